@@ -29,7 +29,7 @@ const LONGEST_SKIP: Duration = Duration::from_secs(366 * 24 * 3600);
 const LOOK_AT_CLOCK: Duration = Duration::from_millis(250);
 
 /// How far `/skip` has moved this store's clock.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Clock {
     ahead: Duration,
 }

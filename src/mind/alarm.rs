@@ -16,7 +16,7 @@ use crate::{
     store::{self, Key, Result},
 };
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Alarm {
     /// Something in its own day begins or ends.

@@ -66,7 +66,7 @@ impl Order for CountCalls {
 }
 
 /// The hours of one UTC day that are in a person's habit already.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Taught {
     person: PersonId,
     day: Time,

@@ -39,7 +39,7 @@ impl Seen {
 }
 
 /// Ties by the day on which they were last active, so that the recent ones are found at once.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct LastRead {
     day: Time,
     tie: TieId,

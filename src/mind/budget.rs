@@ -26,7 +26,7 @@ pub enum Refusal {
 }
 
 /// One day's calls. The day is the persona's.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Spending {
     /// A group, a person (as their DM), or `None` for all together.
     spender: Option<ChatId>,

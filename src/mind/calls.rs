@@ -26,7 +26,7 @@ use crate::{
     store::{Record, Result},
 };
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Job {
     Reply,
@@ -74,7 +74,7 @@ impl Job {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Call {
     id: CallId,
     tie: Option<TieId>,

@@ -134,7 +134,7 @@ pub struct Tie {
 }
 
 /// Not flattened, since serde would then build the whole record twice at every read.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Keyed<Id, T> {
     id: Id,
     record: T,

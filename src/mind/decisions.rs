@@ -41,7 +41,7 @@ impl Outcome {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Decision {
     outcome: Outcome,
     number: u64,

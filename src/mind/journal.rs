@@ -147,7 +147,7 @@ impl Happening {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Kept {
     number: u64,
     entry: Entry,

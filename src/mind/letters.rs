@@ -61,7 +61,7 @@ impl Purpose {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Letter {
     id: LetterId,
     tie: TieId,

@@ -10,7 +10,7 @@ use crate::{
 const INWARD: &str = "inward";
 const OUTWARD: &str = "outward";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Move {
     inward: bool,
     from: GroupId,

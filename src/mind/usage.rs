@@ -17,7 +17,7 @@ use crate::{
 const DAYS_KEPT: Days = Days::new(30);
 
 /// The day is the persona's, as it is for the caps.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Usage {
     pub day: NaiveDate,
     pub purposes: BTreeMap<CallPurpose, Spent>,

@@ -32,7 +32,7 @@ impl Store {
     /// The records of one kind that are about `person`, whichever chat they belong to.
     pub fn all_about<R: Record>(&self, person: PersonId) -> Result<Vec<R>> {
         let keys = self.keys_about(person, R::KIND)?;
-        keys.iter().filter_map(|key| self.decoded(key).transpose()).collect()
+        keys.iter().filter_map(|key| self.record(key).transpose()).collect()
     }
 
     pub fn count_about<R: Record>(&self, person: PersonId) -> Result<usize> {
@@ -94,7 +94,7 @@ mod tests {
     use super::*;
     use crate::chat::{GroupId, Platform};
 
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     struct Remark(ChatId, PersonId);
 
     impl Record for Remark {

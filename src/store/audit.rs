@@ -3,12 +3,13 @@
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
+    sync::Arc,
 };
 
 use serde_json::Value;
 
 use super::{
-    Record, Store, about,
+    Record, Result, Store, about,
     backing::{Order, starting_with},
     record,
 };
@@ -21,7 +22,13 @@ thread_local! {
     static KINDS: RefCell<BTreeMap<&'static str, Reread>> = RefCell::default();
 }
 
-pub(super) fn learn<R: Record>() {
+/// So that a test in memory loses whatever the disk would.
+pub(super) fn as_read_back<R: Record>(record: &R) -> Result<R> {
+    learn::<R>();
+    super::Value::Record(Arc::new(record.clone())).decode(R::KIND)
+}
+
+fn learn<R: Record>() {
     let reread: Reread = |bytes| {
         let record: R = serde_json::from_slice(bytes)?;
         let key = record::path::<R>(&record.key());
@@ -38,12 +45,13 @@ impl Store {
         let readers = KINDS.with_borrow(Clone::clone);
         let (mut kinds, mut index, mut indexed) =
             <(BTreeSet<_>, BTreeSet<_>, BTreeSet<_>)>::default();
-        for (key, bytes) in self.entries(starting_with(""), Order::Rising).map(Result::unwrap) {
+        for (key, value) in self.entries(starting_with(""), Order::Rising).map(Result::unwrap) {
             let kind = key.split('/').next().unwrap();
             if kind == "about" {
                 index.insert(key);
                 continue;
             }
+            let bytes = value.json(&key).unwrap();
             let reread = readers.get(kind).unwrap_or_else(|| panic!("nothing reads {key}"));
             let (place, pointer, again) = reread(&bytes).unwrap_or_else(|it| panic!("{key}: {it}"));
             assert_eq!(place, key);

@@ -1,12 +1,12 @@
-//! Where committed bytes live, and the view of them with pending changes laid over.
+//! Where committed values live, and the view of them with pending changes laid over.
 
 use std::{cmp::Ordering, collections::BTreeMap, ops::Range};
 
-use super::Result;
+use super::{Result, Value};
 
 /// `None` removes the key.
-pub type Changes = BTreeMap<String, Option<Vec<u8>>>;
-pub type Entries<'a> = Box<dyn Iterator<Item = Result<(String, Vec<u8>)>> + 'a>;
+pub type Changes = BTreeMap<String, Option<Value>>;
+pub type Entries<'a> = Box<dyn Iterator<Item = Result<(String, Value)>> + 'a>;
 
 #[derive(Clone, Copy)]
 pub enum Order {
@@ -34,7 +34,7 @@ impl Order {
 }
 
 pub trait Backing: Send + Sync {
-    fn get(&self, key: &str) -> Result<Option<Vec<u8>>>;
+    fn get(&self, key: &str) -> Result<Option<Value>>;
     fn scan(&self, keys: Range<String>, order: Order) -> Entries<'_>;
     /// The same data, for another thread to read.
     fn share(&self) -> Box<dyn Backing>;
@@ -51,8 +51,8 @@ pub fn starting_with(prefix: &str) -> Range<String> {
     prefix.to_owned()..format!("{prefix}~")
 }
 
-impl Backing for BTreeMap<String, Vec<u8>> {
-    fn get(&self, key: &str) -> Result<Option<Vec<u8>>> {
+impl Backing for BTreeMap<String, Value> {
+    fn get(&self, key: &str) -> Result<Option<Value>> {
         Ok(BTreeMap::get(self, key).cloned())
     }
 

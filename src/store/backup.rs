@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{
-    Folder, OpenError, Record, Store,
+    Folder, OpenError, Record, Store, Value,
     backing::{Order, starting_with},
-    decode,
     marker::FORMAT,
     record,
 };
@@ -78,8 +77,8 @@ impl Store {
         write_line(&mut out, &Frame::Header { betimes_format: FORMAT })?;
         let mut tally = Tally::default();
         for entry in self.entries(starting_with(""), Order::Rising) {
-            let (key, bytes) = entry.map_err(io::Error::other)?;
-            let entry = Entry { value: decode(&key, &bytes).map_err(io::Error::other)?, key };
+            let (key, value) = entry.map_err(io::Error::other)?;
+            let entry = Entry { value: value.decode(&key).map_err(io::Error::other)?, key };
             tally.add(&entry);
             write_line(&mut out, &entry)?;
         }
@@ -160,7 +159,7 @@ impl Backup<'_> {
             match self.next()? {
                 Some(Line::Record(entry)) if entry.key.bytes().all(|byte| byte < b'~') => {
                     tally.add(&entry);
-                    store.pending.insert(entry.key, Some(entry.value.get().into()));
+                    store.pending.insert(entry.key, Some(Value::Json(entry.value.get().into())));
                 }
                 Some(Line::Frame(Frame::End { records, checksum })) => {
                     break self.check(&tally, records, checksum)?;

@@ -13,7 +13,7 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{
-    OpenError, Result, StoreError,
+    OpenError, Result, StoreError, Value,
     backing::{Backing, Changes, Entries, Order},
     folder::{LOCK_PAUSE, LOCK_TRIES, sync},
     seal::Seal,
@@ -104,7 +104,7 @@ impl Disk {
     }
 
     /// `None` if a value in pieces has been removed since its first was read.
-    fn unseal(&self, key: &str, first: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn unseal(&self, key: &str, first: &[u8]) -> Result<Option<Value>> {
         let mut sealed = first.to_vec();
         if first.len() >= PIECE_BYTES {
             let _steady = self.changing.read().unwrap_or_else(PoisonError::into_inner);
@@ -114,7 +114,8 @@ impl Disk {
                 sealed.extend_from_slice(&piece);
             }
         }
-        self.seal.open(key, &sealed).map(Some).ok_or_else(|| StoreError::Unreadable(key.to_owned()))
+        let json = self.seal.open(key, &sealed);
+        Ok(Some(Value::Json(json.ok_or_else(|| StoreError::Unreadable(key.to_owned()))?)))
     }
 }
 
@@ -131,7 +132,7 @@ fn remove_unfinished_snapshots(folder: &Path) -> io::Result<()> {
 }
 
 impl Backing for Disk {
-    fn get(&self, key: &str) -> Result<Option<Vec<u8>>> {
+    fn get(&self, key: &str) -> Result<Option<Value>> {
         self.tree.get(key)?.map_or(Ok(None), |first| self.unseal(key, &first))
     }
 
@@ -146,6 +147,7 @@ impl Backing for Disk {
     fn apply(&mut self, changes: Changes) -> Result<()> {
         let mut batch = sled::Batch::default();
         for (key, change) in changes {
+            let change = change.as_ref().map(|value| value.json(&key)).transpose()?;
             if let Some(first) = self.tree.get(&key)? {
                 if change.as_ref().is_some_and(|value| self.seal.holds(&key, &first, value)) {
                     continue;
@@ -157,7 +159,7 @@ impl Backing for Disk {
             }
             let Some(value) = change else { continue };
             let sealed =
-                self.seal.close(&key, &value).ok_or(StoreError::Unreadable(key.clone()))?;
+                self.seal.close(&key, &value).ok_or_else(|| StoreError::Unreadable(key.clone()))?;
             for (number, piece) in sealed.chunks(PIECE_BYTES).enumerate() {
                 match number {
                     0 => batch.insert(key.as_str(), piece),

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    OpenError, Result, StoreError,
+    OpenError, Result, StoreError, Value,
     backing::{Backing, Changes, Entries, Order},
     disk::Disk,
     folder::{lock, sync},
@@ -72,7 +72,7 @@ impl Generations {
 }
 
 impl Backing for Generations {
-    fn get(&self, key: &str) -> Result<Option<Vec<u8>>> {
+    fn get(&self, key: &str) -> Result<Option<Value>> {
         self.current().get(key)
     }
 

@@ -15,8 +15,9 @@ mod seal;
 #[cfg(test)]
 pub mod tests;
 mod timers;
+mod value;
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 pub use backup::{extract, records_in, records_in_backup, restore};
 pub use error::{OpenError, StoreError};
@@ -25,6 +26,7 @@ pub use record::{Key, Record};
 pub use timers::Alarm;
 
 use backing::{Backing, Changes, Entries, Order, overlay, starting_with};
+use value::Value;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -49,18 +51,17 @@ impl Store {
     }
 
     pub fn get<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
-        self.decoded(&record::path::<R>(&key))
+        self.record(&record::path::<R>(&key))
     }
 
     pub fn put<R: Record>(&mut self, record: &R) -> Result<()> {
         #[cfg(test)]
-        audit::learn::<R>();
+        let record = &audit::as_read_back(record)?;
         let key = record::path::<R>(&record.key());
         if let Some(pointer) = about::pointer(record, &key) {
-            self.pending.insert(pointer, Some(b"null".to_vec()));
+            self.pending.insert(pointer, Some(Value::Json(b"null".to_vec())));
         }
-        let bytes = serde_json::to_vec(record).map_err(|_| StoreError::Unreadable(key.clone()))?;
-        self.pending.insert(key, Some(bytes));
+        self.pending.insert(key, Some(Value::Record(Arc::new(record.clone()))));
         Ok(())
     }
 
@@ -128,11 +129,15 @@ impl Store {
         self.backing.rewrite(&mut progress)
     }
 
-    fn decoded<T: serde::de::DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        self.read(key)?.map(|bytes| decode(key, &bytes)).transpose()
+    fn record<R: Record>(&self, key: &str) -> Result<Option<R>> {
+        self.read(key)?.map(|value| value.record(key)).transpose()
     }
 
-    fn read(&self, key: &str) -> Result<Option<Vec<u8>>> {
+    fn decoded<T: serde::de::DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        self.read(key)?.map(|value| value.decode(key)).transpose()
+    }
+
+    fn read(&self, key: &str) -> Result<Option<Value>> {
         match self.pending.get(key) {
             Some(change) => Ok(change.clone()),
             None => self.backing.get(key),
@@ -144,15 +149,10 @@ impl Store {
         keys: Range<String>,
         order: Order,
     ) -> impl Iterator<Item = Result<R>> {
-        self.entries(keys, order).map(|entry| entry.and_then(|(key, bytes)| decode(&key, &bytes)))
+        self.entries(keys, order).map(|entry| entry.and_then(|(key, value)| value.record(&key)))
     }
 
     fn entries(&self, keys: Range<String>, order: Order) -> Entries<'_> {
         overlay(self.backing.scan(keys.clone(), order), &self.pending, keys, order)
     }
-}
-
-/// serde's own message is dropped, because it may quote what someone wrote.
-fn decode<T: serde::de::DeserializeOwned>(key: &str, bytes: &[u8]) -> Result<T> {
-    serde_json::from_slice(bytes).map_err(|_| StoreError::Unreadable(key.to_owned()))
 }

@@ -9,7 +9,7 @@ use crate::chat::{ChatId, GroupId, PersonId, Time};
 const USUAL_KEY_BYTES: usize = 96;
 
 /// Stored as JSON, so a new field with a default needs no migration.
-pub trait Record: Serialize + DeserializeOwned {
+pub trait Record: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
     const KIND: &'static str;
     type Key: Key;
 

@@ -11,7 +11,7 @@ use crate::chat::{PersonId, Time};
 const TIMER: &str = "timer";
 
 /// What a timer is for.
-pub trait Alarm: Serialize + DeserializeOwned {
+pub trait Alarm: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
     /// Setting a timer replaces the one of the same name.
     fn name(&self) -> impl Key;
     fn about(&self) -> Option<PersonId>;
@@ -34,7 +34,7 @@ impl Key for Name {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Timer<A> {
     at: Time,
     alarm: A,
@@ -54,7 +54,7 @@ impl<A: Alarm> Record for Timer<A> {
 }
 
 /// A timer's place in the queue. It moves often, so it has no pointer, and is erased with its timer.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Due {
     at: Time,
     name: Name,

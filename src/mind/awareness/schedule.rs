@@ -21,7 +21,7 @@ const SETTLE: Duration = Duration::minutes(5);
 const TRY_AGAIN: Duration = Duration::minutes(30);
 
 /// The scope has changed since the monitors were last told.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct News {
     scope: Scope,
     due: Time,

@@ -100,7 +100,7 @@ mod tests {
 
     const SCOPE: Scope = Scope::Named(1);
 
-    #[derive(Serialize, Deserialize)]
+    #[derive(Clone, Serialize, Deserialize)]
     struct DamagedSignal;
 
     impl Record for DamagedSignal {

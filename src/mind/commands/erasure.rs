@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// All that is left: under a keyed hash of their id, the time up to which they are forgotten.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Erased {
     hash: u64,
     /// Platforms date messages in whole seconds, and their next may fall in this one.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Which episode a platform's message became.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Posted {
     tie: TieId,
     message: MessageId,

@@ -27,7 +27,7 @@ const QUOTE_CHARACTERS: usize = 500;
 const NEW_CONVERSATION: Duration = Duration::hours(3);
 
 /// A stored message, and what came with it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Heard {
     episode: EpisodeId,
     burst: Burst,

@@ -18,7 +18,7 @@ use crate::{
 const ANSWERED_WITHIN: Duration = Duration::hours(1);
 
 /// Of the replies that a model worded in one style.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tally {
     style: BriefStyle,

@@ -17,7 +17,7 @@ const MOST: usize = 6;
 const MOST_WORDS: usize = 4;
 const DESCRIPTION_CHARACTERS: usize = 3000;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Interests {
     read: Vec<String>,
     /// A hash of the description that a model has read, if `read` is its answer.

@@ -19,7 +19,7 @@ use crate::{
 };
 use interests::Interests;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Day {
     life: Life,
     interests: Interests,

@@ -17,7 +17,7 @@ const BURST_SHARE: u32 = 5;
 
 /// The latest requests, in order of time. They leave by count and not by age, so the cap holds
 /// even if the clock jumps forward and comes back.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Log {
     requests: Vec<Time>,
 }

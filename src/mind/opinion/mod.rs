@@ -78,7 +78,7 @@ pub fn course(step: &mut Step, trigger: Option<Trigger>) -> Result<Course> {
     })
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Question {
     pub trigger: Trigger,
     /// What it might say, the best first, each with what it rests on.
@@ -87,7 +87,7 @@ pub struct Question {
     pub matter: Option<Matter>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Matter {
     Opener(Shortlist),

@@ -32,7 +32,7 @@ const TIME_BOUND_FOR: Duration = Duration::hours(24);
 const FINE_TOPIC: f64 = 0.65;
 
 /// A thought whose moment has come.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Shortlist {
     pub thought: Thought,
     pub workings: Workings,

@@ -26,7 +26,7 @@ const GATHER: Duration = Duration::seconds(1);
 const TRY_AGAIN: Duration = Duration::minutes(15);
 
 /// The episodes in one call.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Embedded {
     pub scope: Scope,
     model: String,

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// By this, an episode that is brought a second time is known.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub scope: Scope,
     pub hash: u64,

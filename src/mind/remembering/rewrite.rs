@@ -14,7 +14,7 @@ const BETWEEN: Duration = Duration::days(1);
 /// After one that failed or was cut off. Sooner, a fault in it could keep the bot from working.
 const TRY_AGAIN: Duration = Duration::hours(1);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Rewritten {
     at: Time,
 }

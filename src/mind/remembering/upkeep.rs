@@ -18,7 +18,7 @@ const PRUNED_IN_A_STEP: usize = 2000;
 const REWRITE_WITHIN: Duration = Duration::days(30);
 
 /// The settings that the scopes' timers were set by.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Followed {
     retention_seconds: Option<i64>,
     embeddings: Option<String>,

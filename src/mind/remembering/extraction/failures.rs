@@ -13,7 +13,7 @@ use crate::{
 /// A queue that is longer is shown as this long, so that counting it stays quick.
 pub const MOST_COUNTED: usize = 5000;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Failing {
     pub(super) scope: Scope,
     pub(super) cause: String,

@@ -31,7 +31,7 @@ const LEAST_BYTES: usize = 12;
 const OPEN_MATTERS_SHOWN: usize = 8;
 
 /// The batch in one call.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Shown {
     pub scope: Scope,
     batch: u64,
