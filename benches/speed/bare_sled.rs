@@ -19,7 +19,8 @@ const CACHE_BYTES: u64 = 8 << 20;
 
 type Records = BTreeMap<String, String>;
 
-/// Commits the difference between two exports, `rounds` times over.
+/// Commits the difference between two exports, between which each chat wrote `rounds` times.
+/// What the bot wrote and then overwrote is not in it, which favours sled.
 pub fn replay(before: &str, after: &str, rounds: usize) -> Result<Duration> {
     let (before, after) = (records(before)?, records(after)?);
     let folder = tempfile::tempdir()?;
@@ -34,29 +35,28 @@ pub fn replay(before: &str, after: &str, rounds: usize) -> Result<Duration> {
     before.iter().for_each(|(key, value)| stored.insert(key.as_str(), sealed(value)));
     commit(stored)?;
 
-    let mut batches = Vec::new();
-    for round in 0..rounds {
-        batches.extend(batches_between(&before, &after, round)?);
-    }
+    let batches = batches_between(&before, &after, rounds)?;
     ensure!(!batches.is_empty(), "the bot committed nothing");
     let began = Instant::now();
     batches.into_iter().try_for_each(commit)?;
     Ok(began.elapsed())
 }
 
-/// A key that is new gets the round's number, so that it is new each time.
-/// The few records that belong to no chat are left out.
-fn batches_between(before: &Records, after: &Records, round: usize) -> Result<Vec<sled::Batch>> {
+/// A chat's records of each kind are dealt over the rounds. The few of no chat are left out.
+fn batches_between(before: &Records, after: &Records, rounds: usize) -> Result<Vec<sled::Batch>> {
     let (chat, mut batches) = (Regex::new("telegram:([0-9]+)")?, BTreeMap::<_, sled::Batch>::new());
     let changed = after.iter().filter(|(key, value)| before.get(*key) != Some(value));
     let removed = before.iter().filter(|(key, _)| !after.contains_key(*key));
+    let mut dealt = BTreeMap::<_, usize>::new();
     for (key, value) in changed.chain(removed) {
         let Some(chat) = chat.captures(key).or_else(|| chat.captures(value)) else { continue };
-        let batch = batches.entry(chat[1].parse::<u64>()? / CHATS_A_COMMIT).or_default();
-        match (before.contains_key(key), after.contains_key(key)) {
-            (true, true) => batch.insert(key.as_str(), sealed(value)),
-            (true, false) => batch.remove(key.as_str()),
-            (false, _) => batch.insert(format!("{key}{round}").as_str(), sealed(value)),
+        let chat = chat[1].parse::<u64>()?;
+        let round = dealt.entry((chat, key.split('/').next())).or_default();
+        let batch = batches.entry((*round % rounds, chat / CHATS_A_COMMIT)).or_default();
+        *round += 1;
+        match after.contains_key(key) {
+            true => batch.insert(key.as_str(), sealed(value)),
+            false => batch.remove(key.as_str()),
         }
     }
     Ok(batches.into_values().collect())

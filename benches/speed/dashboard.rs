@@ -1,13 +1,10 @@
 //! How long the dashboard's pages take.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::{
-    rig::{Rig, WEB_TOKEN},
-    served,
-};
+use crate::rig::Rig;
 
 const PAGES: [&str; 12] = [
     "/",
@@ -25,15 +22,6 @@ const PAGES: [&str; 12] = [
 ];
 
 /// Each is asked for once, so none finds its records in the cache by having been seen before.
-#[tokio::main(flavor = "current_thread")]
-pub async fn slowest_page(rig: &Rig) -> Result<Duration> {
-    let (log, client, mut slowest) = (rig.bot.log(), served::client()?, Duration::ZERO);
-    let address = log.lines().find_map(|line| line.split_once("listening on "));
-    let (_, address) = address.context("the log names no address")?;
-    for page in PAGES {
-        let (request, began) = (client.get(format!("{address}{page}")), Instant::now());
-        request.bearer_auth(WEB_TOKEN).send().await?.error_for_status()?.bytes().await?;
-        slowest = slowest.max(began.elapsed());
-    }
-    Ok(slowest)
+pub fn slowest_page(rig: &Rig) -> Result<Duration> {
+    PAGES.iter().try_fold(Duration::ZERO, |slowest, page| Ok(rig.visit(page)?.1.max(slowest)))
 }

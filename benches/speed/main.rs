@@ -6,6 +6,7 @@ mod calls;
 mod chatter;
 mod crowd;
 mod dashboard;
+mod flood;
 #[path = "../process/mod.rs"]
 mod process;
 mod rig;
@@ -75,7 +76,7 @@ fn main() -> Result<()> {
         match (part, &trace) {
             (Part::Idle, _) => traffic::idle()?,
             (Part::Reply, _) => traffic::reply()?,
-            (Part::Intake, _) => traffic::intake()?,
+            (Part::Intake, _) => flood::intake()?,
             (Part::Calls, _) => calls::count()?,
             (Part::Simulate, Some(trace)) => simulate(trace)?,
             (Part::Simulate, None) => eprintln!("`simulate` is timed only if a trace is given"),

@@ -13,13 +13,15 @@ use crate::{
     chatter,
     harness::{Bot, wait_until},
     process::{self, CpuClock},
+    served,
     stand_ins::{Discord, Model, Platform, Sent, Telegram},
 };
 
 pub const REPLY: &str = "That sounds like a lot for one day. I hope the evening is kinder to you.";
 /// Above the numbers that the stand-ins keep for themselves.
 pub const FIRST_PERSON: i64 = 100_000;
-pub const WEB_TOKEN: &str = "for-the-benchmark-only";
+pub const CHATS: i64 = 1000;
+const WEB_TOKEN: &str = "for-the-benchmark-only";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// The lull is put off, so that one figure's background work does not fall into the next.
@@ -112,6 +114,17 @@ impl Rig {
     /// Until nothing has been sent for longer than the bot's pace in one chat accounts for.
     pub fn wait_for_quiet(&self) {
         while self.sent.recv_timeout(Duration::from_secs(3)).is_ok() {}
+    }
+
+    /// Returns a page of the dashboard, and how long it took.
+    #[tokio::main(flavor = "current_thread")]
+    pub async fn visit(&self, page: &str) -> Result<(String, Duration)> {
+        let log = self.bot.log();
+        let address = log.lines().find_map(|line| line.split_once("listening on "));
+        let (_, address) = address.context("the log names no address")?;
+        let request = served::client()?.get(format!("{address}{page}")).bearer_auth(WEB_TOKEN);
+        let began = Instant::now();
+        Ok((request.send().await?.error_for_status()?.text().await?, began.elapsed()))
     }
 
     pub fn cpu_clock(&self) -> Result<CpuClock> {

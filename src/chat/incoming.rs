@@ -35,7 +35,7 @@ pub enum Incoming {
 }
 
 /// Never from a bot or a shared identity.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
     pub from: Sender,
     pub place: Place,
@@ -72,7 +72,8 @@ impl Message {
 }
 
 /// Whom a message is for, as far as the platform shows it. Of several, the first listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Addressing {
     /// A DM, or a command.
     Direct,
@@ -116,7 +117,7 @@ pub enum MediaKind {
     Other,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sender {
     pub id: PersonId,
     pub name: String,
@@ -124,7 +125,8 @@ pub struct Sender {
     pub language: Option<Language>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// Typed into the chat. A platform may deliver it twice.
     Typed(MessageId),

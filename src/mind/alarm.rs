@@ -52,20 +52,21 @@ impl Alarm {
 }
 
 impl store::Alarm for Alarm {
-    fn name(&self) -> impl Key {
-        let (label, scope, record) = match self {
-            Self::Day => ("day", None, None),
-            Self::Rewrite => ("rewrite", None, None),
-            Self::Lull(group) => ("lull", Some(ChatId::Group(*group).into()), None),
-            Self::Reply(_) => ("reply", None, None),
-            Self::Remind(_, promise) => (Self::REMINDER, None, Some(*promise)),
+    /// Those that are looked up by their label begin with it. The others begin with their chat,
+    /// which in a DM spares them a pointer.
+    fn spell_name(&self, name: &mut String) {
+        match *self {
+            Self::Day => "day".spell(name),
+            Self::Rewrite => "rewrite".spell(name),
+            Self::Reply(tie) => ("reply", tie).spell(name),
+            Self::Remind(tie, promise) => (Self::REMINDER, tie, promise).spell(name),
+            Self::Lull(group) => (ChatId::Group(group), "lull").spell(name),
             // One name, so that a person has a next thought or a pending one, never both.
-            Self::Muse(_) => ("thought", None, None),
-            Self::Look(thought) => ("thought", None, thought.plan),
-            Self::TurnedAway(_) => ("turned-away", None, None),
-            Self::Memory(scope, chore) => (chore.into(), Some(*scope), None),
-        };
-        (label, self.tie(), (scope, record))
+            Self::Muse(tie) => (tie, "thought", None::<RecordId>).spell(name),
+            Self::Look(Thought { tie, plan, .. }) => (tie, "thought", plan).spell(name),
+            Self::TurnedAway(person) => (person, "turned-away").spell(name),
+            Self::Memory(scope, chore) => (scope, <&str>::from(chore)).spell(name),
+        }
     }
 
     fn about(&self) -> Option<PersonId> {

@@ -23,6 +23,10 @@ pub enum Event {
     Started,
     Reconfigured(Arc<Config>),
     Incoming(Incoming),
+    /// One of more than can be read at once. It may be stored unread.
+    InARush(Incoming),
+    /// Reads one message that was stored unread.
+    ReadOn,
     /// Handles the earliest timer, if it is due.
     Wake,
     Answered {

@@ -96,6 +96,10 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
     contact.save(step.store)
 }
 
+pub fn is_within_limit(text: &str) -> bool {
+    within_limit(text).len() == text.len()
+}
+
 fn within_limit(text: &str) -> &str {
     text.char_indices().nth(MAX_MESSAGE_CHARACTERS).map_or(text, |(end, _)| &text[..end])
 }

@@ -34,6 +34,7 @@ mod rapport;
 mod reading;
 mod remembering;
 mod reminders;
+mod rush;
 mod safety;
 mod step;
 mod usage;
@@ -59,6 +60,7 @@ use crate::{
 };
 use day::Day;
 use groups::Rooms;
+use rush::Rush;
 use step::Step;
 
 pub struct Mind {
@@ -68,6 +70,7 @@ pub struct Mind {
     /// Every step reads it, so it is kept at hand between them.
     day: Option<Day>,
     rooms: Rooms,
+    rush: Rush,
 }
 
 impl Mind {
@@ -78,6 +81,7 @@ impl Mind {
             assumed_zone: None,
             day: None,
             rooms: Rooms::default(),
+            rush: Rush::default(),
         }
     }
 
@@ -88,6 +92,11 @@ impl Mind {
 
     pub fn config(&self) -> &Arc<Config> {
         &self.config
+    }
+
+    /// Whether messages wait for [`Event::ReadOn`].
+    pub fn is_behind(&self) -> bool {
+        !self.rush.is_over()
     }
 
     /// As with [`Mind::handle`], the answer and the actions wait for the commit.
@@ -118,6 +127,7 @@ impl Mind {
 fn dispatch(step: &mut Step, event: Event) -> Result<()> {
     match event {
         Event::Started => {
+            rush::resume(step)?;
             letters::resume(step)?;
             budget::trust_key_again(step);
             calls::resume(step)?;
@@ -127,7 +137,9 @@ fn dispatch(step: &mut Step, event: Event) -> Result<()> {
             budget::trust_key_again(step);
             follow_settings(step)
         }
-        Event::Incoming(incoming) => intake::receive(step, incoming),
+        Event::Incoming(incoming) => rush::receive_at_once(step, incoming),
+        Event::InARush(incoming) => rush::receive(step, incoming),
+        Event::ReadOn => rush::read_next(step),
         Event::Wake => alarm::ring(step),
         Event::Answered { call, answer } => calls::answered(step, call, answer),
         Event::Recalled { call, found } => calls::recalled(step, call, &found),

@@ -4,8 +4,8 @@ use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Action, Mind, TieId, contact::Contact, day::Day, groups::Rooms, reading::Reader, voice::Voice,
-    world::World,
+    Action, Mind, TieId, contact::Contact, day::Day, groups::Rooms, reading::Reader, rush::Rush,
+    voice::Voice, world::World,
 };
 use crate::{
     chat::{Language, Time, Zone},
@@ -24,13 +24,14 @@ pub struct Step<'a> {
     pub world: World,
     pub day: &'a mut Day,
     pub rooms: &'a mut Rooms,
+    pub rush: &'a mut Rush,
     stored_world: Option<World>,
     actions: Vec<Action>,
 }
 
 impl<'a> Step<'a> {
     pub fn begin(mind: &'a mut Mind, store: &'a mut Store, now: Time) -> Result<Self> {
-        let Mind { config, dice, assumed_zone, day, rooms } = mind;
+        let Mind { config, dice, assumed_zone, day, rooms, rush } = mind;
         let stored_world = store.get::<World>(())?;
         let new_world = || World { seed: dice.random(), ..World::default() };
         let world = stored_world.clone().unwrap_or_else(new_world);
@@ -44,6 +45,7 @@ impl<'a> Step<'a> {
             world,
             day,
             rooms,
+            rush,
             stored_world,
             config,
             settings: &config.settings,

@@ -1,19 +1,25 @@
 //! The one owner of the mind and the store. It commits, and only then acts.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, iter, os::unix::net::UnixStream, time::Duration};
 
 use chrono::Utc;
-use sd_notify::NotifyState;
 use tokio::{
     sync::mpsc,
+    task::yield_now,
     time::{Instant, timeout},
 };
 use tracing::{info, warn};
 
-use super::{control, outbox::Outbox, stream::Input, workers::Workers};
+use super::{
+    control,
+    outbox::Outbox,
+    stream::{Answer, Input},
+    watchdog::Watchdog,
+    workers::Workers,
+};
 use crate::{
     chat::{GroupId, Time},
-    mind::{Action, Event, Mind},
+    mind::{Action, Event, Mind, Recall},
     store::{Result, Store, StoreError},
 };
 
@@ -21,6 +27,12 @@ use crate::{
 const BATCH: usize = 256;
 /// The monotonic clock does not see the wall clock jump, so the actor looks this often.
 const LONGEST_NAP: Duration = Duration::from_secs(5);
+/// So many messages in one batch would take longer to read than they should wait for the disk.
+const RUSH: usize = 32;
+/// Between two commits of a rush: long beside a commit, and short to whoever waits.
+const READING: Duration = Duration::from_millis(5);
+/// Getting the rest of a rush onto the disk goes ahead of reading its start.
+const MORE_TO_COME: Duration = Duration::from_millis(10);
 const REFUSED_GROUPS_KEPT: usize = 10_000;
 
 pub struct Actor {
@@ -31,9 +43,12 @@ pub struct Actor {
     workers: Workers,
     /// Decided, and waiting for the commit.
     actions: Vec<Action>,
+    answers: Vec<Answer>,
+    exports: Vec<UnixStream>,
     refused_groups: HashSet<GroupId>,
     watchdog: Option<Watchdog>,
     last_looked: Time,
+    read_from: Instant,
 }
 
 impl Actor {
@@ -44,7 +59,7 @@ impl Actor {
         outbox: Outbox,
         workers: Workers,
     ) -> Result<Self> {
-        let (actions, refused_groups) = (Vec::new(), HashSet::new());
+        let (actions, answers, exports, refused_groups) = Default::default();
         let (watchdog, last_looked) = (Watchdog::from_environment(), Utc::now());
         let mut actor = Self {
             mind,
@@ -53,21 +68,77 @@ impl Actor {
             outbox,
             workers,
             actions,
+            answers,
+            exports,
             refused_groups,
             watchdog,
             last_looked,
+            read_from: Instant::now(),
         };
         actor.decide(Event::Started)?;
-        actor.settle(None)?;
+        actor.settle()?;
         Ok(actor)
     }
 
     /// Waits for inputs or a timer, and handles one batch. Dropping it while it waits loses nothing.
     pub async fn turn(&mut self) -> Result<()> {
+        let inputs = match self.until_reading() {
+            Some(Duration::ZERO) => {
+                yield_now().await;
+                self.read_on()?;
+                iter::from_fn(|| self.inputs.try_recv().ok()).take(BATCH).collect()
+            }
+            sooner => self.receive(self.nap()?.min(sooner.unwrap_or(Duration::MAX))).await,
+        };
+        let is_rush = is_rush(&inputs);
+        self.ring_timers()?;
+        self.take(inputs)?;
+        self.settle()?;
+        if is_rush {
+            self.read_from = Instant::now() + MORE_TO_COME;
+        }
+        self.watchdog.iter_mut().for_each(Watchdog::feed);
+        Ok(())
+    }
+
+    /// Starts nothing of its own accord, and lets messages that are on their way arrive.
+    pub async fn wind_down(&mut self, still_listening: impl Fn() -> bool) -> Result<()> {
+        self.workers.stop();
+        while still_listening() || !self.outbox.is_empty() || !self.inputs.is_empty() {
+            let inputs = self.receive(Duration::from_millis(20)).await;
+            self.take(inputs)?;
+            self.settle()?;
+        }
+        Ok(())
+    }
+
+    fn nap(&self) -> Result<Duration> {
         let until_due =
             self.store.next_wake()?.map(|at| (at - Utc::now()).to_std().unwrap_or_default());
         let longest = self.watchdog.as_ref().map_or(LONGEST_NAP, |dog| dog.every.min(LONGEST_NAP));
-        let inputs = self.receive(until_due.unwrap_or(longest).min(longest)).await;
+        Ok(until_due.unwrap_or(longest).min(longest))
+    }
+
+    async fn receive(&mut self, patience: Duration) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        let _napped = timeout(patience, self.inputs.recv_many(&mut inputs, BATCH)).await;
+        inputs
+    }
+
+    /// `None` if nothing has been put aside.
+    fn until_reading(&self) -> Option<Duration> {
+        self.mind.is_behind().then(|| self.read_from.saturating_duration_since(Instant::now()))
+    }
+
+    fn read_on(&mut self) -> Result<()> {
+        let began = Instant::now();
+        while self.mind.is_behind() && began.elapsed() < READING {
+            self.decide(Event::ReadOn)?;
+        }
+        Ok(())
+    }
+
+    fn ring_timers(&mut self) -> Result<()> {
         // No timer is due when the clock goes back, and yet the mind must hear of it.
         let now = Utc::now();
         if now < std::mem::replace(&mut self.last_looked, now) {
@@ -79,38 +150,25 @@ impl Actor {
             }
             self.decide(Event::Wake)?;
         }
-        self.settle(inputs)?;
-        self.watchdog.iter_mut().for_each(Watchdog::feed);
         Ok(())
     }
 
-    /// Starts nothing of its own accord, and lets messages that are on their way arrive.
-    pub async fn wind_down(&mut self, still_listening: impl Fn() -> bool) -> Result<()> {
-        self.workers.stop();
-        while still_listening() || !self.outbox.is_empty() || !self.inputs.is_empty() {
-            let inputs = self.receive(Duration::from_millis(20)).await;
-            self.settle(inputs)?;
-        }
-        Ok(())
-    }
-
-    async fn receive(&mut self, patience: Duration) -> Vec<Input> {
-        let mut inputs = Vec::new();
-        let _napped = timeout(patience, self.inputs.recv_many(&mut inputs, BATCH)).await;
-        inputs
-    }
-
-    fn settle(&mut self, inputs: impl IntoIterator<Item = Input>) -> Result<()> {
-        let (mut barriers, mut exports, mut answers) = (Vec::new(), Vec::new(), Vec::new());
+    fn take(&mut self, inputs: Vec<Input>) -> Result<()> {
+        let is_rush = self.mind.is_behind() || is_rush(&inputs);
         for input in inputs {
             match input {
+                Input::Event(Event::Incoming(incoming)) if is_rush => {
+                    self.decide(Event::InARush(incoming))?;
+                }
                 Input::Event(event) => self.decide(event)?,
-                Input::Barrier(barrier) => barriers.push(barrier),
-                Input::Export(client) => exports.push(client),
+                Input::Barrier(barrier) => {
+                    self.answers.push(Box::new(move || _ = barrier.send(())));
+                }
+                Input::Export(client) => self.exports.push(client),
                 Input::Order(obey) => {
                     let (actions, answer) = obey(&mut self.mind, &mut self.store, Utc::now())?;
                     self.actions.extend(actions);
-                    answers.push(answer);
+                    self.answers.push(answer);
                 }
                 Input::Reload(config, model) => {
                     self.workers.reconfigure(&config, model);
@@ -118,18 +176,19 @@ impl Actor {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn settle(&mut self) -> Result<()> {
         self.store.commit()?;
-        for barrier in barriers {
-            let _gone = barrier.send(());
-        }
         let rewrites = self.actions.iter().any(|action| matches!(action, Action::Rewrite));
         for action in std::mem::take(&mut self.actions) {
             self.perform(action);
         }
-        answers.into_iter().for_each(|answer| answer());
+        self.answers.drain(..).for_each(|answer| answer());
         self.outbox.dispatch();
         self.workers.dispatch();
-        exports.into_iter().for_each(|client| control::export_to(client, &self.store));
+        self.exports.drain(..).for_each(|client| control::export_to(client, &self.store));
         if rewrites { self.rewrite() } else { Ok(()) }
     }
 
@@ -140,7 +199,8 @@ impl Actor {
             Err(fault @ StoreError::NotRewritten(_)) => warn!("{fault}; it will be tried again"),
             Err(fatal) => return Err(fatal),
             Ok(()) => {
-                self.settle([Input::Event(Event::Rewritten)])?;
+                self.decide(Event::Rewritten)?;
+                self.settle()?;
                 info!(
                     "the store was rewritten without what was erased, in {:.2?}",
                     began.elapsed()
@@ -159,8 +219,22 @@ impl Actor {
             Event::Delivered { letter, .. } => self.outbox.finished(*letter),
             _ => {}
         }
-        self.actions.extend(self.mind.handle(&mut self.store, Utc::now(), event)?);
+        for action in self.mind.handle(&mut self.store, Utc::now(), event)? {
+            match self.recall_at_once(&action) {
+                Some(recalled) => self.decide(recalled)?,
+                None => self.actions.push(action),
+            }
+        }
         Ok(())
+    }
+
+    /// Most searches take less time than handing them over would, and need no commit of their own.
+    fn recall_at_once(&self, action: &Action) -> Option<Event> {
+        let Action::Recall { call, recall } = action else { return None };
+        let Recall { query, embed: None } = &**recall else { return None };
+        let found = self.workers.librarian().library.search_if_quick(&self.store, query)?;
+        // Beside the actor, a failure is logged and the reply goes on.
+        Some(Event::Recalled { call: *call, found: found.ok()? })
     }
 
     fn perform(&mut self, action: Action) {
@@ -191,21 +265,6 @@ impl Actor {
     }
 }
 
-/// Fed only by the actor, so that systemd restarts a bot whose mind is stuck.
-struct Watchdog {
-    every: Duration,
-    fed: Instant,
-}
-
-impl Watchdog {
-    fn from_environment() -> Option<Self> {
-        sd_notify::watchdog_enabled().map(|limit| Self { every: limit / 4, fed: Instant::now() })
-    }
-
-    fn feed(&mut self) {
-        if self.fed.elapsed() >= self.every {
-            self.fed = Instant::now();
-            let _unheard = sd_notify::notify(&[NotifyState::Watchdog]);
-        }
-    }
+fn is_rush(inputs: &[Input]) -> bool {
+    inputs.iter().filter(|it| matches!(it, Input::Event(Event::Incoming(_)))).count() >= RUSH
 }

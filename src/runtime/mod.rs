@@ -14,6 +14,7 @@ mod reload;
 mod service;
 mod simulation;
 mod stream;
+mod watchdog;
 mod workers;
 
 pub use asking::ask_and_log;

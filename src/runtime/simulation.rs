@@ -53,6 +53,11 @@ impl<O: Outside> Simulation<O> {
         self.handle(Event::Wake)
     }
 
+    #[cfg(test)]
+    pub fn is_behind(&self) -> bool {
+        self.mind.is_behind()
+    }
+
     /// Rings every timer up to `end` at its own time, or at once if that has passed.
     pub fn run_until(&mut self, end: Time) -> Result<()> {
         while let Some(due) = self.store.next_wake()?.filter(|&due| due <= end) {

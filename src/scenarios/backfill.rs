@@ -59,7 +59,7 @@ fn an_hour_in_which_they_also_wrote_to_it_is_not_marked_again() {
 fn it_grants_no_consent_and_raises_no_thought() {
     let mut story = Story::new("");
     import(&mut story, (-20..0).map(|it| said(Speaker::Person, day(it, "19:00"))).collect());
-    assert!(!story.stored().contains("timer/thought"));
+    assert!(!story.stored().contains("/thought/"));
     story.pass("7d");
     assert!(story.sent.is_empty());
     story.say(ANA, "hello");

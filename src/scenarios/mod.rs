@@ -17,6 +17,7 @@ mod plans;
 mod privacy;
 mod reminders;
 mod restraint;
+mod rush;
 mod safety;
 mod second_opinion;
 pub mod story;

@@ -270,6 +270,10 @@ impl Story {
         self.simulation.search(recall).unwrap()
     }
 
+    pub fn is_behind(&self) -> bool {
+        self.simulation.is_behind()
+    }
+
     pub fn store(&self) -> &Store {
         &self.simulation.store
     }

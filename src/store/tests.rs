@@ -31,8 +31,8 @@ impl Record for Note {
 }
 
 impl Alarm for Note {
-    fn name(&self) -> impl Key {
-        self.key()
+    fn spell_name(&self, name: &mut String) {
+        self.key().spell(name);
     }
 
     fn about(&self) -> Option<PersonId> {

@@ -13,7 +13,7 @@ const TIMER: &str = "timer";
 /// What a timer is for.
 pub trait Alarm: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
     /// Setting a timer replaces the one of the same name.
-    fn name(&self) -> impl Key;
+    fn spell_name(&self, name: &mut String);
     fn about(&self) -> Option<PersonId>;
 }
 
@@ -23,7 +23,7 @@ pub struct Name(String);
 impl Name {
     fn of(alarm: &impl Alarm) -> Self {
         let mut name = String::new();
-        alarm.name().spell(&mut name);
+        alarm.spell_name(&mut name);
         Self(name)
     }
 }

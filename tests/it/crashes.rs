@@ -89,3 +89,21 @@ fn sigterm_ends_it_cleanly_in_the_middle_of_its_work<P: Platform>() {
     scene.ledger().wait_for_text(thinking, "ponder");
     scene.ledger().wait_for_text(sending, "stuck");
 }
+
+#[test]
+fn killed_in_a_rush_as_soon_as_it_has_confirmed_it_all() {
+    let mut scene = Scene::<Telegram>::prepare();
+    let line = |person, round| format!("line {round} of {person}!");
+    for round in 0..5 {
+        CROWD.for_each(|person| _ = scene.platform.dm(person, &line(person, round)));
+    }
+    scene.start_bot();
+    wait_until("the intake", || scene.platform.world().unconfirmed.is_empty());
+    restart(&mut scene);
+    for person in CROWD {
+        scene.ledger().wait_for_text(person, &line(person, 4));
+        let prompt = scene.model.requests_about(&line(person, 4))[0].to_string();
+        let places = (0..5).map(|round| prompt.find(&line(person, round)).unwrap());
+        assert!(places.is_sorted(), "{prompt}");
+    }
+}

@@ -242,3 +242,23 @@ fn indexes_keep_within_their_total_and_a_closed_one_is_built_again() {
     }
     assert!((2..20).contains(&lock(&memory.library.open).scopes.len()));
 }
+
+#[test]
+fn a_search_is_quick_only_in_a_small_warm_index_with_little_news() {
+    let mut memory = Memory::of(&["I keep bees"]);
+    let query = Query::new(SCOPE, "bees".to_owned(), 5);
+    let quick = |memory: &Memory| {
+        let found = memory.library.search_if_quick(&memory.store, &query);
+        found.map(|found| found.unwrap().episodes.len())
+    };
+    let warm = |memory: &Memory| memory.library.search(&memory.store, &query).unwrap();
+    assert_eq!(quick(&memory), None);
+    warm(&memory);
+    memory.add(1, "", "the bees swarmed");
+    assert_eq!(quick(&memory), Some(2));
+
+    (0..3000).for_each(|number| drop(memory.add(2, "", &format!("word{number}"))));
+    assert_eq!(quick(&memory), None, "it has much to catch up on");
+    warm(&memory);
+    assert_eq!(quick(&memory), None, "it is large");
+}

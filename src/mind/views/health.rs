@@ -10,6 +10,7 @@ use crate::{
         calls,
         extraction::{Backlog, Tally},
         letters::Letter,
+        rush::Aside,
         world::World,
     },
     store::{Result, Store},
@@ -18,6 +19,7 @@ use crate::{
 pub struct Health {
     pub paused: bool,
     pub key_rejected: bool,
+    pub aside: usize,
     pub letters: usize,
     pub calls: usize,
     pub unread: usize,
@@ -35,6 +37,7 @@ pub fn view(store: &Store) -> Result<Health> {
     Ok(Health {
         paused: world.paused,
         key_rejected: world.key_rejected.is_some(),
+        aside: store.scan::<Aside>(()).take(MOST_COUNTED).count(),
         letters: store.scan::<Letter>(()).take(MOST_COUNTED).count(),
         calls: store.scan::<calls::Call>(()).take(MOST_COUNTED).count(),
         unread: waiting,

@@ -96,16 +96,18 @@ async fn take_in(
     inbox: &impl Inbox,
     updates: Vec<wire::Update>,
 ) -> Result<(), Closed> {
-    let mut presses = Vec::new();
+    let (mut presses, mut arrived) = (Vec::new(), Vec::new());
     for update in updates {
         let Ok(content) = serde_json::from_value::<wire::Content>(update.content) else {
             warn!("skipped Telegram's update {}, which has an unknown form", update.update_id);
             continue;
         };
         presses.extend(content.callback_query.as_ref().map(|press| press.id.clone()));
-        if let Some(incoming) = reader.read(content, Utc::now()) {
-            inbox.put(incoming).await?;
-        }
+        arrived.extend(reader.read(content, Utc::now()));
+    }
+    // In one go, so that they share a commit.
+    for incoming in arrived {
+        inbox.put(incoming).await?;
     }
     inbox.stored().await?;
 

@@ -9,8 +9,8 @@ use crate::{
 #[test]
 fn a_quiet_scope_has_no_timer() {
     let mut story = Story::new("");
-    assert_has(&story.days(0..3, &[]).stored(), "timer/watch");
-    assert_lacks(&story.pass("2d").stored(), "timer/watch");
+    assert_has(&story.days(0..3, &[]).stored(), "timer/dm:telegram:1/watch/");
+    assert_lacks(&story.pass("2d").stored(), "timer/dm:telegram:1/watch/");
 }
 
 #[test]

@@ -25,9 +25,17 @@ fn nothing_of_a_person_is_left_in_any_record_index_or_prompt() {
     for erase in ways {
         let (mut story, dm) = (full_story(Store::in_memory()), Scope::from(ChatId::Dm(CY)));
         let kinds = story.store().everything_about(CY).unwrap();
-        for kind in
-            ["journal", "decision", "collected", "vector", "fact", "signal", "call", "letter"]
-        {
+        for kind in [
+            "aside",
+            "journal",
+            "decision",
+            "collected",
+            "vector",
+            "fact",
+            "signal",
+            "call",
+            "letter",
+        ] {
             assert!(kinds.contains_key(kind), "{kind}");
         }
         let (config, language) = (config(&settings("")), Language::default());

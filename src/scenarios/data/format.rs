@@ -49,10 +49,11 @@ fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
         let mut exported = Vec::new();
         store.export(&mut exported).unwrap();
         assert!(String::from_utf8(exported).unwrap().lines().eq(backup.lines()));
-        assert_eq!(store.audit().len(), 37, "kinds of record");
+        assert_eq!(store.audit().len(), 38, "kinds of record");
 
         let mut story = Story::over(store, &settings(""), 2, ended_at);
-        story.pass("1m");
+        story.read_all().pass("1m");
+        assert!(story.requests.iter().any(|it| text_of(it).contains("the last of the marmalade")));
         for chat in [ChatId::Dm(CY), GUILD] {
             assert!(story.sent.iter().any(|sent| sent.message.place.chat == chat), "{chat}");
         }

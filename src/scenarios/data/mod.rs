@@ -108,11 +108,12 @@ fn full_story(store: Store) -> Story {
     story.answers(Err(ModelFailure::TimedOut));
     story.pass("11m").answers(Ok("I see."));
 
-    // The story ends with that extraction failing, a message on its way, and a call under way.
+    // The story ends with that extraction failing, a letter and a call under way, and a DM unread.
     story.platform = Box::new(|_| None);
     story.say_in(GUILD, CY, "marmalade, anyone?");
     story.model = Box::new(|_| None);
     story.say(CY, "one more thing about marmalade");
+    story.say_in_a_rush(CY, "and the last of the marmalade");
     story.platform = Box::new(|_| Some(Delivery::Sent));
     story.with_a_note_taker()
 }

@@ -44,6 +44,9 @@ enum Turn {
         in_group: bool,
         line: &'static str,
     },
+    /// From now on, messages come in a rush. Or no longer.
+    Rush(bool),
+    ReadOn,
     Forget(usize),
     /// The platform brings an earlier message again.
     Repeat(usize),
@@ -75,6 +78,8 @@ fn turn() -> impl Strategy<Value = Turn> {
         1 => (0..99_usize).prop_map(Turn::Repeat),
         1 => (0..99_usize).prop_map(Turn::Edit),
         1 => (0..99_usize).prop_map(Turn::Delete),
+        2 => any::<bool>().prop_map(Turn::Rush),
+        2 => Just(Turn::ReadOn),
         8 => minutes().prop_map(Turn::Pass),
         2 => minutes().prop_map(Turn::Restart),
         1 => (minutes(), select(vec![-1, 1])).prop_map(|(by, sign)| Turn::Jump(by * sign)),
@@ -87,6 +92,7 @@ struct Play {
     story: Story,
     /// Of the host's clock, against the platforms'.
     skew: Duration,
+    in_a_rush: bool,
     said: Vec<Message>,
     /// Each word that marks a line, with who said it and where.
     words: BTreeMap<String, (PersonId, ChatId)>,
@@ -100,8 +106,8 @@ impl Play {
     fn new(seed: u64) -> Self {
         let toml = settings("conversation.debounce_ms = 1500\nlife.reply_delay = 'short'");
         let story = Story::seeded(&toml, seed, day(0, "09:00")).with_a_note_taker();
-        let (skew, said, words, gone, erased_words, consenting) = Default::default();
-        let mut play = Self { story, skew, said, words, gone, erased_words, consenting };
+        let (skew, in_a_rush, said, words, gone, erased_words, consenting) = Default::default();
+        let mut play = Self { story, skew, in_a_rush, said, words, gone, erased_words, consenting };
         for person in [ANA, CY] {
             play.say(person, ChatId::Dm(person), "/timezone UTC");
             play.say(person, ChatId::Dm(person), "/reachout often");
@@ -121,7 +127,8 @@ impl Play {
         let mut message = self.story.pass("11s").message(from, chat, &line.replace('#', &word));
         message.sent_at -= self.skew;
         self.said.push(message.clone());
-        self.story.receive(message);
+        let event = if self.in_a_rush { Event::InARush } else { Event::Incoming };
+        self.story.handle(event(Incoming::Message(message)));
     }
 
     fn earlier(&self, number: usize) -> (Message, MessageId) {
@@ -138,6 +145,8 @@ impl Play {
                 let group = if person == CY { GUILD } else { ChatId::Group(CLUB) };
                 self.say(person, if in_group { group } else { ChatId::Dm(person) }, line);
             }
+            Turn::Rush(in_a_rush) => self.in_a_rush = in_a_rush,
+            Turn::ReadOn => drop(self.story.handle(Event::ReadOn)),
             Turn::Forget(who) => {
                 let person = PEOPLE[who];
                 self.say(person, ChatId::Dm(person), "/forget confirm");
@@ -147,7 +156,7 @@ impl Play {
                 self.gone.insert(person);
             }
             Turn::Repeat(number) => {
-                let before = self.story.store().all::<Episode>(()).unwrap().len();
+                let before = self.story.read_all().store().all::<Episode>(()).unwrap().len();
                 assert_eq!(self.story.receive(self.earlier(number).0), "", "answered twice");
                 assert_eq!(self.story.store().all::<Episode>(()).unwrap().len(), before);
             }
@@ -217,9 +226,12 @@ impl Play {
         for turn in [Turn::Model(Health::Sound), Turn::Platform(Health::Sound), Turn::Restart(1)] {
             self.take_and_check(&turn);
         }
+        self.story.read_all();
         self.take_and_check(&Turn::Pass(30));
         for line in self.story.stored().lines() {
-            for owing in [r#""letter/"#, r#""call/"#, r#""waiting":{"#, r#""answering":{"#] {
+            for owing in
+                [r#""aside/"#, r#""letter/"#, r#""call/"#, r#""waiting":{"#, r#""answering":{"#]
+            {
                 assert_lacks(line, owing);
             }
             assert_lacks(line.split(r#"","value""#).next().unwrap(), "Zq");

@@ -14,9 +14,10 @@ use crate::{
     web::visit::Visit,
 };
 
-pub fn queues(bot: &Handle, health: &Health) -> [(&'static str, usize); 5] {
+pub fn queues(bot: &Handle, health: &Health) -> [(&'static str, usize); 6] {
     [
         ("events", bot.backlog()),
+        ("inbox", health.aside),
         ("outbox", health.letters),
         ("calls", health.calls),
         ("extraction", health.unread),
