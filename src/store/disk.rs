@@ -1,4 +1,4 @@
-//! The backing on sled. Nothing else names it.
+//! The backing on sled, which nothing else names. A value is JSON, compressed and then sealed.
 
 use std::{
     fs::{self, File},
@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use walkdir::WalkDir;
 
 use super::{
@@ -114,7 +115,7 @@ impl Disk {
                 sealed.extend_from_slice(&piece);
             }
         }
-        let json = self.seal.open(key, &sealed);
+        let json = self.seal.open(key, &sealed).and_then(|it| decompress_size_prepended(&it).ok());
         Ok(Some(Value::Json(json.ok_or_else(|| StoreError::Unreadable(key.to_owned()))?)))
     }
 }
@@ -148,6 +149,8 @@ impl Backing for Disk {
         let mut batch = sled::Batch::default();
         for (key, change) in changes {
             let change = change.as_ref().map(|value| value.json(&key)).transpose()?;
+            // sled writes and caches a value many times over, with the rest of its page.
+            let change = change.map(|json| compress_prepend_size(&json));
             if let Some(first) = self.tree.get(&key)? {
                 if change.as_ref().is_some_and(|value| self.seal.holds(&key, &first, value)) {
                     continue;

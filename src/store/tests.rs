@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use chrono::DateTime;
-use rand::{Rng, SeedableRng};
+use rand::{
+    Rng, SeedableRng,
+    distr::{Alphanumeric, SampleString},
+};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -42,6 +45,11 @@ impl Alarm for Note {
 
 fn note(person: PersonId, number: u64, text: &str) -> Note {
     Note(person, number, text.to_owned())
+}
+
+/// Text that does not compress, so that on the disk it is as long as it looks.
+pub fn noise(length: usize) -> String {
+    Alphanumeric.sample_string(&mut ChaCha8Rng::seed_from_u64(length as u64), length)
 }
 
 fn second(n: i64) -> Time {
@@ -90,9 +98,9 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
         let mut expected = BTreeMap::new();
         for _ in 0..400 {
             // Some values span several pieces, and some end at a piece's very edge.
-            let length = [3, 3739 + dice.random_range(0..6), 9000][dice.random_range(0..3)];
+            let length = [3, dice.random_range(3710..3730), 9000][dice.random_range(0..3)];
             let person = [ANA, BO][dice.random_range(0..2)];
-            let note = Note(person, dice.random_range(5..20), "x".repeat(length));
+            let note = Note(person, dice.random_range(5..20), noise(length));
             match dice.random_range(0..6) {
                 0 => store.commit().unwrap(),
                 1 | 2 => {
@@ -177,7 +185,7 @@ fn a_store_that_is_not_ours_to_open_is_refused_untouched() {
 #[test]
 fn a_backup_restores_whole_or_not_at_all() {
     let mut store = Store::in_memory();
-    store.put(&note(ANA, 1, &"聊".repeat(5000))).unwrap();
+    store.put(&note(ANA, 1, &format!("聊{}", noise(15_000)))).unwrap();
     store.set_timer(second(5), note(BO, 2, "soon")).unwrap();
     let backup = dump(&store);
     let (dir, folder) = folder();
@@ -217,7 +225,7 @@ fn half_erased(folder: &Folder) -> Store {
     let mut store = folder.open_or_create().unwrap();
     for number in 0..50 {
         store.put(&note(ANA, number, "goes")).unwrap();
-        store.put(&note(BO, number, &"stays".repeat(number as usize * 40))).unwrap();
+        store.put(&note(BO, number, &noise(number as usize * 200))).unwrap();
     }
     store.commit().unwrap();
     store.erase(ANA).unwrap();

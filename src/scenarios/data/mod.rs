@@ -11,7 +11,7 @@ use super::story::*;
 use crate::{
     memory::{NewEpisode, Provenance, Speaker},
     mind::{backfill::Backfill, orders::Bring},
-    store::Store,
+    store::{Store, tests::noise},
 };
 
 /// On Discord, which leaves a kind of record that Telegram does not.
@@ -95,7 +95,7 @@ fn full_story(store: Store) -> Story {
         }
     }
     story.pass("1m").say_in(GUILD, DEE, "I live in Bergen");
-    story.say(DEE, &"A long letter, which the disk keeps in pieces. 聊 ".repeat(200));
+    story.say(DEE, &format!("A long letter, which the disk keeps in pieces. 聊 {}", noise(9000)));
     story.say(CY, "marmalade exam today at 11am");
     story.say(CY, "my grandmother died last night and I feel awful, she made marmalade");
     for number in 2..19 {
