@@ -82,16 +82,17 @@ impl Actor {
 
     /// Waits for inputs or a timer, and handles one batch. Dropping it while it waits loses nothing.
     pub async fn turn(&mut self) -> Result<()> {
+        let next_wake = self.store.next_wake()?;
         let inputs = match self.until_reading() {
             Some(Duration::ZERO) => {
                 yield_now().await;
                 self.read_on()?;
                 iter::from_fn(|| self.inputs.try_recv().ok()).take(BATCH).collect()
             }
-            sooner => self.receive(self.nap()?.min(sooner.unwrap_or(Duration::MAX))).await,
+            sooner => self.receive(self.nap(next_wake).min(sooner.unwrap_or(Duration::MAX))).await,
         };
         let is_rush = is_rush(&inputs);
-        self.ring_timers()?;
+        self.ring_timers(next_wake)?;
         self.take(inputs)?;
         self.settle()?;
         if is_rush {
@@ -112,11 +113,10 @@ impl Actor {
         Ok(())
     }
 
-    fn nap(&self) -> Result<Duration> {
-        let until_due =
-            self.store.next_wake()?.map(|at| (at - Utc::now()).to_std().unwrap_or_default());
+    fn nap(&self, next_wake: Option<Time>) -> Duration {
+        let until_due = next_wake.map(|at| (at - Utc::now()).to_std().unwrap_or_default());
         let longest = self.watchdog.as_ref().map_or(LONGEST_NAP, |dog| dog.every.min(LONGEST_NAP));
-        Ok(until_due.unwrap_or(longest).min(longest))
+        until_due.unwrap_or(longest).min(longest)
     }
 
     async fn receive(&mut self, patience: Duration) -> Vec<Input> {
@@ -138,17 +138,18 @@ impl Actor {
         Ok(())
     }
 
-    fn ring_timers(&mut self) -> Result<()> {
+    fn ring_timers(&mut self, mut next_wake: Option<Time>) -> Result<()> {
         // No timer is due when the clock goes back, and yet the mind must hear of it.
         let now = Utc::now();
         if now < std::mem::replace(&mut self.last_looked, now) {
             self.decide(Event::Wake)?;
         }
         for _ in 0..BATCH {
-            if self.store.next_wake()?.is_none_or(|at| at > Utc::now()) {
+            if next_wake.is_none_or(|at| at > Utc::now()) {
                 break;
             }
             self.decide(Event::Wake)?;
+            next_wake = self.store.next_wake()?;
         }
         Ok(())
     }
@@ -185,9 +186,9 @@ impl Actor {
         for action in std::mem::take(&mut self.actions) {
             self.perform(action);
         }
-        self.answers.drain(..).for_each(|answer| answer());
         self.outbox.dispatch();
         self.workers.dispatch();
+        self.answers.drain(..).for_each(|answer| answer());
         self.exports.drain(..).for_each(|client| control::export_to(client, &self.store));
         if rewrites { self.rewrite() } else { Ok(()) }
     }

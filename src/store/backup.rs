@@ -159,7 +159,7 @@ impl Backup<'_> {
             match self.next()? {
                 Some(Line::Record(entry)) if entry.key.bytes().all(|byte| byte < b'~') => {
                     tally.add(&entry);
-                    store.pending.insert(entry.key, Some(Value::Json(entry.value.get().into())));
+                    store.pending.insert(entry.key, Some(Value::from_json(entry.value.get())));
                 }
                 Some(Line::Frame(Frame::End { records, checksum })) => {
                     break self.check(&tally, records, checksum)?;

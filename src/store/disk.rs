@@ -116,7 +116,7 @@ impl Disk {
             }
         }
         let json = self.seal.open(key, &sealed).and_then(|it| decompress_size_prepended(&it).ok());
-        Ok(Some(Value::Json(json.ok_or_else(|| StoreError::Unreadable(key.to_owned()))?)))
+        Ok(Some(Value::from_json(json.ok_or_else(|| StoreError::Unreadable(key.to_owned()))?)))
     }
 }
 

@@ -14,6 +14,7 @@ use super::{
     disk::Disk,
     generations::{self, Generations},
     marker::Marker,
+    recent::Recent,
     seal::Seal,
 };
 
@@ -39,7 +40,7 @@ impl Folder {
     pub fn open(&self) -> Result<Store, OpenError> {
         let folder = self.store_path();
         let seal = self.seal()?;
-        Ok(Store::over(Generations::open(&folder, seal)?))
+        Ok(Store::over(Recent::over(Generations::open(&folder, seal)?)))
     }
 
     /// Checks the format and the key without opening the store, which may be in use.

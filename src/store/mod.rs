@@ -10,6 +10,7 @@ mod error;
 mod folder;
 mod generations;
 mod marker;
+mod recent;
 mod record;
 mod seal;
 #[cfg(test)]
@@ -59,7 +60,7 @@ impl Store {
         let record = &audit::as_read_back(record)?;
         let key = record::path::<R>(&record.key());
         if let Some(pointer) = about::pointer(record, &key) {
-            self.pending.insert(pointer, Some(Value::Json(b"null".to_vec())));
+            self.pending.insert(pointer, Some(Value::from_json("null")));
         }
         self.pending.insert(key, Some(Value::Record(Arc::new(record.clone()))));
         Ok(())

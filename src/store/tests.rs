@@ -102,7 +102,11 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
             let person = [ANA, BO][dice.random_range(0..2)];
             let note = Note(person, dice.random_range(5..20), noise(length));
             match dice.random_range(0..6) {
-                0 => store.commit().unwrap(),
+                0 => {
+                    store.commit().unwrap();
+                    // A reader goes to the disk for what the writer remembers.
+                    assert!(store.reader().all::<Note>(()).unwrap().iter().eq(expected.values()));
+                }
                 1 | 2 => {
                     store.remove(&note);
                     expected.remove(&note.key());
