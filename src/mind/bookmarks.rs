@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use chrono::{Duration, DurationRound};
 use serde::{Deserialize, Serialize};
 
-use super::{Step, TieId, contact::Contact};
+use super::{Step, TieId, contact::Contact, rush::Aside};
 use crate::{
-    chat::{Bookmark, GroupId, MessageId, PersonId, Platform, Time},
+    chat::{Bookmark, GroupId, Message, MessageId, Origin, PersonId, Platform, Time},
     store::{Record, Result, Store},
 };
 
@@ -91,7 +91,14 @@ pub fn bookmarks(store: &Store, now: Time) -> Result<Vec<Bookmark>> {
         let bookmark = chats.entry(chat).or_insert(Bookmark { chat, within, last });
         bookmark.last = bookmark.last.max(last);
     }
+    for aside in store.scan::<Aside>(()) {
+        let Message { place, within, origin, .. } = aside?.message;
+        if let (Platform::Discord, Origin::Typed(last)) = (place.chat.platform(), origin) {
+            chats.entry(place.chat).or_insert(Bookmark { chat: place.chat, within, last });
+        }
+    }
     let mut bookmarks: Vec<_> = chats.into_values().collect();
     bookmarks.sort_by_key(|bookmark| std::cmp::Reverse(bookmark.last));
+    bookmarks.truncate(MOST_BOOKMARKS);
     Ok(bookmarks)
 }

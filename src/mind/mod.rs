@@ -111,7 +111,7 @@ impl Mind {
         Ok((order.carry_out(&mut step)?, step.finish()?))
     }
 
-    /// Nothing may be done about the actions until the store is committed.
+    /// Nothing that shows outside may be done about the actions until the store is committed.
     pub fn handle(&mut self, store: &mut Store, now: Time, event: Event) -> Result<Vec<Action>> {
         if let Event::Reconfigured(config) = &event {
             self.config = Arc::clone(config);

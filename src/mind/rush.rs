@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, TieId, admission, commands::erasure, intake};
+use super::{Step, TieId, admission, commands::erasure, cues::Distress, intake};
 use crate::{
     chat::{ChatId, Command, Incoming, Message, PersonId},
     store::{Record, Result},
@@ -19,7 +19,7 @@ const MOST_FROM_ONE: usize = 20;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Aside {
     number: u64,
-    message: Message,
+    pub message: Message,
 }
 
 impl Record for Aside {
@@ -51,6 +51,10 @@ impl Default for Rush {
 impl Rush {
     pub fn is_over(&self) -> bool {
         self.messages == 0
+    }
+
+    pub fn holds_any_from(&self, person: PersonId) -> bool {
+        self.people.contains(&person)
     }
 
     fn count_from(&self, person: PersonId) -> usize {
@@ -101,12 +105,14 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
     step.store.put(&Aside { number, message })
 }
 
-/// Only what would be kept anyway may reach the disk. A command is answered at once.
+/// Only a message that would be kept anyway may reach the disk. A command and a cry for help are
+/// answered at once.
 fn may_wait(step: &Step, message: &Message) -> Result<bool> {
     let tie = TieId::dm(message.from.id);
     Ok(message.place.chat == tie.chat
         && intake::is_within_limit(&message.text)
         && Command::parse(&message.text).is_none()
+        && Distress::shown_by(&step.config.cue_words.scan(&message.text)).is_none()
         && admission::admits(step, tie, &message.within)?
         && !erasure::covers(step, message)?)
 }
@@ -114,7 +120,7 @@ fn may_wait(step: &Step, message: &Message) -> Result<bool> {
 /// Nothing from a person overtakes what they wrote before it.
 pub fn receive_at_once(step: &mut Step, incoming: Incoming) -> Result<()> {
     if let Some(person) = source(&incoming) {
-        while step.rush.count_from(person) > 0 {
+        while step.rush.holds_any_from(person) {
             read_first_from(step, person)?;
         }
     }
@@ -139,7 +145,7 @@ pub fn read_next(step: &mut Step) -> Result<()> {
 
 fn read_first_from(step: &mut Step, person: PersonId) -> Result<()> {
     let Some(number) = step.rush.pop(person) else { return Ok(()) };
-    // The operator may have erased them.
+    // The operator may have erased it.
     let Some(aside) = step.store.get::<Aside>((person, number))? else { return Ok(()) };
     step.store.remove(&aside);
     intake::receive(step, Incoming::Message(aside.message))

@@ -33,6 +33,8 @@ const RUSH: usize = 32;
 const READING: Duration = Duration::from_millis(5);
 /// Getting the rest of a rush onto the disk goes ahead of reading its start.
 const MORE_TO_COME: Duration = Duration::from_millis(10);
+/// After this, reading has its share of every turn, however many more come.
+const STORING_FIRST_FOR: Duration = Duration::from_secs(2);
 const REFUSED_GROUPS_KEPT: usize = 10_000;
 
 pub struct Actor {
@@ -48,6 +50,7 @@ pub struct Actor {
     refused_groups: HashSet<GroupId>,
     watchdog: Option<Watchdog>,
     last_looked: Time,
+    last_caught_up: Instant,
     read_from: Instant,
 }
 
@@ -73,6 +76,7 @@ impl Actor {
             refused_groups,
             watchdog,
             last_looked,
+            last_caught_up: Instant::now(),
             read_from: Instant::now(),
         };
         actor.decide(Event::Started)?;
@@ -91,11 +95,14 @@ impl Actor {
             }
             sooner => self.receive(self.nap(next_wake).min(sooner.unwrap_or(Duration::MAX))).await,
         };
+        if !self.mind.is_behind() {
+            self.last_caught_up = Instant::now();
+        }
         let is_rush = is_rush(&inputs);
         self.ring_timers(next_wake)?;
         self.take(inputs)?;
         self.settle()?;
-        if is_rush {
+        if is_rush && self.last_caught_up.elapsed() < STORING_FIRST_FOR {
             self.read_from = Instant::now() + MORE_TO_COME;
         }
         self.watchdog.iter_mut().for_each(Watchdog::feed);
@@ -181,6 +188,7 @@ impl Actor {
     }
 
     fn settle(&mut self) -> Result<()> {
+        self.recall_at_once()?;
         self.store.commit()?;
         let rewrites = self.actions.iter().any(|action| matches!(action, Action::Rewrite));
         for action in std::mem::take(&mut self.actions) {
@@ -220,17 +228,24 @@ impl Actor {
             Event::Delivered { letter, .. } => self.outbox.finished(*letter),
             _ => {}
         }
-        for action in self.mind.handle(&mut self.store, Utc::now(), event)? {
-            match self.recall_at_once(&action) {
-                Some(recalled) => self.decide(recalled)?,
-                None => self.actions.push(action),
-            }
-        }
+        self.actions.extend(self.mind.handle(&mut self.store, Utc::now(), event)?);
         Ok(())
     }
 
     /// Most searches take less time than handing them over would, and need no commit of their own.
-    fn recall_at_once(&self, action: &Action) -> Option<Event> {
+    /// They wait for the batch's end, so that no call is paid for which a later input cuts off.
+    fn recall_at_once(&mut self) -> Result<()> {
+        let mut recalled = Vec::new();
+        for action in std::mem::take(&mut self.actions) {
+            match self.search_if_quick(&action) {
+                Some(event) => recalled.push(event),
+                None => self.actions.push(action),
+            }
+        }
+        recalled.into_iter().try_for_each(|event| self.decide(event))
+    }
+
+    fn search_if_quick(&self, action: &Action) -> Option<Event> {
         let Action::Recall { call, recall } = action else { return None };
         let Recall { query, embed: None } = &**recall else { return None };
         let found = self.workers.librarian().library.search_if_quick(&self.store, query)?;

@@ -117,6 +117,17 @@ fn if_they_write_while_an_opener_is_being_worded_they_get_only_a_reply() {
 }
 
 #[test]
+fn no_opener_is_begun_or_sent_while_a_message_of_theirs_is_unread() {
+    let mut story = after_the_exam(MODEL);
+    story.at(day(1, "17:59")).say_in_a_rush(ANA, "hi");
+    assert_eq!((story.pass("3h").calls(CallPurpose::Opener), story.openers()), (0, vec![]));
+
+    let mut story = wording_the_opener();
+    story.say_in_a_rush(ANA, "hi");
+    assert_eq!(story.answer_last_call("Too late"), "");
+}
+
+#[test]
 fn an_opener_that_is_worded_into_quiet_hours_is_dropped() {
     let mut story = wording_the_opener();
     assert_eq!(story.at(day(1, "22:01")).answer_last_call("How was it?"), "");

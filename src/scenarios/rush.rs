@@ -3,7 +3,7 @@
 use super::story::*;
 use crate::{
     memory::Episode,
-    mind::{mending::ErasePerson, views::health},
+    mind::{bookmarks, mending::ErasePerson, orders::EraseScope, views::health},
 };
 
 impl Story {
@@ -19,7 +19,7 @@ impl Story {
         self
     }
 
-    fn unread(&self) -> usize {
+    fn count_aside(&self) -> usize {
         health::view(self.store()).unwrap().aside
     }
 
@@ -37,11 +37,11 @@ fn they_outlive_a_kill_and_are_read_a_person_at_a_time() {
     for (person, text) in [(BO, "b1"), (ANA, "a1"), (BO, "b2"), (ANA, "a2")] {
         story.say_in_a_rush(person, text);
     }
-    assert_eq!((story.unread(), story.heard().len()), (4, 0));
+    assert_eq!((story.count_aside(), story.heard().len()), (4, 0));
 
     story.restart_at(day(0, "09:01")).read_all().pass("5s");
     assert_eq!(story.heard(), ["b1", "b2", "a1", "a2"]);
-    assert_eq!((story.unread(), story.calls(CallPurpose::Reply)), (0, 2));
+    assert_eq!((story.count_aside(), story.calls(CallPurpose::Reply)), (0, 2));
 }
 
 #[test]
@@ -89,6 +89,28 @@ fn an_erasure_takes_what_is_still_unread() {
     story.order(ErasePerson(ANA));
     assert_lacks(&story.stored(), "marmalade");
     assert_eq!(story.read_all().heard(), ["quince"]);
+
+    story.say_in_a_rush(BO, "medlar");
+    story.order(EraseScope(ChatId::Dm(BO).into()));
+    assert_lacks(&story.read_all().stored(), "medlar");
+}
+
+#[test]
+fn a_cry_for_help_does_not_wait() {
+    let mut story = Story::new(MODEL);
+    story.say_in_a_rush(BO, "quince");
+    assert_has(&story.say_in_a_rush(ANA, "I don't want to live anymore"), "988");
+    assert_eq!(story.count_aside(), 1);
+}
+
+#[test]
+fn a_dm_on_discord_is_caught_up_on_even_if_nothing_in_it_has_been_read() {
+    let (mut story, cy) = (Story::new(MODEL), PersonId::new(Platform::Discord, 3));
+    story.say_in_a_rush(cy, "hello");
+    story.say_in_a_rush(ANA, "hello");
+    let marks = bookmarks(story.store(), story.now()).unwrap();
+    let places = Vec::from_iter(marks.iter().map(|mark| (mark.chat, mark.last)));
+    assert_eq!(places, [(ChatId::Dm(cy), MessageId(1))]);
 }
 
 #[test]
@@ -96,6 +118,6 @@ fn only_so_much_from_one_person_waits_and_none_of_it_is_lost() {
     let mut story = Story::new(MODEL);
     let lines: Vec<_> = (0..30).map(|number| format!("line {number}")).collect();
     lines.iter().for_each(|line| drop(story.say_in_a_rush(ANA, line)));
-    assert_eq!(story.unread(), 20);
+    assert_eq!(story.count_aside(), 20);
     assert_eq!(story.read_all().heard(), lines);
 }

@@ -105,7 +105,9 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
                 0 => {
                     store.commit().unwrap();
                     // A reader goes to the disk for what the writer remembers.
-                    assert!(store.reader().all::<Note>(()).unwrap().iter().eq(expected.values()));
+                    let reader = store.reader();
+                    assert!(reader.all::<Note>(()).unwrap().iter().eq(expected.values()));
+                    assert_eq!(reader.get(note.key()).unwrap().as_ref(), expected.get(&note.key()));
                 }
                 1 | 2 => {
                     store.remove(&note);

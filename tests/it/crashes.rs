@@ -95,11 +95,13 @@ fn killed_in_a_rush_as_soon_as_it_has_confirmed_it_all() {
     let mut scene = Scene::<Telegram>::prepare();
     let line = |person, round| format!("line {round} of {person}!");
     for round in 0..5 {
-        CROWD.for_each(|person| _ = scene.platform.dm(person, &line(person, round)));
+        CROWD.for_each(|person| scene.platform.dm(person, &line(person, round)));
     }
     scene.start_bot();
     wait_until("the intake", || scene.platform.world().unconfirmed.is_empty());
-    restart(&mut scene);
+    scene.bot.kill();
+    assert!(scene.bot.export().contains("aside/"), "it had read them all");
+    scene.start_bot();
     for person in CROWD {
         scene.ledger().wait_for_text(person, &line(person, 4));
         let prompt = scene.model.requests_about(&line(person, 4))[0].to_string();

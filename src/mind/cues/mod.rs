@@ -5,7 +5,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Cue, CueWords};
+use crate::config::{Cue, CueWords, Scan};
 
 /// A longer message has something to say, even if it also asks for an answer.
 const LONGEST_POKE: usize = 8;
@@ -18,6 +18,13 @@ pub enum Distress {
     SelfHarm,
     /// Violence, an accident or a medical emergency.
     Danger,
+}
+
+impl Distress {
+    pub fn shown_by(scan: &Scan) -> Option<Self> {
+        let signs = [(Cue::SelfHarm, Self::SelfHarm), (Cue::Danger, Self::Danger)];
+        signs.into_iter().find_map(|(cue, distress)| scan.shows(cue).then_some(distress))
+    }
 }
 
 /// Numbers are from 0 to 1. The default is a message that shows nothing.
@@ -62,13 +69,10 @@ impl Cues {
             length,
             fingerprint: (!says_nothing).then(|| fingerprint(text)),
         };
-        if scan.shows(Cue::SelfHarm) {
-            return cues.in_distress(Distress::SelfHarm);
+        match Distress::shown_by(&scan) {
+            Some(distress) => cues.in_distress(distress),
+            None => cues,
         }
-        if scan.shows(Cue::Danger) {
-            return cues.in_distress(Distress::Danger);
-        }
-        cues
     }
 
     /// Whoever lashes out or keeps calling in a crisis is not held to it.

@@ -24,7 +24,8 @@ pub fn check(step: &Step, contact: &Contact) -> Result<Option<Stop>> {
     let now = step.now;
     let before =
         |why: Hold, end: Option<Time>| end.filter(|&end| end > now).map(|end| why.until(end));
-    let talking = contact.tie.exchange.is_live(now).then(|| now + CONVERSATION_LOOK);
+    let is_unread = step.rush.holds_any_from(contact.id.person);
+    let talking = (is_unread || contact.tie.exchange.is_live(now)).then(|| now + CONVERSATION_LOOK);
     let occupied = contact.person.busy.map(|busy| busy.until).max(end_of_plan(step, contact)?);
     Ok(own_day(step, contact)
         .or(before(Hold::InConversation, talking))

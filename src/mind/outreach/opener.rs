@@ -95,6 +95,9 @@ pub fn worded(
     if let Some(stop) = restraint::permission(step, contact)? {
         return hold(step, contact, opener.thought, stop);
     }
+    if step.rush.holds_any_from(contact.id.person) {
+        return yield_to_them(step, contact, opener.thought);
+    }
     let open = closing_loop(step, contact, &opener.topic)?;
     let place = Place {
         thread: open.as_ref().map_or(contact.tie.thread, |open| open.thread),

@@ -17,7 +17,7 @@ use crate::{
     },
     mind::{
         Action, Step, alarm::Alarm, awareness, calls, contact::Tie, conversation::edits, journal,
-        loops,
+        loops, rush::Aside,
     },
     store::{Record, Result},
 };
@@ -130,7 +130,8 @@ pub fn erase_scope(step: &mut Step, scope: Scope) -> Result<usize> {
     for chore in [Chore::Extract, Chore::Embed, Chore::Prune, Chore::Watch] {
         step.store.cancel_timer(&Alarm::Memory(scope, chore))?;
     }
-    if !episodes.is_empty() {
+    let unread = scope.owner().map_or(Ok(0), |person| step.store.remove_all::<Aside>(person))?;
+    if episodes.len() + unread > 0 {
         rewrite::plan(step, step.now)?;
     }
     Ok(episodes.len())

@@ -25,7 +25,7 @@ const RELEVANT: f32 = 0.6;
 const QUERY_CHARACTERS: usize = 2000;
 const QUOTED_CHARACTERS: usize = 240;
 
-/// A search to be run beside the mind.
+/// A search that the mind asks for.
 #[derive(Debug)]
 pub struct Recall {
     pub query: Query,
