@@ -139,7 +139,7 @@ fn dispatch(step: &mut Step, event: Event) -> Result<()> {
         }
         Event::Incoming(incoming) => rush::receive_at_once(step, incoming),
         Event::InARush(incoming) => rush::receive(step, incoming),
-        Event::ReadOn => rush::read_next(step),
+        Event::ReadOn => rush::read_on(step),
         Event::Wake => alarm::ring(step),
         Event::Answered { call, answer } => calls::answered(step, call, answer),
         Event::Recalled { call, found } => calls::recalled(step, call, &found),

@@ -1,7 +1,8 @@
 //! DMs that come faster than they can be read. They go to the disk unread, and so are safe at once.
-//! Then they are read a person at a time, and what someone wrote meanwhile gets one answer.
+//! Then they are skimmed for a cry for help, and read a person at a time. What someone wrote
+//! meanwhile gets one answer.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use lru::LruCache;
 use serde::{Deserialize, Serialize};
@@ -40,11 +41,12 @@ pub struct Rush {
     /// Never promoted, so whoever came first is at the far end.
     people: LruCache<PersonId, VecDeque<u64>>,
     messages: usize,
+    unskimmed: BTreeMap<u64, PersonId>,
 }
 
 impl Default for Rush {
     fn default() -> Self {
-        Self { people: LruCache::unbounded(), messages: 0 }
+        Self { people: LruCache::unbounded(), messages: 0, unskimmed: BTreeMap::new() }
     }
 }
 
@@ -67,16 +69,18 @@ impl Rush {
             None => drop(self.people.put(person, [number].into())),
         }
         self.messages += 1;
+        self.unskimmed.insert(number, person);
     }
 
     fn pop(&mut self, person: PersonId) -> Option<u64> {
         let numbers = self.people.peek_mut(&person)?;
-        let first = numbers.pop_front();
+        let first = numbers.pop_front()?;
         if numbers.is_empty() {
             self.people.pop(&person);
         }
         self.messages -= 1;
-        first
+        self.unskimmed.remove(&first);
+        Some(first)
     }
 }
 
@@ -105,14 +109,12 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
     step.store.put(&Aside { number, message })
 }
 
-/// Only a message that would be kept anyway may reach the disk. A command and a cry for help are
-/// answered at once.
+/// Only a message that would be kept anyway may reach the disk. A command is answered at once.
 fn may_wait(step: &Step, message: &Message) -> Result<bool> {
     let tie = TieId::dm(message.from.id);
     Ok(message.place.chat == tie.chat
         && intake::is_within_limit(&message.text)
         && Command::parse(&message.text).is_none()
-        && Distress::shown_by(&step.config.cue_words.scan(&message.text)).is_none()
         && admission::admits(step, tie, &message.within)?
         && !erasure::covers(step, message)?)
 }
@@ -120,9 +122,7 @@ fn may_wait(step: &Step, message: &Message) -> Result<bool> {
 /// Nothing from a person overtakes what they wrote before it.
 pub fn receive_at_once(step: &mut Step, incoming: Incoming) -> Result<()> {
     if let Some(person) = source(&incoming) {
-        while step.rush.holds_any_from(person) {
-            read_first_from(step, person)?;
-        }
+        read_all_from(step, person)?;
     }
     intake::receive(step, incoming)
 }
@@ -138,9 +138,26 @@ fn source(incoming: &Incoming) -> Option<PersonId> {
     }
 }
 
-pub fn read_next(step: &mut Step) -> Result<()> {
+/// Skimming is far quicker than reading, so all are skimmed before the next is read.
+pub fn read_on(step: &mut Step) -> Result<()> {
+    let Some((number, person)) = step.rush.unskimmed.pop_first() else { return read_next(step) };
+    let Some(aside) = step.store.get::<Aside>((person, number))? else { return Ok(()) };
+    match Distress::shown_by(&step.config.cue_words.scan(&aside.message.text)) {
+        Some(_) => read_all_from(step, person),
+        None => Ok(()),
+    }
+}
+
+fn read_next(step: &mut Step) -> Result<()> {
     let first = step.rush.people.peek_lru().map(|(&person, _)| person);
     first.map_or(Ok(()), |person| read_first_from(step, person))
+}
+
+fn read_all_from(step: &mut Step, person: PersonId) -> Result<()> {
+    while step.rush.holds_any_from(person) {
+        read_first_from(step, person)?;
+    }
+    Ok(())
 }
 
 fn read_first_from(step: &mut Step, person: PersonId) -> Result<()> {

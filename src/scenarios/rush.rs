@@ -96,11 +96,12 @@ fn an_erasure_takes_what_is_still_unread() {
 }
 
 #[test]
-fn a_cry_for_help_does_not_wait() {
+fn a_cry_for_help_is_read_first() {
     let mut story = Story::new(MODEL);
     story.say_in_a_rush(BO, "quince");
-    assert_has(&story.say_in_a_rush(ANA, "I don't want to live anymore"), "988");
-    assert_eq!(story.count_aside(), 1);
+    story.say_in_a_rush(ANA, "I don't want to live anymore");
+    assert_eq!(story.read_all().heard(), ["I don't want to live anymore", "quince"]);
+    assert_has(&story.sent[0].message.text, "988");
 }
 
 #[test]

@@ -98,7 +98,7 @@ async fn take_in(
 ) -> Result<(), Closed> {
     let (mut presses, mut arrived) = (Vec::new(), Vec::new());
     for update in updates {
-        let Ok(content) = serde_json::from_value::<wire::Content>(update.content) else {
+        let Some(content) = update.content else {
             warn!("skipped Telegram's update {}, which has an unknown form", update.update_id);
             continue;
         };

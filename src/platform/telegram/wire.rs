@@ -25,9 +25,9 @@ pub struct Webhook {
 #[derive(Deserialize)]
 pub struct Update {
     pub update_id: i32,
-    /// Read on its own, so that one odd update cannot hold up those behind it.
+    /// `None` if it cannot be read, so that one odd update does not hold up those behind it.
     #[serde(flatten)]
-    pub content: serde_json::Value,
+    pub content: Option<Content>,
 }
 
 #[derive(Deserialize)]
