@@ -3,9 +3,10 @@
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
+    time::Duration,
 };
 
-use tokio::sync::watch;
+use tokio::{sync::watch, time::sleep};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::error;
 
@@ -17,6 +18,10 @@ use crate::{
     mind::{CallId, Event, Priority, Recall, Request, awareness::Survey},
     model::Model,
 };
+
+/// The prompt goes out first. An answer within this time would cut the request for typing short,
+/// and with it the connection that the reply is about to need.
+const BEFORE_TYPING: Duration = Duration::from_millis(100);
 
 pub struct Workers {
     model: Option<Model>,
@@ -150,7 +155,10 @@ async fn run(request: Request, model: Option<Model>, couriers: Couriers, stream:
     let typing = async {
         let place = request.place.filter(|_| request.priority == Priority::Reply);
         match place.zip(courier) {
-            Some((place, courier)) => courier.keep_typing(place).await,
+            Some((place, courier)) => {
+                sleep(BEFORE_TYPING).await;
+                courier.keep_typing(place).await;
+            }
             None => std::future::pending().await,
         }
     };
