@@ -10,6 +10,8 @@ use crate::{
 
 /// Of each outcome, so that many replies do not crowd out a few openers.
 const KEPT: u64 = 1000;
+/// So many more go together: they lie side by side, and the disk is read once for them all.
+const SPARE: u64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -64,8 +66,11 @@ impl Record for Decision {
 pub(super) fn note(store: &mut Store, outcome: Outcome, entry: &Entry) -> Result<()> {
     let last = store.scan_back::<Decision>(outcome.name()).next().transpose()?;
     let number = last.map_or(0, |last| last.number + 1);
-    if let Some(oldest) = number.checked_sub(KEPT) {
-        store.remove_all::<Decision>((outcome.name(), oldest))?;
+    if let Some(oldest) = number.checked_sub(KEPT + SPARE - 1)
+        && oldest.is_multiple_of(SPARE)
+    {
+        let old = store.scan_within(outcome.name(), oldest..oldest + SPARE);
+        old.collect::<Result<Vec<Decision>>>()?.iter().for_each(|old| store.remove(old));
     }
     store.put(&Decision { outcome, number, entry: entry.clone() })
 }
@@ -91,4 +96,26 @@ pub(super) fn forget(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::Time;
+
+    #[test]
+    fn the_latest_thousand_are_always_there_and_few_more() -> Result<()> {
+        let mut store = Store::in_memory();
+        for count in 1..=KEPT + 3 * SPARE {
+            let happening = Happening::sent(count.to_string(), SentAs::Opener);
+            let entry = Entry { at: Time::UNIX_EPOCH, tie: None, happening, workings: None };
+            note(&mut store, Outcome::Wrote, &entry)?;
+            store.commit()?;
+            if count >= KEPT {
+                let numbers = store.all::<Decision>(())?.into_iter().map(|it| it.number);
+                assert!(numbers.eq(count - KEPT - (count - KEPT) % SPARE..count), "at {count}");
+            }
+        }
+        Ok(())
+    }
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{
     Record, Result, Store,
     backing::{Order, starting_with},
+    record::path_in,
 };
 use crate::chat::{ChatId, PersonId};
 
@@ -21,11 +22,11 @@ pub(super) fn pointer<R: Record>(record: &R, key: &str) -> Option<String> {
 }
 
 fn pointer_to(person: PersonId, key: &str) -> String {
-    format!("{POINTERS}/{person}/{key}")
+    path_in(POINTERS, &person) + key
 }
 
 fn own_prefixes(kind: &str, person: PersonId) -> [String; 2] {
-    [format!("{kind}/{person}/"), format!("{kind}/{}/", ChatId::Dm(person))]
+    [path_in(kind, &person), path_in(kind, &ChatId::Dm(person))]
 }
 
 impl Store {

@@ -8,7 +8,7 @@ use super::{Result, Value};
 pub type Changes = BTreeMap<String, Option<Value>>;
 pub type Entries<'a> = Box<dyn Iterator<Item = Result<(String, Value)>> + 'a>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Order {
     Rising,
     Falling,
@@ -22,6 +22,15 @@ impl Order {
         match self {
             Self::Rising => Box::new(rising),
             Self::Falling => Box::new(rising.rev()),
+        }
+    }
+
+    /// What a scan of `keys` has left once it has passed `last`.
+    pub fn after(self, last: Option<&String>, keys: &Range<String>) -> Range<String> {
+        match (self, last) {
+            (_, None) => keys.clone(),
+            (Self::Rising, Some(last)) => format!("{last}\0")..keys.end.clone(),
+            (Self::Falling, Some(last)) => keys.start.clone()..last.clone(),
         }
     }
 
@@ -48,7 +57,7 @@ pub trait Backing: Send + Sync {
 
 /// No key holds a tilde, or any character after it.
 pub fn starting_with(prefix: &str) -> Range<String> {
-    prefix.to_owned()..format!("{prefix}~")
+    prefix.to_owned()..[prefix, "~"].concat()
 }
 
 impl Backing for BTreeMap<String, Value> {

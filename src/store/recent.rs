@@ -2,6 +2,7 @@
 //! times, and would otherwise find, open and decode each of them again.
 
 use std::{
+    iter,
     num::NonZeroUsize,
     ops::Range,
     sync::{Mutex, MutexGuard, PoisonError},
@@ -17,18 +18,28 @@ use super::{
 
 /// A reply touches some fifty.
 const KEYS_KEPT: NonZeroUsize = NonZeroUsize::new(256).expect("it is not zero");
-
-/// `None` is for a key that is known to be absent.
-type Known = LruCache<String, Option<Value>, FxBuildHasher>;
+const SCANS_KEPT: NonZeroUsize = NonZeroUsize::new(16).expect("it is not zero");
+const ENTRIES_OF_A_SCAN_KEPT: usize = 16;
 
 pub struct Recent<B> {
     backing: B,
     known: Mutex<Known>,
 }
 
+struct Known {
+    /// `None` is for a key that is known to be absent.
+    values: LruCache<String, Option<Value>, FxBuildHasher>,
+    /// How the scans since the last commit began. `None` stands for a scan's end.
+    scans: LruCache<Scan, Vec<Option<(String, Value)>>, FxBuildHasher>,
+}
+
+type Scan = (Range<String>, Order);
+
 impl<B: Backing> Recent<B> {
     pub fn over(backing: B) -> Self {
-        Self { backing, known: Mutex::new(Known::with_hasher(KEYS_KEPT, FxBuildHasher)) }
+        let values = LruCache::with_hasher(KEYS_KEPT, FxBuildHasher);
+        let scans = LruCache::with_hasher(SCANS_KEPT, FxBuildHasher);
+        Self { backing, known: Mutex::new(Known { values, scans }) }
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {
@@ -36,17 +47,46 @@ impl<B: Backing> Recent<B> {
     }
 }
 
+impl Known {
+    /// Notes what a scan has found at this place, and returns it with the value that is known.
+    fn note(
+        &mut self,
+        scan: &Scan,
+        place: usize,
+        found: Option<(String, Value)>,
+    ) -> Option<(String, Value)> {
+        let found = found.map(|(key, read)| {
+            let known = self.values.get_or_insert_ref(&key, || Some(read.clone())).clone();
+            (key, known.unwrap_or(read))
+        });
+        if place < ENTRIES_OF_A_SCAN_KEPT {
+            let start = self.scans.get_or_insert_mut_ref(scan, Vec::new);
+            start.extend((start.len() == place).then(|| found.clone()));
+        }
+        found
+    }
+}
+
 impl<B: Backing> Backing for Recent<B> {
     fn get(&self, key: &str) -> Result<Option<Value>> {
-        self.known().try_get_or_insert_ref(key, || self.backing.get(key)).cloned()
+        self.known().values.try_get_or_insert_ref(key, || self.backing.get(key)).cloned()
     }
 
     fn scan(&self, keys: Range<String>, order: Order) -> Entries<'_> {
-        let as_known = |(key, read): (String, Value)| {
-            let known = self.known().get_or_insert_ref(&key, || Some(read.clone())).clone();
-            (key, known.unwrap_or(read))
-        };
-        Box::new(self.backing.scan(keys, order).map(move |entry| entry.map(as_known)))
+        let scan = (keys, order);
+        let start = self.known().scans.get(&scan).cloned().unwrap_or_default();
+        let (mut place, last) = (start.len(), start.last().cloned().flatten());
+        let mut rest = None;
+        let rest = iter::from_fn(move || {
+            let rest = rest.get_or_insert_with(|| {
+                let keys = order.after(last.as_ref().map(|(key, _)| key), &scan.0);
+                self.backing.scan(keys, order)
+            });
+            let found = rest.next().transpose().map(|it| self.known().note(&scan, place, it));
+            place += 1;
+            Some(found)
+        });
+        Box::new(start.into_iter().map(Ok).chain(rest).map_while(Result::transpose).fuse())
     }
 
     /// A reader gets none of this, since it does not hear of changes.
@@ -56,7 +96,10 @@ impl<B: Backing> Backing for Recent<B> {
 
     fn apply(&mut self, changes: Changes) -> Result<()> {
         let mut known = self.known();
-        changes.iter().for_each(|(key, change)| drop(known.put(key.clone(), change.clone())));
+        known.scans.clear();
+        for (key, change) in &changes {
+            known.values.put(key.clone(), change.clone());
+        }
         drop(known);
         self.backing.apply(changes)
     }

@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::chat::{ChatId, GroupId, PersonId, Time};
 
-const USUAL_KEY_BYTES: usize = 96;
+pub(super) const USUAL_KEY_BYTES: usize = 96;
 
 /// Stored as JSON, so a new field with a default needs no migration.
 pub trait Record: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
@@ -26,8 +26,12 @@ pub trait Key {
 }
 
 pub(super) fn path<R: Record>(key: &impl Key) -> String {
+    path_in(R::KIND, key)
+}
+
+pub(super) fn path_in(kind: &str, key: &impl Key) -> String {
     let mut path = String::with_capacity(USUAL_KEY_BYTES);
-    path.extend([R::KIND, "/"]);
+    path.extend([kind, "/"]);
     key.spell(&mut path);
     path
 }

@@ -100,7 +100,7 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
             // Some values span several pieces, and some end at a piece's very edge.
             let length = [3, dice.random_range(3710..3730), 9000][dice.random_range(0..3)];
             let person = [ANA, BO][dice.random_range(0..2)];
-            let note = Note(person, dice.random_range(5..20), noise(length));
+            let note = Note(person, dice.random_range(5..45), noise(length));
             match dice.random_range(0..6) {
                 0 => {
                     store.commit().unwrap();
@@ -120,6 +120,12 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
             }
             assert_eq!(store.get(note.key()).unwrap().as_ref(), expected.get(&note.key()));
             let mut anas: Vec<_> = expected.values().filter(|n| n.0 == ANA).cloned().collect();
+            // The writer remembers how a scan began, and the next one goes on from there.
+            let some = dice.random_range(0..4);
+            let first = store.scan::<Note>(ANA).take(some).map(Result::unwrap);
+            assert!(first.eq(anas.iter().take(some).cloned()));
+            let last = store.scan_back::<Note>(ANA).take(some).map(Result::unwrap);
+            assert!(last.eq(anas.iter().rev().take(some).cloned()));
             assert_eq!(store.all::<Note>(ANA).unwrap(), anas);
             assert_eq!(store.all_about::<Note>(ANA).unwrap(), anas);
             anas.reverse();

@@ -5,7 +5,7 @@ use serde::{
     de::{DeserializeOwned, IgnoredAny},
 };
 
-use super::{Key, Record, Result, Store};
+use super::{Key, Record, Result, Store, record::USUAL_KEY_BYTES};
 use crate::chat::{PersonId, Time};
 
 const TIMER: &str = "timer";
@@ -22,7 +22,7 @@ pub struct Name(String);
 
 impl Name {
     fn of(alarm: &impl Alarm) -> Self {
-        let mut name = String::new();
+        let mut name = String::with_capacity(USUAL_KEY_BYTES);
         alarm.spell_name(&mut name);
         Self(name)
     }

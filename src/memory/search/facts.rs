@@ -51,27 +51,22 @@ impl FactIndex {
         Ok(index)
     }
 
-    pub fn search(
-        &self,
-        store: &Store,
-        config: &Config,
-        query: &Query,
-    ) -> Result<Vec<(Fact, f32)>> {
-        read_best(store, query, &self.scores(config, query), |place| self.facts[place].key())
+    pub fn best(&self, store: &Store, query: &Query, scores: &[f32]) -> Result<Vec<(Fact, f32)>> {
+        read_best(store, query, scores, |place| self.facts[place].key())
     }
 
     /// The episodes behind the facts that match, each with its fact's share of the best score.
-    pub fn citations(&self, config: &Config, query: &Query) -> Vec<(EpisodeId, f32)> {
-        let scores = self.scores(config, query);
+    pub fn citations(&self, scores: &[f32]) -> Vec<(EpisodeId, f32)> {
         let highest = scores.iter().copied().fold(1.0, f32::max);
-        let matching = self.facts.iter().zip(scores).filter(|(_, score)| *score > BASIC);
+        let matching = self.facts.iter().zip(scores).filter(|(_, score)| **score > BASIC);
         matching
             .flat_map(|(fact, score)| fact.episodes.iter().map(move |&id| (id, score / highest)))
             .collect()
     }
 
-    fn scores(&self, config: &Config, query: &Query) -> Vec<f32> {
-        let own = self.postings.scores(&Terms::of(&config.search_words, &query.text));
+    /// One for each fact.
+    pub fn scores(&self, query: &Query, terms: &Terms) -> Vec<f32> {
+        let own = self.postings.scores(terms);
         let mut reached = vec![0.0_f32; self.degrees.len()];
         for (ends, &score) in self.ends.iter().zip(&own) {
             // An entity that is in every fact, as the person is, leads nowhere in particular.

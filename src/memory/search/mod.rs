@@ -151,8 +151,10 @@ impl Library {
         if news.iter().any(|news| matches!(news, News::Facts)) {
             facts = FactIndex::build(store, config, scope)?;
         }
-        let found_facts = facts.search(store, config, query)?;
-        let scores = ranking::scores(&episodes, config, query, &facts.citations(config, query));
+        let terms = Terms::of(&config.search_words, &query.text);
+        let of_facts = facts.scores(query, &terms);
+        let found_facts = facts.best(store, query, &of_facts)?;
+        let scores = ranking::scores(&episodes, config, query, &terms, &facts.citations(&of_facts));
         let found_episodes =
             read_best(store, query, &scores, |place| (scope, episodes.entries[place].id))?;
         self.weigh(scope, slot, episodes.bytes() + facts.bytes());

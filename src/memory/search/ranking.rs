@@ -49,14 +49,14 @@ pub fn scores(
     index: &EpisodeIndex,
     config: &Config,
     query: &Query,
+    terms: &Terms,
     citations: &[(EpisodeId, f32)],
 ) -> Vec<f32> {
-    let terms = Terms::of(&config.search_words, &query.text);
     let hidden = hidden(index, query);
     let when = if config.search_words.asks_when(&query.text) { TELLS_WHEN } else { 1.0 };
     let prior = |entry: &Entry| entry.substance * if entry.tells_when { when } else { 1.0 };
     let priors: Vec<_> = index.entries.iter().map(prior).collect();
-    let mut scores = by_words(index, &terms, &hidden, &priors);
+    let mut scores = by_words(index, terms, &hidden, &priors);
     for &(id, share) in citations {
         if let Ok(place) = index.place(id) {
             scores[place] += CITED * share;

@@ -11,7 +11,7 @@ use crate::store::tests::folder;
 const SETTINGS: &str = "memory.retention = '30d'\nmodel.daily_calls = 100000";
 const REGULARS: i64 = 100;
 /// Rings of a fixed number of entries, which take longer than the retention to fill.
-const RINGS: [(&str, usize, usize); 2] = [("journal", 100, 100), ("decision", 0, 4000)];
+const RINGS: [(&str, usize, usize); 2] = [("journal", 100, 100), ("decision", 0, 4040)];
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Size {
