@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{
     harness::{Bot, wait_until},
-    stand_ins::{Discord, Model, Platform, Telegram},
+    stand_ins::{Answer, Discord, Model, Platform, Telegram},
 };
 
 const TALKERS: Range<i64> = 110..122;
@@ -79,12 +79,13 @@ impl<P: Platform> Side<P> {
     }
 
     fn openers(&self) -> usize {
-        LISTENERS.map(|person| self.openers_tried(person)).sum()
+        LISTENERS.map(|person| self.openers_tried(person).len()).sum()
     }
 
-    fn openers_tried(&self, person: i64) -> usize {
+    fn openers_tried(&self, person: i64) -> Vec<String> {
         let entries = self.platform.ledger().entries();
-        entries.attempts[self.attempts_before..].iter().filter(|it| it.0 == person).count()
+        let theirs = entries.attempts[self.attempts_before..].iter().filter(|it| it.0 == person);
+        theirs.map(|(_, text)| text.clone()).collect()
     }
 
     fn is_answered(&self) -> bool {
@@ -104,8 +105,13 @@ impl<P: Platform> Side<P> {
             let is_opener = |episode: &&Value| {
                 episode["person"] == P::entry(person) && episode["speaker"]["companion"] == "opener"
             };
-            // One that was sent twice would be in the history once.
-            assert!(self.openers_tried(person) <= episodes.iter().filter(is_opener).count());
+            let history = episodes.iter().filter(is_opener);
+            let mut history = Vec::from_iter(history.filter_map(|it| it["text"].as_str()));
+            // Each has words of its own, and is in the history once.
+            for tried in self.openers_tried(person) {
+                let place = history.iter().position(|text| tried.starts_with(text));
+                history.remove(place.unwrap_or_else(|| panic!("{tried:?} was sent twice")));
+            }
         }
         let (name, messages, openers) = (P::NAME, self.written.len(), self.openers());
         println!(
@@ -142,6 +148,8 @@ fn every_message_is_answered_no_opener_is_repeated_and_discord_shows_nothing_twi
         discord.tell_of_a_plan(listener, hour);
         telegram.tell_of_a_plan(listener, hour);
     }
+    let greetings = (0..1000).map(|number| Answer::text(&format!("Hello, number {number}!")));
+    model.on("one short, friendly text", greetings);
     wait_until("the outbox to empty", || has_empty_outbox(&bot));
     discord.attempts_before = discord.attempts();
     telegram.attempts_before = telegram.attempts();
@@ -164,6 +172,7 @@ fn every_message_is_answered_no_opener_is_repeated_and_discord_shows_nothing_twi
         bot.kill();
     }
 
+    println!("{} openers before the random kills", discord.openers() + telegram.openers());
     for life in 0..kills {
         // A group gets few, since it is allowed six replies a minute.
         discord.write(&mut random, life % 6 == 0);
