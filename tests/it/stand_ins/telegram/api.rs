@@ -9,6 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{BOT, Shared, Telegram, USERNAME, user};
@@ -88,23 +89,24 @@ async fn updates(shared: &Shared, request: &Value) -> Response {
     }
     let allowed = items(&request["allowed_updates"]);
     let is_wanted = |update: &&Value| allowed.iter().any(|kind| update.get(text(kind)).is_some());
-    let next_batch = || -> Vec<Value> {
+    // Nothing is copied, since a benchmark counts the stand-in's time as the bot's.
+    let next_batch = || {
         let world = shared.world();
         let new = world.unconfirmed.iter().filter(|update| is_new(update)).filter(is_wanted);
-        new.take(100).cloned().collect()
+        let batch: Vec<&Value> = new.take(100).collect();
+        (!batch.is_empty()).then(|| success(batch))
     };
     let some = async {
         loop {
             let news = shared.news.notified();
-            let batch = next_batch();
-            if !batch.is_empty() {
+            if let Some(batch) = next_batch() {
                 return batch;
             }
             news.await;
         }
     };
     let patience = Duration::from_secs(request["timeout"].as_u64().unwrap_or(0));
-    success(tokio::time::timeout(patience, some).await.unwrap_or_default().into())
+    tokio::time::timeout(patience, some).await.unwrap_or_else(|_| success(json!([])))
 }
 
 async fn send(shared: &Shared, body: Body) -> Response {
@@ -197,8 +199,13 @@ fn set_menu(shared: &Shared, commands: &[Value]) -> Response {
     success(json!(true))
 }
 
-fn success(result: Value) -> Response {
-    Json(json!({"ok": true, "result": result})).into_response()
+fn success(result: impl Serialize) -> Response {
+    #[derive(Serialize)]
+    struct Success<T> {
+        ok: bool,
+        result: T,
+    }
+    Json(Success { ok: true, result }).into_response()
 }
 
 fn bad_request(shared: &Shared, rule: &str) -> Response {
