@@ -17,10 +17,12 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 const CHATS: u64 = 10;
+/// In a small file, which shows how much of the memory is owed to the store and not to the file.
+const FEW_MESSAGES: u64 = 20_000;
 /// Linux counts a process's time in hundredths of a second.
 const TICKS_A_SECOND: f64 = 100.0;
 
-/// Imports a generated Telegram account into a new store, and then once more.
+/// Imports a generated Telegram account into a new store, then once more, then a small other one.
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench import --")]
 struct Arguments {
@@ -39,8 +41,12 @@ fn main() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let (folder, messages) = (folder.path(), size / CHATS * CHATS);
         fs::write(folder.join("config.toml"), "data_dir = 'data'\nkey_file = 'key'")?;
-        generate(&folder.join("result.json"), messages / CHATS)?;
-        for (run, added) in [("first", messages), ("again", 0)] {
+        for (run, first_chat, messages, added) in [
+            ("first", 0, messages, messages),
+            ("again", 0, messages, 0),
+            ("other chats", CHATS, FEW_MESSAGES, FEW_MESSAGES),
+        ] {
+            generate(&folder.join("result.json"), first_chat, messages / CHATS)?;
             let Cost { wall, cpu, peak_kib } = import(folder, added)?;
             println!(
                 "| {messages} | {} MiB | {run} | {:.0} | {:.0} | {} MiB | {} MiB |",
@@ -56,13 +62,13 @@ fn main() -> Result<()> {
 }
 
 /// The chats cover the same years, so most messages are older than some that came before them.
-fn generate(path: &Path, each: u64) -> Result<()> {
+fn generate(path: &Path, first_chat: u64, each: u64) -> Result<()> {
     let (mut out, mut dice) = (BufWriter::new(File::create(path)?), ChaCha8Rng::seed_from_u64(1));
     let comma = |place| if place == 0 { "" } else { "," };
     write!(out, r#"{{"chats": {{"list": ["#)?;
-    for chat in 0..CHATS {
+    for chat in first_chat..first_chat + CHATS {
         let head = format!(r#""name": "Friend {chat}", "type": "personal_chat", "id": {chat}"#);
-        write!(out, r#"{}{{{head}, "messages": ["#, comma(chat))?;
+        write!(out, r#"{}{{{head}, "messages": ["#, comma(chat - first_chat))?;
         let mut at = 1_500_000_000;
         for id in 0..each {
             at += if dice.random_ratio(1, 20) { dice.random_range(0..40_000) } else { 30 };
