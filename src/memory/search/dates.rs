@@ -17,14 +17,15 @@ const AFTER: Days = Days::new(7);
 const NEARBY: f32 = 0.7;
 
 /// For each entry: 1 within a date that `text` names, less around it, and otherwise 0.
+/// It is empty if `text` names none.
 pub fn nearness(index: &EpisodeIndex, config: &Config, text: &str) -> Vec<f32> {
-    let mut nearness = vec![0.0; index.entries.len()];
     let Some((first, last)) = index.entries.first().zip(index.entries.last()) else {
-        return nearness;
+        return Vec::new();
     };
     let years = first.at.year() - 1..last.at.year() + 2;
     let named = config.search_words.dates_in(text).into_iter();
     let periods: Vec<_> = named.flat_map(|date| periods(date, years.clone())).collect();
+    let mut nearness = vec![0.0; if periods.is_empty() { 0 } else { index.entries.len() }];
     let place = |day: NaiveDate| {
         let start =
             Zone::Named(config.settings.persona.timezone).instant(day.and_time(NaiveTime::MIN));

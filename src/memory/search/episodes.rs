@@ -1,6 +1,6 @@
 //! The index of one scope's episodes, and how it follows the store.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use chrono::Duration;
 
@@ -14,6 +14,8 @@ use crate::{
 
 /// After a silence of this length, a turn is no neighbour of the one before it.
 const BREAK: Duration = Duration::hours(6);
+/// A turn has at most this many neighbours on either side.
+const REACH: u8 = 2;
 const LONGEST_LABEL: usize = 24;
 /// A name, its terms, and its place in the table.
 const SPEAKER_BYTES: usize = 200;
@@ -24,6 +26,8 @@ pub struct EpisodeIndex {
     pub embeddings: EmbeddingTable,
     /// In the order of their ids, which is that of time.
     pub entries: Vec<Entry>,
+    /// One for each entry.
+    pub turns: Vec<Turn>,
     /// Each document's place in `entries`. An episode that changes leaves its old one without.
     pub places: Vec<Option<u32>>,
     /// What a query calls each speaker.
@@ -34,17 +38,21 @@ pub struct EpisodeIndex {
 pub struct Entry {
     pub id: EpisodeId,
     pub at: Time,
+    /// A row of `embeddings`.
+    pub embedding: Option<u32>,
+    document: u32,
+}
+
+/// What every search reads of every entry. It is kept apart, and small, to fit the processor's cache.
+pub struct Turn {
     /// A place in `first_names`.
     pub speaker: u32,
-    /// The same for all turns that no break parts.
-    pub sitting: u32,
     /// How much it is likely to tell, whatever is asked.
     pub substance: f32,
     pub asks: bool,
     pub tells_when: bool,
-    /// A row of `embeddings`.
-    pub embedding: Option<u32>,
-    document: u32,
+    neighbours_before: u8,
+    neighbours_after: u8,
 }
 
 impl EpisodeIndex {
@@ -90,10 +98,18 @@ impl EpisodeIndex {
         self.entries.binary_search_by_key(&id, |entry| entry.id)
     }
 
+    /// The place itself, and its neighbours.
+    #[inline(always)]
+    pub fn around(&self, place: usize) -> Range<usize> {
+        let turn = &self.turns[place];
+        place - usize::from(turn.neighbours_before)..place + usize::from(turn.neighbours_after) + 1
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.postings.bytes()
             + self.entries.capacity() * size_of::<Entry>()
+            + self.turns.capacity() * size_of::<Turn>()
             + self.places.capacity() * size_of::<Option<u32>>()
             + self.speakers.len() * SPEAKER_BYTES
             + self.embeddings.bytes()
@@ -103,20 +119,22 @@ impl EpisodeIndex {
         let (words, text) = (&config.search_words, &episode.text);
         let title = episode.brought.as_ref().map_or("", |brought| &brought.name);
         let terms = Terms::of(words, &format!("{title}\n{text}"));
-        let entry = Entry {
-            id: episode.id,
-            at: episode.at,
+        let turn = Turn {
             speaker: self.speaker_of(config, episode),
-            sitting: 0,
             substance: ranking::substance(text, &terms),
             asks: text.contains(['?', '？']),
             tells_when: words.tells_when(text),
-            embedding: None,
-            document: self.postings.add(terms),
+            neighbours_before: 0,
+            neighbours_after: 0,
         };
+        let document = self.postings.add(terms);
+        let entry = Entry { id: episode.id, at: episode.at, embedding: None, document };
         match self.place(episode.id) {
-            Ok(place) => self.entries[place] = entry,
-            Err(place) => self.entries.insert(place, entry),
+            Ok(place) => (self.entries[place], self.turns[place]) = (entry, turn),
+            Err(place) => {
+                self.entries.insert(place, entry);
+                self.turns.insert(place, turn);
+            }
         }
     }
 
@@ -140,14 +158,18 @@ impl EpisodeIndex {
         }
     }
 
-    /// An episode may have arrived anywhere in the past, so places and sittings are counted afresh.
+    /// An episode may have arrived anywhere in the past, so places and neighbours are counted afresh.
     fn arrange(&mut self) {
         self.places = vec![None; self.postings.documents()];
-        let (mut sitting, mut previous) = (0, Time::UNIX_EPOCH);
-        for (place, entry) in (0..).zip(&mut self.entries) {
-            sitting += u32::from(entry.at - previous >= BREAK);
-            (entry.sitting, previous) = (sitting, entry.at);
+        for (place, entry) in (0..).zip(&self.entries) {
             self.places[entry.document as usize] = Some(place);
+        }
+        let sittings = self.entries.chunk_by(|earlier, later| later.at - earlier.at < BREAK);
+        let sides = sittings.flat_map(|sitting| (0..sitting.len()).zip((0..sitting.len()).rev()));
+        let within_reach = |turns: usize| turns.min(REACH.into()) as u8;
+        for (turn, (before, after)) in self.turns.iter_mut().zip(sides) {
+            turn.neighbours_before = within_reach(before);
+            turn.neighbours_after = within_reach(after);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::{mem, ops::Range};
 
 use super::{
     Query, Terms, dates,
-    episodes::{Entry, EpisodeIndex},
+    episodes::{EpisodeIndex, Turn},
     postings::saturated,
 };
 use crate::{
@@ -15,9 +15,8 @@ use crate::{
     memory::{Embedding, EpisodeId},
 };
 
-/// A turn lends this share of its words to the two turns on either side of it.
+/// A turn lends this share of its words to each of its neighbours.
 const NEIGHBOUR: f32 = 0.3;
-const REACH: usize = 2;
 /// An answer seldom repeats the words of its question.
 const ANSWER: f32 = 0.8;
 /// Of the best match beside it, what a turn may score on borrowed words alone.
@@ -54,8 +53,8 @@ pub fn scores(
 ) -> Vec<f32> {
     let hidden = hidden(index, query);
     let when = if config.search_words.asks_when(&query.text) { TELLS_WHEN } else { 1.0 };
-    let prior = |entry: &Entry| entry.substance * if entry.tells_when { when } else { 1.0 };
-    let priors: Vec<_> = index.entries.iter().map(prior).collect();
+    let prior = |turn: &Turn| turn.substance * if turn.tells_when { when } else { 1.0 };
+    let priors: Vec<_> = index.turns.iter().map(prior).collect();
     let mut scores = by_words(index, terms, &hidden, &priors);
     for &(id, share) in citations {
         if let Ok(place) = index.place(id) {
@@ -72,10 +71,10 @@ pub fn scores(
         *score = (*score + DATE_ALONE * nearness) * (1.0 + (NAMED_DATE - 1.0) * nearness);
     }
     let named: Vec<_> = index.first_names.iter().map(|name| terms.covers(name)).collect();
-    for ((score, entry), hidden) in scores.iter_mut().zip(&index.entries).zip(hidden) {
+    for ((score, turn), hidden) in scores.iter_mut().zip(&index.turns).zip(hidden) {
         if hidden {
             *score = 0.0;
-        } else if named[entry.speaker as usize] {
+        } else if named[turn.speaker as usize] {
             *score = (*score + SPEAKER_ALONE) * NAMED_SPEAKER;
         }
     }
@@ -83,8 +82,10 @@ pub fn scores(
 }
 
 fn hidden(index: &EpisodeIndex, query: &Query) -> Vec<bool> {
-    let is_later = |at| query.as_of.is_some_and(|as_of| at > as_of);
-    let mut hidden: Vec<_> = index.entries.iter().map(|entry| is_later(entry.at)).collect();
+    let mut hidden = match query.as_of {
+        Some(as_of) => index.entries.iter().map(|entry| entry.at > as_of).collect(),
+        None => vec![false; index.entries.len()],
+    };
     query.except.iter().flat_map(|&id| index.place(id)).for_each(|place| hidden[place] = true);
     hidden
 }
@@ -100,7 +101,7 @@ fn by_words(index: &EpisodeIndex, terms: &Terms, hidden: &[bool], priors: &[f32]
             let place = index.places[document].map(|place| place as usize);
             let Some(place) = place.filter(|&place| !hidden[place]) else { continue };
             matches[place] = true;
-            let around = around(index, place);
+            let around = index.around(place);
             for near in around.clone() {
                 pooled[near] += frequency * share(index, place, near);
             }
@@ -121,32 +122,18 @@ fn by_words(index: &EpisodeIndex, terms: &Terms, hidden: &[bool], priors: &[f32]
     for place in 0..count {
         if scores[place] > 0.0 && !matches[place] {
             let lent = |near: usize| if matches[near] { scores[near] } else { 0.0 };
-            let best_lender = around(index, place).map(lent).fold(0.0, higher);
+            let best_lender = index.around(place).map(lent).fold(0.0, higher);
             scores[place] = scores[place].min(BORROWED * best_lender);
         }
     }
     out_of_best(scores)
 }
 
-/// The place itself, and its neighbours.
-#[inline(always)]
-fn around(index: &EpisodeIndex, place: usize) -> Range<usize> {
-    let (entries, sitting) = (&index.entries, index.entries[place].sitting);
-    let mut around = place.saturating_sub(REACH)..entries.len().min(place + REACH + 1);
-    while entries[around.start].sitting != sitting {
-        around.start += 1;
-    }
-    while entries[around.end - 1].sitting != sitting {
-        around.end -= 1;
-    }
-    around
-}
-
 #[inline(always)]
 fn share(index: &EpisodeIndex, from: usize, to: usize) -> f32 {
     match to.checked_sub(from) {
         Some(0) => 1.0,
-        Some(1) if index.entries[from].asks => ANSWER,
+        Some(1) if index.turns[from].asks => ANSWER,
         _ => NEIGHBOUR,
     }
 }
@@ -168,7 +155,7 @@ fn by_meaning(
     let mut scores = vec![0.0; cosines.len()];
     for (place, cosine) in cosines.iter().enumerate().filter(|&(place, _)| !hidden[place]) {
         let Some(excess) = cosine.map(|it| it - usual).filter(|&it| it > 0.0) else { continue };
-        for near in around(index, place) {
+        for near in index.around(place) {
             scores[near] += excess * share(index, place, near) * priors[near];
         }
     }
