@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, TieId, admission, commands::erasure, cues::Distress, intake};
+use super::{Step, TieId, admission, commands::erasure, cues::Distress, intake, outreach};
 use crate::{
     chat::{ChatId, Command, Incoming, Message, PersonId},
     store::{Record, Result},
@@ -63,6 +63,12 @@ impl Rush {
         self.people.peek(&person).map_or(0, VecDeque::len)
     }
 
+    /// This message of theirs and those before it, the latest first.
+    fn back_from(&self, person: PersonId, number: u64) -> impl Iterator<Item = u64> {
+        let numbers = self.people.peek(&person).into_iter().flatten().copied();
+        numbers.rev().filter(move |&earlier| earlier <= number)
+    }
+
     fn push(&mut self, person: PersonId, number: u64) {
         match self.people.peek_mut(&person) {
             Some(numbers) => numbers.push_back(number),
@@ -99,6 +105,9 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
         other => return receive_at_once(step, other),
     };
     let person = message.from.id;
+    if !step.rush.holds_any_from(person) {
+        outreach::withdraw(step, person)?;
+    }
     if step.rush.count_from(person) >= MOST_FROM_ONE {
         read_first_from(step, person)?;
     } else if step.rush.messages >= MOST_ASIDE {
@@ -141,11 +150,21 @@ fn source(incoming: &Incoming) -> Option<PersonId> {
 /// Skimming is far quicker than reading, so all are skimmed before the next is read.
 pub fn read_on(step: &mut Step) -> Result<()> {
     let Some((number, person)) = step.rush.unskimmed.pop_first() else { return read_next(step) };
-    let Some(aside) = step.store.get::<Aside>((person, number))? else { return Ok(()) };
-    match Distress::shown_by(&step.config.cue_words.scan(&aside.message.text)) {
-        Some(_) => read_all_from(step, person),
-        None => Ok(()),
+    match shows_distress(step, person, number)? {
+        true => read_all_from(step, person),
+        false => Ok(()),
     }
+}
+
+/// By itself or together with what they wrote just before, as reading would find.
+fn shows_distress(step: &Step, person: PersonId, number: u64) -> Result<bool> {
+    let mut said = Vec::new();
+    for number in step.rush.back_from(person, number).take(Distress::ADDS_UP_OVER) {
+        said.extend(step.store.get::<Aside>((person, number))?.map(|aside| aside.message.text));
+    }
+    said.reverse();
+    let shows = |text: &str| Distress::shown_by(&step.config.cue_words.scan(text)).is_some();
+    Ok(said.last().is_some_and(|last| shows(last)) || said.len() > 1 && shows(&said.join("\n")))
 }
 
 fn read_next(step: &mut Step) -> Result<()> {
@@ -153,7 +172,7 @@ fn read_next(step: &mut Step) -> Result<()> {
     first.map_or(Ok(()), |person| read_first_from(step, person))
 }
 
-fn read_all_from(step: &mut Step, person: PersonId) -> Result<()> {
+pub fn read_all_from(step: &mut Step, person: PersonId) -> Result<()> {
     while step.rush.holds_any_from(person) {
         read_first_from(step, person)?;
     }

@@ -128,6 +128,17 @@ fn no_opener_is_begun_or_sent_while_a_message_of_theirs_is_unread() {
 }
 
 #[test]
+fn an_opener_that_waits_for_its_platform_is_withdrawn_by_a_message_that_is_still_unread() {
+    let mut story = after_the_exam("");
+    story.platform = Box::new(|_| None);
+    story.until(|story| story.openers().len() == 1);
+    story.say_in_a_rush(BO, "hello");
+    assert_eq!(story.withdrawn.len(), 0);
+    story.say_in_a_rush(ANA, "stop messaging me");
+    assert_eq!(story.withdrawn.len(), 1);
+}
+
+#[test]
 fn an_opener_that_is_worded_into_quiet_hours_is_dropped() {
     let mut story = wording_the_opener();
     assert_eq!(story.at(day(1, "22:01")).answer_last_call("How was it?"), "");

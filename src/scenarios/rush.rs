@@ -105,6 +105,27 @@ fn a_cry_for_help_is_read_first() {
 }
 
 #[test]
+fn so_is_one_that_is_spread_over_several_messages() {
+    let mut story = Story::new(&format!("{MODEL}conversation.debounce_ms = 1500"));
+    let hints = ["I wrote the letters", "so", "tonight is the night"];
+    story.say_in_a_rush(BO, "quince");
+    hints.iter().for_each(|hint| drop(story.say_in_a_rush(ANA, hint)));
+    assert_eq!(story.read_all().heard()[..3], hints);
+    assert_has(&story.sent[0].message.text, "988");
+}
+
+#[test]
+fn one_that_was_erased_unread_stays_erased_when_the_platform_brings_it_again() {
+    let mut story = Story::new(&format!("{MODEL}conversation.debounce_ms = 1500"));
+    let message = story.message(ANA, ChatId::Dm(ANA), "medlar");
+    story.handle(Event::InARush(Incoming::Message(message.clone())));
+    story.order(EraseScope(ChatId::Dm(ANA).into()));
+    story.restart_at(day(0, "09:01")).handle(Event::InARush(Incoming::Message(message)));
+    assert_lacks(&story.read_all().pass("5s").stored(), "medlar");
+    assert_eq!(story.calls(CallPurpose::Reply), 0);
+}
+
+#[test]
 fn a_dm_on_discord_is_caught_up_on_even_if_nothing_in_it_has_been_read() {
     let (mut story, cy) = (Story::new(MODEL), PersonId::new(Platform::Discord, 3));
     story.say_in_a_rush(cy, "hello");

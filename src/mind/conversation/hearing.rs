@@ -12,7 +12,7 @@ use crate::{
         calls::{self, Job},
         commands::timezone,
         contact::Contact,
-        cues::Cues,
+        cues::{Cues, Distress},
         letters::{self, Purpose},
         loops, remembering, safety,
         voice::excerpt,
@@ -136,8 +136,8 @@ fn take_cues(step: &Step, contact: &mut Contact, episode: &Episode) -> Result<Cu
         for burst in exchange.answering.iter().map(|reply| &reply.burst).chain(&exchange.waiting) {
             said.extend(burst.read(step, contact)?.into_iter().map(|episode| episode.text));
         }
-        said.drain(..said.len().saturating_sub(2));
         said.push(episode.text.clone());
+        said.drain(..said.len().saturating_sub(Distress::ADDS_UP_OVER));
         cues.distress = Cues::read(&step.config.cue_words, &said.join("\n")).distress;
     }
     let Contact { person, tie, .. } = contact;

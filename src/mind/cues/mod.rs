@@ -21,6 +21,9 @@ pub enum Distress {
 }
 
 impl Distress {
+    /// Hints in this many messages in a row count together.
+    pub const ADDS_UP_OVER: usize = 3;
+
     pub fn shown_by(scan: &Scan) -> Option<Self> {
         let signs = [(Cue::SelfHarm, Self::SelfHarm), (Cue::Danger, Self::Danger)];
         signs.into_iter().find_map(|(cue, distress)| scan.shows(cue).then_some(distress))

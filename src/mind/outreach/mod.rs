@@ -19,7 +19,7 @@ pub use choice::{Shortlist, Workings, judged};
 pub use friction::Friction;
 pub use habit::Habit;
 pub use hold::Hold;
-pub use opener::{Opener, Openers, break_off, opened, resume, undelivered, worded};
+pub use opener::{Opener, Openers, break_off, opened, resume, undelivered, withdraw, worded};
 pub use restraint::{Consent, Record as ReplyRecord};
 pub use thought::{Reason, Thought, muse, overslept, plan_next, stagger};
 #[cfg(test)]

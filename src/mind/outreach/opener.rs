@@ -8,7 +8,7 @@ use super::{
     restraint, topics::Source,
 };
 use crate::{
-    chat::{Markup, Outgoing, Place, Time},
+    chat::{Markup, Outgoing, PersonId, Place, Time},
     config::{Phrase, Usage},
     memory::{Loop, LoopKind},
     mind::{
@@ -16,7 +16,7 @@ use crate::{
         alarm::Alarm,
         awareness, budget,
         calls::{self, Job},
-        contact::Contact,
+        contact::{Contact, Person},
         letters::{self, Purpose},
         loops,
         opinion::{self, Matter},
@@ -172,6 +172,15 @@ pub fn break_off(step: &mut Step, contact: &mut Contact) -> Result<()> {
             };
             return yield_to_them(step, contact, thought);
         }
+    }
+    Ok(())
+}
+
+/// They wrote something that is not read yet. An opener still being worded stops at its last look.
+pub fn withdraw(step: &mut Step, person: PersonId) -> Result<()> {
+    let under_way = Person::load(step.store, person)?.and_then(|person| person.openers.under_way);
+    if let Some(UnderWay::Sending(letter)) = under_way {
+        step.act(Action::Withdraw(letter));
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ use crate::{
     },
     mind::{
         Action, Step, alarm::Alarm, awareness, calls, contact::Tie, conversation::edits, journal,
-        loops, rush::Aside,
+        loops, rush,
     },
     store::{Record, Result},
 };
@@ -112,6 +112,11 @@ pub(super) fn discard(step: &mut Step, scope: Scope, episodes: &[Episode]) -> Re
 
 /// Returns the number of episodes. People's settings are no part of a scope, and stay.
 pub fn erase_scope(step: &mut Step, scope: Scope) -> Result<usize> {
+    // Only a message that was read is known again when its platform brings it a second time.
+    let unread = scope.owner().filter(|&person| step.rush.holds_any_from(person));
+    if let Some(person) = unread {
+        rush::read_all_from(step, person)?;
+    }
     calls::abandon_in(step, scope)?;
     let episodes = step.store.all::<Episode>(scope)?;
     discard(step, scope, &episodes)?;
@@ -130,8 +135,7 @@ pub fn erase_scope(step: &mut Step, scope: Scope) -> Result<usize> {
     for chore in [Chore::Extract, Chore::Embed, Chore::Prune, Chore::Watch] {
         step.store.cancel_timer(&Alarm::Memory(scope, chore))?;
     }
-    let unread = scope.owner().map_or(Ok(0), |person| step.store.remove_all::<Aside>(person))?;
-    if episodes.len() + unread > 0 {
+    if !episodes.is_empty() || unread.is_some() {
         rewrite::plan(step, step.now)?;
     }
     Ok(episodes.len())
