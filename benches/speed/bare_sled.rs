@@ -63,7 +63,7 @@ fn batches_between(before: &Records, after: &Records, rounds: usize) -> Result<V
 }
 
 fn sealed(value: &str) -> Vec<u8> {
-    vec![0; value.len() + SEAL_BYTES]
+    vec![0; lz4_flex::block::compress_prepend_size(value.as_bytes()).len() + SEAL_BYTES]
 }
 
 fn records(export: &str) -> Result<Records> {

@@ -16,8 +16,8 @@ use crate::{
 
 const ROUNDS: usize = 10;
 const ALL_READ: &str = "betimes_queue_length{queue=\"inbox\"} 0";
-/// Each look counts what waits, which takes from the reading.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+/// Each look counts what waits, which takes from the reading. So a larger flood gets rarer looks.
+const BETWEEN_LOOKS_A_MESSAGE: Duration = Duration::from_micros(20);
 
 /// Each is in messages a second.
 struct Flood {
@@ -59,7 +59,7 @@ fn flood(chats: i64) -> Result<Flood> {
     rig.bot.kill();
     let after = rig.bot.export();
 
-    let reading = read_the_rest(&mut rig)?;
+    let reading = read_the_rest(&mut rig, writers.len().try_into()?)?;
     let kept = rig.bot.export().matches(r#""speaker":{"person""#).count();
     ensure!(kept == people.len() + writers.len(), "it has {kept} of their messages");
     drop(rig);
@@ -69,11 +69,12 @@ fn flood(chats: i64) -> Result<Flood> {
     Ok(Flood { taken_in: rate(taking_in), bare_sled, read: rate(taking_in + reading), answered })
 }
 
-fn read_the_rest(rig: &mut Rig) -> Result<Duration> {
-    rig.start("");
+/// The start counts, since it reads while it signs in.
+fn read_the_rest(rig: &mut Rig, messages: u32) -> Result<Duration> {
     let began = Instant::now();
+    rig.start("");
     while !rig.visit("/metrics")?.0.contains(ALL_READ) {
-        thread::sleep(BETWEEN_LOOKS);
+        thread::sleep(BETWEEN_LOOKS_A_MESSAGE * messages);
     }
     Ok(began.elapsed())
 }
