@@ -5,7 +5,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use tokio::{signal::unix::Signal, time::sleep};
+use tokio::{signal::unix::Signal, task::spawn_blocking, time::sleep};
 use tracing::{error, info, warn};
 
 use super::stream::{Input, Stream};
@@ -32,7 +32,10 @@ pub async fn watch(source: Source, running: Settings, mut hangup: Signal, stream
             }
         }
         applied = seen;
-        match tokio::task::block_in_place(|| load(&source, &running)) {
+        // Not in place: a stop could then take the timers away under this task.
+        let (source, running) = (source.clone(), running.clone());
+        let Ok(loaded) = spawn_blocking(move || load(&source, &running)).await else { continue };
+        match loaded {
             Ok(reload) => {
                 let _stopped = stream.send(reload).await;
                 info!("the configuration was reloaded");

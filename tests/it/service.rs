@@ -92,6 +92,16 @@ fn sighup_reads_the_files_that_the_configuration_names() {
 }
 
 #[test]
+fn a_stop_in_the_middle_of_a_reload_is_clean() {
+    let mut scene = running();
+    scene.bot.signal(Signal::HUP);
+    scene.bot.signal(Signal::TERM);
+    assert_eq!(scene.bot.wait_for_exit(), Some(0));
+    let log = scene.bot.log();
+    assert!(!log.contains("panicked"), "{log}");
+}
+
+#[test]
 fn a_broken_edit_keeps_the_old_settings_until_it_is_mended() {
     let scene = running();
     edit(&scene.bot, "people =", "peeple =");
