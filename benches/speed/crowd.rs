@@ -18,6 +18,7 @@ use crate::{
 const AT_ONCE: usize = 1000;
 /// Of each kind, for a cost.
 const SAMPLES: usize = 3;
+const MEMORY_TARGET: Target = Target::AtMost(150.0);
 const LONGEST_REWRITE: Duration = Duration::from_secs(900);
 /// Time enough for all to be set before the first is due.
 const REMINDER: &str = "/remind in 10 seconds stretch";
@@ -46,7 +47,7 @@ pub fn grow_to(size: i64) -> Result<()> {
     row(&name, each(|it| it.later_start), Target::AtMost(1.0));
     let name = "The same, straight after the run in which they joined";
     row(name, each(|it| it.first_start), Target::AtMost(1.0));
-    row("Peak resident memory with them, MB", each(|it| it.peak_memory), Target::AtMost(150.0));
+    row("Peak resident memory with them, MB", each(|it| it.peak_memory), MEMORY_TARGET);
     row("Their store on disk, MB", each(|it| it.disk), Target::None);
     row("The dashboard's slowest page, ms", each(|it| it.slowest_page), Target::AtMost(100.0));
     row("A message and its reply, ms of CPU", each(|it| it.message), Target::None);
@@ -60,7 +61,7 @@ pub fn grow_to(size: i64) -> Result<()> {
         rewrite(&mut rig, everyone[0])?,
         Target::None,
     );
-    single("Peak resident memory meanwhile, MB", rig.megabytes("VmHWM")?, Target::None);
+    single("Peak resident memory meanwhile, MB", rig.megabytes("VmHWM")?, MEMORY_TARGET);
     single("The store afterwards, MB", megabytes_on_disk(&rig)?, Target::None);
     Ok(())
 }
