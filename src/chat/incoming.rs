@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatId, GroupId, Language, MessageId, PersonId, Place, Time};
+use super::{ChatId, GroupId, Language, MessageId, PersonId, Place, Platform, Time};
 
 #[derive(Clone, Debug)]
 pub enum Incoming {
@@ -32,6 +32,10 @@ pub enum Incoming {
         from: GroupId,
         to: GroupId,
     },
+    /// The connection is lost, so people may have written what has not been read.
+    FellBehind(Platform),
+    /// All that was written while the bot was away has been handed over.
+    CaughtUp(Platform),
 }
 
 /// Never from a bot or a shared identity.
@@ -43,8 +47,11 @@ pub struct Message {
     pub within: Vec<GroupId>,
     pub origin: Origin,
     pub sent_at: Time,
-    /// Without the mention of the bot. Native commands and buttons arrive as `/name argument`.
+    /// The sender's own words, without the mention of the bot. Native commands and buttons arrive
+    /// as `/name argument`.
     pub text: String,
+    #[serde(default)]
+    pub forward: Option<Forward>,
     pub addressing: Addressing,
     pub quote: Option<Quote>,
     pub media: Vec<Media>,
@@ -63,6 +70,7 @@ impl Message {
             origin,
             sent_at,
             text,
+            forward: None,
             addressing,
             quote: None,
             media,
@@ -86,12 +94,22 @@ pub enum Addressing {
     Nobody,
 }
 
+/// Words that the sender passes on. Kept apart from their own, they can be no command or plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forward {
+    /// `None` where the platform does not say.
+    pub author: Option<String>,
+    pub text: String,
+}
+
 /// The message that this one replies to, or the part of it that was picked out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quote {
     /// `None` is the companion.
     pub author: Option<String>,
     pub text: String,
+    #[serde(default)]
+    pub media: Vec<Media>,
 }
 
 /// Something attached, left with the platform until a model needs it.
@@ -113,8 +131,12 @@ impl fmt::Debug for Media {
 pub enum MediaKind {
     Photo,
     Voice,
+    /// A file of plain text, such as a long paste.
+    Text,
     /// Any other file, and any that is over the size limit.
     Other,
+    /// A kind of message that the adapter does not know.
+    Unknown,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,7 +11,8 @@ mod zone;
 pub use command::{Command, CommandName};
 pub use ids::{ChatId, GroupId, MessageId, PersonId, Place, Platform, ThreadId};
 pub use incoming::{
-    Addressing, Bookmark, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote, Sender,
+    Addressing, Bookmark, Forward, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote,
+    Sender,
 };
 pub use language::{Language, half_width, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};

@@ -105,7 +105,15 @@ pub struct Parcel {
     pub posted: Time,
     /// Not worth sending after this.
     pub stale: Time,
+    pub late: Option<LateWording>,
     pub parts_sent: usize,
+}
+
+/// What a reminder says in place of its text, if its platform holds it up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LateWording {
+    pub from: Time,
+    pub text: String,
 }
 
 #[derive(Debug)]

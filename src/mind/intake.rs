@@ -7,7 +7,7 @@ use super::{
     commands::{self, erasure},
     contact::{Contact, Person, Tie},
     conversation::{self, edits},
-    groups, moves, outreach, reminders,
+    groups, letters, moves, outreach, reminders,
     voice::excerpt,
 };
 use crate::{
@@ -43,6 +43,14 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
             edits::change(step, moves::inward(step.store, chat)?, id, None)
         }
         Incoming::GroupMoved { from, to } => moves::record(step.store, from, to),
+        Incoming::FellBehind(platform) => {
+            step.behind_on.insert(platform);
+            letters::withdraw_unasked(step, platform)
+        }
+        Incoming::CaughtUp(platform) => {
+            step.behind_on.remove(&platform);
+            Ok(())
+        }
     }
 }
 

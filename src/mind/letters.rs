@@ -4,7 +4,7 @@ use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, LetterId, Parcel, Step, TieId, bookmarks,
+    Action, LateWording, LetterId, Parcel, Step, TieId, bookmarks,
     contact::Contact,
     conversation,
     journal::{self, Happening},
@@ -14,7 +14,7 @@ use super::{
     safety::Disclosure,
 };
 use crate::{
-    chat::{Delivery, Message, Origin, Outgoing, PersonId, SentAs, Time},
+    chat::{Delivery, Message, Origin, Outgoing, PersonId, Platform, SentAs, Time},
     config::Phrase,
     memory::{Episode, Speaker},
     store::{Record, Result},
@@ -45,6 +45,8 @@ pub enum Purpose {
     },
     Reminder {
         ask_after: Option<String>,
+        #[serde(default)]
+        late: Option<LateWording>,
     },
     Opener(Box<Opener>),
 }
@@ -140,7 +142,9 @@ fn hand_over(step: &mut Step, letter: Letter) -> Result<()> {
         Purpose::Farewell => posted + FAREWELL_LASTS,
         _ => posted + PATIENCE,
     };
-    let parcel = Parcel { id, message, sent_as: purpose.sent_as(), posted, stale, parts_sent };
+    let sent_as = purpose.sent_as();
+    let late = if let Purpose::Reminder { late, .. } = purpose { late } else { None };
+    let parcel = Parcel { id, message, sent_as, posted, stale, late, parts_sent };
     step.act(Action::Send(Box::new(parcel)));
     Ok(())
 }
@@ -161,6 +165,16 @@ pub fn resume(step: &mut Step) -> Result<()> {
 pub fn withdraw_all(step: &mut Step, person: PersonId) -> Result<()> {
     for letter in step.store.all_about::<Letter>(person)? {
         step.act(Action::Withdraw(letter.id));
+    }
+    Ok(())
+}
+
+/// A message that it cannot read yet may say not to write.
+pub fn withdraw_unasked(step: &mut Step, platform: Platform) -> Result<()> {
+    for letter in step.store.all::<Letter>(())? {
+        if letter.tie.chat.platform() == platform && matches!(letter.purpose, Purpose::Opener(_)) {
+            step.act(Action::Withdraw(letter.id));
+        }
     }
     Ok(())
 }
@@ -199,7 +213,7 @@ pub fn delivered(step: &mut Step, id: LetterId, outcome: Delivery) -> Result<()>
             (Purpose::Private { fallback }, _) if !arrived => {
                 enqueue(step, tie, *fallback, Purpose::Notice).map(drop)
             }
-            (Purpose::Reminder { ask_after: Some(text) }, Some(episode)) => {
+            (Purpose::Reminder { ask_after: Some(text), .. }, Some(episode)) => {
                 reminders::kept(step, contact, text, episode.id)
             }
             (Purpose::Opener(opener), Some(_)) => outreach::opened(step, contact, &opener, posted),

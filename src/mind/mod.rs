@@ -42,7 +42,7 @@ pub mod views;
 mod voice;
 mod world;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -50,11 +50,11 @@ use rand_chacha::ChaCha8Rng;
 pub use bookmarks::bookmarks;
 pub use commands::menu;
 pub use contact::TieId;
-pub use event::{Action, CallId, Event, LetterId, Parcel, Priority, Request};
+pub use event::{Action, CallId, Event, LateWording, LetterId, Parcel, Priority, Request};
 pub use remembering::{extraction, recall::Recall};
 
 use crate::{
-    chat::{Time, Zone},
+    chat::{Platform, Time, Zone},
     config::Config,
     store::{Result, Store},
 };
@@ -71,6 +71,8 @@ pub struct Mind {
     day: Option<Day>,
     rooms: Rooms,
     rush: Rush,
+    /// Platforms that may hold messages which it has not been handed yet.
+    behind_on: BTreeSet<Platform>,
 }
 
 impl Mind {
@@ -82,12 +84,18 @@ impl Mind {
             day: None,
             rooms: Rooms::default(),
             rush: Rush::default(),
+            behind_on: BTreeSet::new(),
         }
     }
 
     /// Only at a terminal is the person known to be where the host is.
     pub fn assuming_zone(self, zone: Zone) -> Self {
         Self { assumed_zone: Some(zone), ..self }
+    }
+
+    /// On these it writes first to nobody until they have caught up.
+    pub fn behind_on(self, platforms: impl IntoIterator<Item = Platform>) -> Self {
+        Self { behind_on: platforms.into_iter().collect(), ..self }
     }
 
     pub fn config(&self) -> &Arc<Config> {

@@ -3,7 +3,7 @@
 use chrono::Duration;
 
 use super::{
-    Step, admission,
+    LateWording, Step, admission,
     contact::{AwaitingZone, Contact},
     letters::{self, Purpose},
     loops,
@@ -108,7 +108,8 @@ pub fn deliver(step: &mut Step, contact: &mut Contact, id: RecordId) -> Result<(
             (Errand::Text(text), None) if !text.is_empty() => Some(text.clone()),
             _ => None,
         };
-        letters::post(step, contact, message, Purpose::Reminder { ask_after })?;
+        let late = late_wording(step.voice(contact), &promise);
+        letters::post(step, contact, message, Purpose::Reminder { ask_after, late })?;
     }
     let Some(repeat) = &promise.repeat else { return loops::close(step, &open) };
     // Counted from now, so that a week offline brings one reminder and not seven.
@@ -137,6 +138,12 @@ fn wording(step: &Step, contact: &Contact, promise: &mut Promise) -> Option<Outg
         letters::add_footer(&mut message, voice.say(Phrase::GreetingPaused));
     }
     Some(message)
+}
+
+fn late_wording(voice: Voice, promise: &Promise) -> Option<LateWording> {
+    let Errand::Text(text) = &promise.errand else { return None };
+    let text = voice.say(Phrase::Reminder { text, late_from: Some(&voice.moment(promise.due)) });
+    Some(LateWording { from: promise.due + LATE_AFTER, text })
 }
 
 /// The latest reminder that was sent may be asked after.

@@ -143,7 +143,11 @@ fn source(incoming: &Incoming) -> Option<PersonId> {
         | Incoming::Blocked(person)
         | Incoming::Edited { chat: ChatId::Dm(person), .. }
         | Incoming::Deleted { chat: ChatId::Dm(person), .. } => Some(person),
-        Incoming::Edited { .. } | Incoming::Deleted { .. } | Incoming::GroupMoved { .. } => None,
+        Incoming::Edited { .. }
+        | Incoming::Deleted { .. }
+        | Incoming::GroupMoved { .. }
+        | Incoming::FellBehind(_)
+        | Incoming::CaughtUp(_) => None,
     }
 }
 

@@ -1,5 +1,7 @@
 //! Everything at hand while one event is handled.
 
+use std::collections::BTreeSet;
+
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
@@ -8,7 +10,7 @@ use super::{
     voice::Voice, world::World,
 };
 use crate::{
-    chat::{Language, Time, Zone},
+    chat::{Language, Platform, Time, Zone},
     config::{Config, Phrase, Settings},
     memory::{RecordId, Scope, graph::Graph},
     store::{Result, Store},
@@ -25,13 +27,14 @@ pub struct Step<'a> {
     pub day: &'a mut Day,
     pub rooms: &'a mut Rooms,
     pub rush: &'a mut Rush,
+    pub behind_on: &'a mut BTreeSet<Platform>,
     stored_world: Option<World>,
     actions: Vec<Action>,
 }
 
 impl<'a> Step<'a> {
     pub fn begin(mind: &'a mut Mind, store: &'a mut Store, now: Time) -> Result<Self> {
-        let Mind { config, dice, assumed_zone, day, rooms, rush } = mind;
+        let Mind { config, dice, assumed_zone, day, rooms, rush, behind_on } = mind;
         let stored_world = store.get::<World>(())?;
         let new_world = || World { seed: dice.random(), ..World::default() };
         let world = stored_world.clone().unwrap_or_else(new_world);
@@ -46,6 +49,7 @@ impl<'a> Step<'a> {
             day,
             rooms,
             rush,
+            behind_on,
             stored_world,
             config,
             settings: &config.settings,

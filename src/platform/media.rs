@@ -13,15 +13,21 @@ const DOWNLOAD_WITHIN: Duration = Duration::from_secs(30);
 
 /// Something that is only ever mentioned, so nothing is kept to fetch it by.
 pub const UNOPENED: Media = Media { kind: MediaKind::Other, reference: String::new() };
+pub const UNKNOWN: Media = Media { kind: MediaKind::Unknown, reference: String::new() };
 
 pub fn describe(mime_type: &str, bytes: usize, reference: &str) -> Media {
     let kind = match mime_type {
         _ if bytes > LARGEST_FILE => return UNOPENED,
         "image/jpeg" | "image/png" | "image/webp" => MediaKind::Photo,
         _ if mime_type.starts_with("audio/") => MediaKind::Voice,
+        _ if is_text(mime_type) => MediaKind::Text,
         _ => return UNOPENED,
     };
     Media { kind, reference: reference.to_owned() }
+}
+
+fn is_text(mime_type: &str) -> bool {
+    mime_type.starts_with("text/") || mime_type.starts_with("application/json")
 }
 
 pub async fn download(client: &Client, url: Url) -> Result<Vec<u8>, Unfetched> {
@@ -54,6 +60,7 @@ mod tests {
             ("image/png", 20 << 20, MediaKind::Photo),
             ("image/png", (20 << 20) + 1, MediaKind::Other),
             ("audio/ogg; codecs=opus", 1, MediaKind::Voice),
+            ("text/plain; charset=utf-8", 1, MediaKind::Text),
             ("image/gif", 1, MediaKind::Other),
             ("image/svg+xml", 1, MediaKind::Other),
             ("", 1, MediaKind::Other),

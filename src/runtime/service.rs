@@ -66,10 +66,11 @@ pub async fn serve(
         );
     }
     let Platforms { couriers, mut listeners, listening, stop, .. } = platforms;
+    let platforms = Vec::from_iter(couriers.keys().copied());
     let couriers = Arc::new(couriers);
     let outbox = Outbox::new(couriers.clone(), stream.clone());
     let workers = Workers::new(librarian, model, couriers, stream.clone());
-    let mind = Mind::new(config.clone(), rand::random());
+    let mind = Mind::new(config.clone(), rand::random()).behind_on(platforms);
     let mut actor = Actor::start(mind, store, inputs, outbox, workers)?;
     control::listen(folder, stream.clone());
     when_up(Handle { stream: stream.clone(), librarian: watched, simulated_time: None })?;

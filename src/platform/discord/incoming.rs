@@ -56,6 +56,7 @@ pub fn read(posted: &Posted, chat: ChatId, me: Me) -> Option<Message> {
         quote: posted.referenced_message.as_deref().and_then(|earlier| quote(earlier, me)),
         media,
         // All of an album's pictures come in one message.
+        forward: None,
         in_album: false,
     })
 }
@@ -99,7 +100,11 @@ fn name(posted: &Posted) -> String {
 
 fn quote(earlier: &Posted, me: Me) -> Option<Quote> {
     let text = Some(text(earlier, me)).filter(|text| !text.is_empty())?;
-    Some(Quote { author: (earlier.author.id != me.user).then(|| name(earlier)), text })
+    Some(Quote {
+        author: (earlier.author.id != me.user).then(|| name(earlier)),
+        text,
+        media: Vec::new(),
+    })
 }
 
 /// Embeds are left out: their addresses are the sender's choice.

@@ -77,6 +77,7 @@ impl Reader<'_> {
             addressing,
             quote: self.quote(message),
             media: attached.into_iter().collect(),
+            forward: None,
             in_album: message.media_group_id.is_some(),
         })
     }
@@ -99,7 +100,7 @@ impl Reader<'_> {
         let text = message.quote.as_ref().map(|part| &part.text).or(earlier.text.as_ref())?;
         let author = earlier.from.as_ref()?;
         let author = (author.id != self.me.id).then(|| author.first_name.clone());
-        Some(Quote { author, text: text.clone() })
+        Some(Quote { author, text: text.clone(), media: Vec::new() })
     }
 
     /// The text, and whether it named the bot. `None` for a command to another bot.

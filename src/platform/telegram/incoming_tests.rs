@@ -70,8 +70,9 @@ fn a_text_shows_whom_it_is_for() {
 
 #[test]
 fn a_reply_addresses_and_quotes_but_a_topic_s_root_does_neither() {
-    let quote =
-        |author: Option<&str>| Some(Quote { author: author.map(Into::into), text: "tea".into() });
+    let quote = |author: Option<&str>| {
+        Some(Quote { author: author.map(Into::into), text: "tea".into(), media: Vec::new() })
+    };
     for (text, to, expected) in [
         ("why?", json!({"from": user(9), "text": "tea"}), (Reply, quote(None))),
         ("@wren_bot why?", json!({"from": user(9)}), (MentionAndReply, None)),
