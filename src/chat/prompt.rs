@@ -28,6 +28,8 @@ pub enum Task {
     },
     /// The words of a voice note. It has no system text and no turns.
     Transcription(Media),
+    /// The text in a file. It needs no model, but waits its turn in the chat as a voice note does.
+    File(Media),
     Helper,
     /// For the helper too. Without a schema, the system text alone describes the answer.
     Extraction {

@@ -33,6 +33,7 @@ pub enum Phrase<'a> {
     ButtonNo,
     AskZone,
     DmMeFirst,
+    CannotRead,
 
     NoModel,
     Heard,
@@ -103,6 +104,10 @@ pub enum Phrase<'a> {
         contacts: &'a str,
     },
     CrisisContacts,
+    CrisisReferral {
+        danger: bool,
+        contacts: &'a str,
+    },
     AiReminder,
     NotHuman,
     NoReminderSet,
@@ -133,6 +138,9 @@ pub enum Phrase<'a> {
         lines: &'a [String],
     },
     ReminderUnreadable,
+    OwnClock {
+        time: &'a str,
+    },
     ReminderPast,
     ReminderNeedsZone,
     ButtonCancel {
@@ -159,6 +167,7 @@ pub enum Phrase<'a> {
         until: &'a str,
     },
     SnoozeEnded,
+    SnoozedInGroup,
     SnoozeUsage,
     QuietHours {
         from: &'a str,
@@ -305,6 +314,7 @@ pub enum Instruction<'a> {
     },
     Quote {
         author: Option<&'a str>,
+        pictured: bool,
         text: &'a str,
     },
     Reaction {
@@ -320,6 +330,13 @@ pub enum Instruction<'a> {
         person: &'a str,
     },
     Attachment,
+    Forwarded {
+        author: Option<&'a str>,
+        text: &'a str,
+    },
+    File {
+        text: &'a str,
+    },
     Handover {
         person: &'a str,
         brief: &'a str,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use crate::{
-    chat::{PersonId, SentAs, Time},
+    chat::{Forward, PersonId, SentAs, Time},
     store::{Key, Record},
 };
 
@@ -62,9 +62,30 @@ pub struct Episode {
     pub text: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_attachment: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enclosures: Vec<Enclosure>,
+    /// It is kept, but no model is shown it: a provider refused it, or it tells of something removed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withheld: bool,
     /// Set if it was imported or came through the API, and so is no turn of the chat itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub brought: Option<Box<Provenance>>,
+}
+
+/// Words that came with a message. A reply may speak of them, but nothing is learned or done by them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Enclosure {
+    Forward(Forward),
+    File(String),
+}
+
+impl Enclosure {
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Forward(Forward { text, .. }) | Self::File(text) => text,
+        }
+    }
 }
 
 /// Names are as they were at the time.
@@ -122,6 +143,30 @@ impl Speaker {
 }
 
 impl Episode {
+    pub fn new(id: EpisodeId, scope: Scope, speaker: Speaker, at: Time, text: String) -> Self {
+        Self {
+            id,
+            scope,
+            person: None,
+            speaker,
+            at,
+            text,
+            has_attachment: false,
+            enclosures: Vec::new(),
+            withheld: false,
+            brought: None,
+        }
+    }
+
+    /// Its own words, and then those that it encloses.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&*self.text).chain(self.enclosures.iter().map(Enclosure::text))
+    }
+
+    pub fn may_be_shown(&self) -> bool {
+        !self.withheld
+    }
+
     pub fn is_theirs(&self) -> bool {
         matches!(self.speaker, Speaker::Person(_))
     }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use crate::config::SignalKind;
 pub use collected::Collected;
 pub use entity::{Entity, EntityKind};
-pub use episode::{Episode, EpisodeId, NewEpisode, Provenance, Speaker};
+pub use episode::{Enclosure, Episode, EpisodeId, NewEpisode, Provenance, Speaker};
 pub use fact::{Fact, Relation};
 pub use loops::{Errand, Loop, LoopKind, Matter, MatterKind, Promise, Repeat};
 pub use pin::Pin;

@@ -7,9 +7,10 @@ use super::{
     alarm::Alarm,
     contact::Tie,
     letters::{self, Purpose},
+    safety,
 };
 use crate::{
-    chat::{ChatId, GroupId, Message, Origin, Outgoing},
+    chat::{ChatId, GroupId, Language, Message, Origin, Outgoing},
     config::Phrase,
     store::Result,
 };
@@ -44,13 +45,16 @@ pub fn turn_away(step: &mut Step, message: &Message) -> Result<()> {
     if let (ChatId::Group(group), false) = (message.place.chat, blocked) {
         step.act(Action::GroupRefused { group, within: message.within.clone() });
     }
-    let voice = step.voice_in(message.from.language, None);
-    let mut line = Outgoing::plain(message.place, voice.say(Phrase::NotAdmitted { list, id: &id }));
+    let voice = step.voice_in(message.from.language.or(Language::of_text(&message.text)), None);
+    let (text, mark) = match safety::help_for_stranger(step, voice, message) {
+        Some(help) => (help, Alarm::Referred(person)),
+        None => (voice.say(Phrase::NotAdmitted { list, id: &id }), Alarm::TurnedAway(person)),
+    };
+    let mut line = Outgoing::plain(message.place, text);
     if let Origin::Interaction(interaction) = &message.origin {
         // Left unanswered, it would show them "thinking…" for a quarter of an hour.
         line.interaction = Some(interaction.clone());
     } else {
-        let mark = Alarm::TurnedAway(person);
         if blocked || !message.place.chat.is_dm() || step.store.timer(&mark)?.is_some() {
             return Ok(());
         }

@@ -31,6 +31,8 @@ pub enum Alarm {
     Lull(GroupId),
     /// Until this rings, a stranger is not told again that they are not admitted.
     TurnedAway(PersonId),
+    /// Nor, after a cry for help, whom to call.
+    Referred(PersonId),
     Memory(Scope, Chore),
     /// Something has been erased, and its bytes are still on the disk.
     Rewrite,
@@ -46,7 +48,7 @@ impl Alarm {
             Self::Day | Self::Lull(_) | Self::Memory(..) | Self::Rewrite => None,
             Self::Reply(tie) | Self::Remind(tie, _) | Self::Muse(tie) => Some(*tie),
             Self::Look(thought) => Some(thought.tie),
-            Self::TurnedAway(person) => Some(TieId::dm(*person)),
+            Self::TurnedAway(person) | Self::Referred(person) => Some(TieId::dm(*person)),
         }
     }
 }
@@ -65,6 +67,7 @@ impl store::Alarm for Alarm {
             Self::Muse(tie) => (tie, "thought", None::<RecordId>).spell(name),
             Self::Look(Thought { tie, plan, .. }) => (tie, "thought", plan).spell(name),
             Self::TurnedAway(person) => (person, "turned-away").spell(name),
+            Self::Referred(person) => (person, "referred").spell(name),
             Self::Memory(scope, chore) => (scope, <&str>::from(chore)).spell(name),
         }
     }
@@ -91,12 +94,17 @@ pub fn ring(step: &mut Step) -> Result<()> {
         Alarm::Muse(_) | Alarm::Look(_) if outreach::overslept(step, due) => {
             outreach::stagger(step, alarm)
         }
+        Alarm::Muse(tie) | Alarm::Look(Thought { tie, .. })
+            if step.backlogs.may_hold_any_for(tie) =>
+        {
+            outreach::backlog::wait(step, tie, alarm)
+        }
         Alarm::Muse(tie) => step.with_contact(tie, outreach::muse),
         Alarm::Look(thought) => {
             step.with_contact(thought.tie, |step, contact| outreach::look(step, contact, thought))
         }
         Alarm::Lull(group) => interjection::consider(step, group),
-        Alarm::TurnedAway(_) => Ok(()),
+        Alarm::TurnedAway(_) | Alarm::Referred(_) => Ok(()),
         Alarm::Rewrite => rewrite::begin(step),
         Alarm::Memory(scope, chore) => chore.run(step, scope),
     }

@@ -137,6 +137,10 @@ pub fn first_to_hear(step: &mut Step, chat: Option<ChatId>) -> Result<bool> {
     Ok(first)
 }
 
+pub fn mark_unheard(step: &mut Step, chat: ChatId) -> Result<()> {
+    step.store.put(&Spending { told: false, ..spending(step, Some(chat))? })
+}
+
 fn tell_owners_of_cap(step: &mut Step, cap: &str) -> Result<()> {
     if !first_to_hear(step, None)? {
         return Ok(());

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     Action, CallId, Priority, Request, Step, TieId, budget,
     contact::Contact,
-    conversation::{self, Heard},
+    conversation::{
+        self,
+        attachments::{self, Contents, Heard},
+    },
     day::interests,
     groups::interjection::{self, Interjection},
     journal::CallPurpose,
@@ -34,6 +37,10 @@ pub enum Job {
     Interjection(Interjection),
     Opinion(Box<Question>),
     Transcription(Box<Heard>),
+    /// The transcription of a voice note that they forward or reply to.
+    PassedOnVoice(Box<Heard>),
+    /// Fetching a file of text.
+    File(Box<Heard>),
     /// With the local estimate, for if the call fails.
     Urgency {
         estimate: f32,
@@ -53,13 +60,13 @@ impl Job {
             Self::Reply => CallPurpose::Reply,
             Self::Opener(_) => CallPurpose::Opener,
             Self::Interjection(_) => CallPurpose::Interjection,
-            Self::Transcription(_) => CallPurpose::Transcription,
+            Self::Transcription(_) | Self::PassedOnVoice(_) => CallPurpose::Transcription,
             Self::Opinion(_) => CallPurpose::Deliberation,
             Self::Urgency { .. } => CallPurpose::Urgency,
             Self::Interests(_) => CallPurpose::Interests,
             Self::Extraction(_) => CallPurpose::Extraction,
             Self::Embedding(_) => CallPurpose::Embedding,
-            Self::Recall => return None,
+            Self::Recall | Self::File(_) => return None,
         })
     }
 
@@ -96,11 +103,13 @@ impl Record for Call {
 
 /// The caller has already paid for it, with [`budget::spend`].
 pub fn ask(step: &mut Step, contact: Option<&Contact>, job: Job, prompt: Prompt) -> Result<CallId> {
-    let priority = if matches!(job, Job::Reply | Job::Transcription(_)) {
-        Priority::Reply
-    } else {
-        Priority::Background
-    };
+    let priority =
+        if matches!(job, Job::Reply | Job::Transcription(_) | Job::PassedOnVoice(_) | Job::File(_))
+        {
+            Priority::Reply
+        } else {
+            Priority::Background
+        };
     let id = begin(step, contact.map(|contact| contact.id), job, prompt_tokens(&prompt))?;
     let place = contact.map(|contact| moves::outward(step.store, contact.place())).transpose()?;
     step.act(Action::Ask(Request { id, place, priority, prompt }));
@@ -146,8 +155,10 @@ pub fn embedded(
 }
 
 pub fn answered(step: &mut Step, id: CallId, answer: Result<String, ModelFailure>) -> Result<()> {
-    budget::note_answer(step, &answer)?;
     let Some(call) = take(step, id)? else { return Ok(()) };
+    if call.job.purpose().is_some() {
+        budget::note_answer(step, &answer)?;
+    }
     if let (Some(purpose), Ok(answer)) = (call.job.purpose(), &answer) {
         usage::note_answer(step, purpose, tokens(answer))?;
     }
@@ -176,7 +187,15 @@ fn conclude(step: &mut Step, call: Call, answer: Result<String, ModelFailure>) -
         Job::Urgency { estimate } => {
             conversation::appraised(step, contact, estimate, answer.ok().as_deref())
         }
-        Job::Transcription(heard) => conversation::transcribed(step, contact, *heard, answer.ok()),
+        Job::Transcription(heard) => {
+            attachments::opened(step, contact, *heard, answer.ok().map(Contents::Spoken))
+        }
+        Job::PassedOnVoice(heard) => {
+            attachments::opened(step, contact, *heard, answer.ok().map(Contents::passed_on))
+        }
+        Job::File(heard) => {
+            attachments::opened(step, contact, *heard, answer.ok().map(Contents::file))
+        }
         _ => Ok(()),
     })
 }

@@ -7,7 +7,7 @@ use super::{
     commands::{self, erasure},
     contact::{Contact, Person, Tie},
     conversation::{self, edits},
-    groups, letters, moves, outreach, reminders,
+    groups, moves, outreach, reminders, safety,
     voice::excerpt,
 };
 use crate::{
@@ -43,14 +43,8 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
             edits::change(step, moves::inward(step.store, chat)?, id, None)
         }
         Incoming::GroupMoved { from, to } => moves::record(step.store, from, to),
-        Incoming::FellBehind(platform) => {
-            step.behind_on.insert(platform);
-            letters::withdraw_unasked(step, platform)
-        }
-        Incoming::CaughtUp(platform) => {
-            step.behind_on.remove(&platform);
-            Ok(())
-        }
+        Incoming::FellBehind(platform) => outreach::backlog::fell_behind(step, platform),
+        Incoming::CaughtUp(platform) => outreach::backlog::caught_up(step, platform),
     }
 }
 
@@ -60,7 +54,9 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
         message.within.push(new_id);
     }
     message.place.chat = chat;
-    message.text.truncate(within_limit(&message.text).len());
+    for text in message.forward.iter_mut().map(|it| &mut it.text).chain([&mut message.text]) {
+        text.truncate(within_limit(text).len());
+    }
     if !groups::is_for_it(step, &message)? {
         return groups::overhear(step, &message);
     }
@@ -98,7 +94,10 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
     }
     notice_them(step, &mut contact, &message)?;
     match command {
-        Some(command) => commands::run(step, &mut contact, &message, command)?,
+        Some(command) => {
+            commands::run(step, &mut contact, &message, command)?;
+            safety::follow_command(step, &mut contact, &message)?;
+        }
         None => conversation::hear(step, &mut contact, &message)?,
     }
     contact.save(step.store)
@@ -108,7 +107,7 @@ pub fn is_within_limit(text: &str) -> bool {
     within_limit(text).len() == text.len()
 }
 
-fn within_limit(text: &str) -> &str {
+pub fn within_limit(text: &str) -> &str {
     text.char_indices().nth(MAX_MESSAGE_CHARACTERS).map_or(text, |(end, _)| &text[..end])
 }
 

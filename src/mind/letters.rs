@@ -9,6 +9,7 @@ use super::{
     conversation,
     journal::{self, Happening},
     moves,
+    notices::Notice,
     outreach::{self, Opener},
     remembering, reminders,
     safety::Disclosure,
@@ -69,6 +70,8 @@ pub struct Letter {
     tie: TieId,
     message: Outgoing,
     purpose: Purpose,
+    #[serde(default)]
+    notices: Vec<Notice>,
     posted: Time,
     parts_sent: usize,
 }
@@ -109,15 +112,27 @@ pub fn add_footer(message: &mut Outgoing, line: String) {
 pub fn post(
     step: &mut Step,
     contact: &mut Contact,
+    message: Outgoing,
+    purpose: Purpose,
+) -> Result<LetterId> {
+    post_with(step, contact, message, purpose, Vec::new())
+}
+
+/// As [`post`], for a message that gives these notices.
+pub fn post_with(
+    step: &mut Step,
+    contact: &mut Contact,
     mut message: Outgoing,
     purpose: Purpose,
+    mut notices: Vec<Notice>,
 ) -> Result<LetterId> {
     if contact.person.told.what_it_is.is_none() {
         contact.person.told.what_it_is = Some(Disclosure::at(step.now));
         let notice = step.say(contact, Phrase::FirstContact { model: step.has_model() });
         add_footer(&mut message, notice);
+        notices.push(Notice::WhatItIs);
     }
-    enqueue(step, contact.id, message, purpose)
+    store_and_send(step, contact.id, message, purpose, notices)
 }
 
 pub fn enqueue(
@@ -126,8 +141,18 @@ pub fn enqueue(
     message: Outgoing,
     purpose: Purpose,
 ) -> Result<LetterId> {
+    store_and_send(step, tie, message, purpose, Vec::new())
+}
+
+fn store_and_send(
+    step: &mut Step,
+    tie: TieId,
+    message: Outgoing,
+    purpose: Purpose,
+    notices: Vec<Notice>,
+) -> Result<LetterId> {
     let id = LetterId(step.next_id());
-    let letter = Letter { id, tie, message, purpose, posted: step.now, parts_sent: 0 };
+    let letter = Letter { id, tie, message, purpose, notices, posted: step.now, parts_sent: 0 };
     step.store.put(&letter)?;
     hand_over(step, letter)?;
     Ok(id)
@@ -169,8 +194,7 @@ pub fn withdraw_all(step: &mut Step, person: PersonId) -> Result<()> {
     Ok(())
 }
 
-/// A message that it cannot read yet may say not to write.
-pub fn withdraw_unasked(step: &mut Step, platform: Platform) -> Result<()> {
+pub fn withdraw_openers(step: &mut Step, platform: Platform) -> Result<()> {
     for letter in step.store.all::<Letter>(())? {
         if letter.tie.chat.platform() == platform && matches!(letter.purpose, Purpose::Opener(_)) {
             step.act(Action::Withdraw(letter.id));
@@ -194,9 +218,12 @@ pub fn delivered(step: &mut Step, id: LetterId, outcome: Delivery) -> Result<()>
     if arrived {
         journal_sent(step, &letter)?;
     }
-    let Letter { tie, message, purpose, posted, .. } = letter;
+    let Letter { tie, message, purpose, notices, posted, .. } = letter;
     let sent_as = purpose.sent_as();
     step.with_contact(tie, |step, contact| {
+        if outcome != Delivery::Sent {
+            notices.into_iter().try_for_each(|notice| notice.mark_untold(step, contact))?;
+        }
         if outcome == Delivery::Unreachable && message.place.chat == tie.chat {
             contact.tie.unreachable = true;
         }
@@ -211,7 +238,7 @@ pub fn delivered(step: &mut Step, id: LetterId, outcome: Delivery) -> Result<()>
             .transpose()?;
         match (purpose, episode) {
             (Purpose::Private { fallback }, _) if !arrived => {
-                enqueue(step, tie, *fallback, Purpose::Notice).map(drop)
+                post(step, contact, *fallback, Purpose::Notice).map(drop)
             }
             (Purpose::Reminder { ask_after: Some(text), .. }, Some(episode)) => {
                 reminders::kept(step, contact, text, episode.id)

@@ -1,13 +1,15 @@
 //! The operator's corrections to memory.
 
-use super::{Action, Step, commands::erasure, extraction, loops, orders::Order};
+use super::{
+    Step, TieId, commands::erasure, extraction, loops, orders::Order, remembering::removal,
+};
 use crate::{
     chat::{PersonId, Time},
-    memory::{Fact, Loop, RecordId, Scope, search::News},
+    memory::{Fact, Loop, RecordId, Scope},
     store::Result,
 };
 
-/// Its episodes stay. Answers whether there was such a fact.
+/// As the person's own `/memory remove` does. Answers whether there was such a fact.
 pub struct RemoveFact(pub Scope, pub RecordId);
 
 impl Order for RemoveFact {
@@ -18,8 +20,11 @@ impl Order for RemoveFact {
         let Some(fact) = step.store.all::<Fact>(scope)?.into_iter().find(|it| it.id == id) else {
             return Ok(false);
         };
-        step.act(Action::Reindex(scope, News::Erased));
-        step.graph(scope)?.remove(&fact).map(|()| true)
+        removal::remove_fact(step, &fact)?;
+        if let Some(tie) = TieId::of(scope, fact.person) {
+            step.with_contact(tie, removal::word_afresh)?;
+        }
+        Ok(true)
     }
 }
 

@@ -26,6 +26,7 @@ mod loops;
 mod matters;
 pub mod mending;
 mod moves;
+mod notices;
 mod opinion;
 pub mod orders;
 mod outreach;
@@ -42,7 +43,7 @@ pub mod views;
 mod voice;
 mod world;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -60,6 +61,7 @@ use crate::{
 };
 use day::Day;
 use groups::Rooms;
+use outreach::backlog::Backlogs;
 use rush::Rush;
 use step::Step;
 
@@ -71,8 +73,7 @@ pub struct Mind {
     day: Option<Day>,
     rooms: Rooms,
     rush: Rush,
-    /// Platforms that may hold messages which it has not been handed yet.
-    behind_on: BTreeSet<Platform>,
+    backlogs: Backlogs,
 }
 
 impl Mind {
@@ -84,7 +85,7 @@ impl Mind {
             day: None,
             rooms: Rooms::default(),
             rush: Rush::default(),
-            behind_on: BTreeSet::new(),
+            backlogs: Backlogs::default(),
         }
     }
 
@@ -95,7 +96,7 @@ impl Mind {
 
     /// On these it writes first to nobody until they have caught up.
     pub fn behind_on(self, platforms: impl IntoIterator<Item = Platform>) -> Self {
-        Self { behind_on: platforms.into_iter().collect(), ..self }
+        Self { backlogs: Backlogs::on(platforms), ..self }
     }
 
     pub fn config(&self) -> &Arc<Config> {

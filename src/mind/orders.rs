@@ -108,7 +108,7 @@ fn add(step: &mut Step, scope: Scope, new: NewEpisode, at: Time, extract: bool) 
     let serial = step.next_id();
     let id = remembering::free_id(step, scope, EpisodeId::new(at, serial))?;
     let brought = Some(Box::new(Provenance { fingerprint: hash, ..provenance }));
-    let episode = Episode { id, scope, person, speaker, at, text, has_attachment: false, brought };
+    let episode = Episode { person, brought, ..Episode::new(id, scope, speaker, at, text) };
     step.store.put(&Fingerprint { scope, hash, person, episode: id, unread: !extract })?;
     let keep = if extract { remembering::keep } else { remembering::keep_unread };
     keep(step, &episode).map(|()| Outcome::Added(id))
@@ -133,7 +133,7 @@ impl Order for EraseEpisode {
 
     fn carry_out(self, step: &mut Step) -> Result<bool> {
         let Some(episode) = step.store.get::<Episode>((self.0, self.1))? else { return Ok(false) };
-        remembering::forget(step, self.0, &[episode.id]).map(|()| true)
+        remembering::removal::forget_with_replies(step, self.0, &[episode.id]).map(|()| true)
     }
 }
 

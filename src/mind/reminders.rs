@@ -7,12 +7,12 @@ use super::{
     contact::{AwaitingZone, Contact},
     letters::{self, Purpose},
     loops,
-    reading::{Reminder, Unscheduled},
+    reading::{Reader, Reminder, Unscheduled},
     safety,
     voice::Voice,
 };
 use crate::{
-    chat::{Outgoing, Ping, Place, Zone},
+    chat::{Outgoing, Ping, Place, Time, Zone},
     config::Phrase,
     memory::{EpisodeId, Errand, Loop, LoopKind, Promise, RecordId},
     store::Result,
@@ -35,6 +35,9 @@ pub fn promise(
     let voice = step.voice(contact);
     let Reminder { errand, due, repeat } = match read {
         Ok(reminder) => reminder,
+        Err(_) if let Some(refusal) = safety::refuse_errand(step, contact, request) => {
+            return Ok(refusal);
+        }
         Err(Unscheduled::Unreadable) => return Ok(voice.say(Phrase::ReminderUnreadable)),
         Err(Unscheduled::Past) => return Ok(voice.say(Phrase::ReminderPast)),
         Err(Unscheduled::NeedsZone) => {
@@ -56,7 +59,22 @@ pub fn promise(
     let promise = Promise { errand, due, repeat, unanswered: 0 };
     let days = weekdays(&promise);
     loops::begin(step, contact, None, LoopKind::Promise(promise))?;
-    Ok(voice.say(Phrase::ReminderSet { text: &text, when: &voice.moment(due), days: &days }))
+    let when = &confirmed_time(step, contact, request, due);
+    Ok(voice.say(Phrase::ReminderSet { text: &text, when, days: &days }))
+}
+
+/// A group hears the time by the clock that was named in it. Two clocks would give the zone away.
+fn confirmed_time(step: &Step, contact: &Contact, request: &str, due: Time) -> String {
+    let (voice, zoneless) = (step.voice(contact), Reader { zone: None, ..step.reader(contact) });
+    match contact.person.zone {
+        Some(zone)
+            if !contact.id.chat.is_dm()
+                && zoneless.request(request) == Err(Unscheduled::NeedsZone) =>
+        {
+            voice.say(Phrase::OwnClock { time: &zone.local(due).format("%H:%M").to_string() })
+        }
+        _ => voice.moment(due),
+    }
 }
 
 fn promises(step: &mut Step, contact: &Contact) -> Result<Vec<(Loop, Promise)>> {

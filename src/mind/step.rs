@@ -1,16 +1,14 @@
 //! Everything at hand while one event is handled.
 
-use std::collections::BTreeSet;
-
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Action, Mind, TieId, contact::Contact, day::Day, groups::Rooms, reading::Reader, rush::Rush,
-    voice::Voice, world::World,
+    Action, Mind, TieId, contact::Contact, day::Day, groups::Rooms, outreach::backlog::Backlogs,
+    reading::Reader, rush::Rush, voice::Voice, world::World,
 };
 use crate::{
-    chat::{Language, Platform, Time, Zone},
+    chat::{Language, Time, Zone},
     config::{Config, Phrase, Settings},
     memory::{RecordId, Scope, graph::Graph},
     store::{Result, Store},
@@ -27,14 +25,14 @@ pub struct Step<'a> {
     pub day: &'a mut Day,
     pub rooms: &'a mut Rooms,
     pub rush: &'a mut Rush,
-    pub behind_on: &'a mut BTreeSet<Platform>,
+    pub backlogs: &'a mut Backlogs,
     stored_world: Option<World>,
     actions: Vec<Action>,
 }
 
 impl<'a> Step<'a> {
     pub fn begin(mind: &'a mut Mind, store: &'a mut Store, now: Time) -> Result<Self> {
-        let Mind { config, dice, assumed_zone, day, rooms, rush, behind_on } = mind;
+        let Mind { config, dice, assumed_zone, day, rooms, rush, backlogs } = mind;
         let stored_world = store.get::<World>(())?;
         let new_world = || World { seed: dice.random(), ..World::default() };
         let world = stored_world.clone().unwrap_or_else(new_world);
@@ -49,7 +47,7 @@ impl<'a> Step<'a> {
             day,
             rooms,
             rush,
-            behind_on,
+            backlogs,
             stored_world,
             config,
             settings: &config.settings,
@@ -107,8 +105,14 @@ impl<'a> Step<'a> {
         Reader { words: &self.config.time_words, now: self.now, zone: contact.person.zone }
     }
 
-    /// How to put things to this person.
+    /// How to put things to this person in this chat. A group is not told what zone they are in.
     pub fn voice(&self, contact: &Contact) -> Voice<'a> {
+        let zone = contact.person.zone.filter(|_| contact.id.chat.is_dm());
+        self.voice_in(contact.person.language(), zone)
+    }
+
+    /// For what they alone will see, wherever they asked for it.
+    pub fn private_voice(&self, contact: &Contact) -> Voice<'a> {
         self.voice_in(contact.person.language(), contact.person.zone)
     }
 

@@ -19,11 +19,6 @@ pub struct Voice<'a> {
 }
 
 impl Voice<'_> {
-    /// A group is not told what zone someone is in.
-    pub fn for_chat(self, chat: ChatId) -> Self {
-        Self { zone: self.zone.filter(|_| chat.is_dm()), ..self }
-    }
-
     pub fn say(&self, phrase: Phrase) -> String {
         self.phrases.say(self.language, phrase, self.choice)
     }
@@ -38,6 +33,11 @@ impl Voice<'_> {
 
     pub fn date(&self, at: Time) -> String {
         self.zone.unwrap_or(Zone::UTC).local(at).date().to_string()
+    }
+
+    /// A time that someone named by their own clock. In a group the hour would give their zone away.
+    pub fn appointment(&self, at: Time, chat: ChatId) -> String {
+        if chat.is_dm() { self.moment(at) } else { self.date(at) }
     }
 
     pub fn moment(&self, at: Time) -> String {

@@ -18,7 +18,7 @@ pub fn request(settings: &ModelSettings, prompt: &Prompt) -> Value {
     let turns = alternating(&prompt.turns);
     messages.extend(turns.iter().map(|turn| json!({"role": turn.role, "content": turn.text})));
     let named = match &prompt.task {
-        Task::Message | Task::MessageWithPhotos { .. } => None,
+        Task::Message | Task::MessageWithPhotos { .. } | Task::File(_) => None,
         Task::Transcription(_) => settings.transcription.as_deref(),
         Task::Helper | Task::Extraction { .. } => settings.helper.as_deref(),
         Task::Opinion { model, .. } => model.as_deref(),

@@ -28,6 +28,11 @@ pub async fn ask_with_media(
     courier: Option<&dyn Courier>,
 ) -> Result<String, ModelFailure> {
     let answer = match (model, &prompt.task) {
+        (_, Task::File(file)) => {
+            let bytes = fetch(courier, file).await.inspect_err(|unfetched| warn!("{unfetched}"));
+            let bytes = bytes.map_err(|unfetched| ModelFailure::Refused(unfetched.to_string()))?;
+            Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        }
         (None, _) => {
             Err(ModelFailure::Refused("[model] was removed while the call waited".to_owned()))
         }

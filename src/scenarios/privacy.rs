@@ -80,3 +80,25 @@ fn forget_leaves_nothing_cancels_what_is_pending_and_keeps_the_past_from_coming_
         assert_lacks(&story.stored(), trace);
     }
 }
+
+#[test]
+fn a_group_cannot_tell_their_zone_from_anything_that_it_is_shown() {
+    let shown = |zone: &str| {
+        let mut story = Story::new(MODEL);
+        story.say(ANA, &format!("/timezone {zone}"));
+        let requests = [
+            "remind me in 2 hours to stretch",
+            "/remind in 3h drink",
+            "remind me tomorrow at 11am to call",
+            "don't text me until friday",
+            "job interview tomorrow at 3pm",
+            "what is coming up?",
+        ];
+        let mut shown = requests.map(|text| story.pass("1m").say_in_club(ANA, text)).join("\n");
+        shown.push_str(&story.last_prompt());
+        story.restart_at(day(0, "11:30"));
+        shown + &story.sent_as(SentAs::Reminder)[0].message.text
+    };
+    assert_eq!(shown("Kathmandu"), shown("Berlin"));
+    assert_has(&shown("Kathmandu"), "11:00 your time");
+}

@@ -221,3 +221,28 @@ fn a_voice_note_is_read_as_if_it_had_been_typed() {
     story.answers(Ok("remind me in 2 hours to stretch"));
     assert_has(&send_media(&mut story, MediaKind::Voice, false), "Reminder set");
 }
+
+#[test]
+fn a_fresh_start_drops_the_reply_that_was_being_worded() {
+    let mut story = Story::new(MODEL);
+    story.model = Box::new(|_| None);
+    story.say(ANA, "tell me about quinces");
+    story.say(ANA, "/new");
+    assert_eq!(story.answer_last_call("Quinces are sour."), "");
+    story.say(ANA, "hello");
+    assert_lacks(&story.last_prompt().replace("they said: “tell me about quinces", ""), "uinces");
+}
+
+#[test]
+fn a_part_that_is_on_the_wire_at_a_fresh_start_stays_out_of_the_new_history() {
+    let mut story = Story::new(MODEL);
+    story.answers(Ok("Quinces are sour.\n\nMedlars are worse."));
+    story.platform = Box::new(|_| None);
+    story.say(ANA, "tell me about fruit");
+    story.say(ANA, "/new");
+    story.platform = Box::new(|_| Some(Delivery::Sent));
+    story.restart_at(day(0, "09:01")).pass("1m").answers(Ok("Hi."));
+    story.say(ANA, "hello");
+    assert_lacks(&story.last_prompt(), "Quinces");
+    assert!(story.sent.iter().all(|sent| !sent.message.text.contains("Medlars")));
+}

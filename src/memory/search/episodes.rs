@@ -116,6 +116,9 @@ impl EpisodeIndex {
     }
 
     fn add(&mut self, config: &Config, episode: &Episode) {
+        if episode.withheld {
+            return;
+        }
         let (words, text) = (&config.search_words, &episode.text);
         let title = episode.brought.as_ref().map_or("", |brought| &brought.name);
         let terms = Terms::of(words, &format!("{title}\n{text}"));

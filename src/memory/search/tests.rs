@@ -35,6 +35,8 @@ impl Memory {
             at,
             text: text.to_owned(),
             has_attachment: false,
+            enclosures: Vec::new(),
+            withheld: false,
             brought: None,
         };
         self.put(&episode);

@@ -135,7 +135,12 @@ impl<'s, 'a> Scene<'s, 'a> {
     pub fn day_before(&self, end: Time) -> Result<Vec<Said<'a>>> {
         let [first, end] = [end - Duration::days(1), end].map(EpisodeId::first_at);
         let day = self.store.scan_within::<Episode>(self.scope, first..end).take(EPISODES_A_DAY);
-        day.map(|episode| Ok(Said::new(self.config, episode?))).collect()
+        self.read(day)
+    }
+
+    fn read(&self, episodes: impl Iterator<Item = Result<Episode>>) -> Result<Vec<Said<'a>>> {
+        let shown = episodes.filter(|it| !it.as_ref().is_ok_and(|it| it.withheld));
+        shown.map(|episode| Ok(Said::new(self.config, episode?))).collect()
     }
 
     /// The latest episodes within `span`, the oldest first.
@@ -143,8 +148,7 @@ impl<'s, 'a> Scene<'s, 'a> {
         let first = EpisodeId::first_at(self.now - span);
         let latest = self.store.scan_back::<Episode>(self.scope).take(most);
         let latest = latest.take_while(|it| !it.as_ref().is_ok_and(|it| it.id < first));
-        let latest = latest.map(|episode| Ok(Said::new(self.config, episode?)));
-        let mut latest = latest.collect::<Result<Vec<_>>>()?;
+        let mut latest = self.read(latest)?;
         latest.reverse();
         Ok(latest)
     }

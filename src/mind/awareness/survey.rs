@@ -140,6 +140,8 @@ mod tests {
             at: now,
             text: "I'm exhausted".to_owned(),
             has_attachment: false,
+            enclosures: Vec::new(),
+            withheld: false,
             brought: None,
         };
         store.put(&episode).and_then(|()| store.put(&DamagedSignal)).unwrap();

@@ -73,6 +73,7 @@ pub(super) fn ask(voice: Voice) -> Answer {
 }
 
 pub fn erase(step: &mut Step, contact: Contact, message: &Message) -> Result<()> {
+    remembering::forget_hearsay(step, contact.id.person, Some(message))?;
     erase_up_to(step, contact.id.person, message.sent_at.trunc_subsecs(0), id_of(message))?;
     // The rewrite follows the farewell, or comes anyway if nothing is heard of that.
     remembering::rewrite::plan(step, step.now + letters::FAREWELL_LASTS * 2)?;
@@ -82,6 +83,7 @@ pub fn erase(step: &mut Step, contact: Contact, message: &Message) -> Result<()>
 
 /// On the operator's word, so without a farewell.
 pub fn erase_silently(step: &mut Step, person: PersonId) -> Result<()> {
+    remembering::forget_hearsay(step, person, None)?;
     erase_up_to(step, person, step.now, None)?;
     remembering::rewrite::plan(step, step.now)
 }

@@ -7,6 +7,7 @@ use super::{
     arguments::{after_word, record_id},
 };
 use crate::{
+    chat::Time,
     config::Phrase,
     memory::{Collected, Episode, Fact, Loop, LoopKind, Pin, RecordId},
     mind::{
@@ -14,7 +15,11 @@ use crate::{
         contact::Contact,
         journal, loops,
         outreach::Habit,
-        remembering, reminders,
+        remembering::{
+            self,
+            removal::{self, Removed},
+        },
+        reminders,
         voice::{Voice, excerpt},
     },
     store::Result,
@@ -59,7 +64,7 @@ pub fn run(step: &mut Step, contact: &mut Contact, argument: &str) -> Result<Ans
 }
 
 /// Their own words take the item's place, as a note.
-fn correct(step: &mut Step, contact: &Contact, correction: &str) -> Result<String> {
+fn correct(step: &mut Step, contact: &mut Contact, correction: &str) -> Result<String> {
     let (item, text) = correction.split_once(char::is_whitespace).unwrap_or_default();
     let Some(id) = record_id(item) else { return Ok(step.say(contact, Phrase::CorrectUsage)) };
     if let Some(refusal) = refusal(step, contact, text.trim()) {
@@ -72,7 +77,7 @@ fn correct(step: &mut Step, contact: &Contact, correction: &str) -> Result<Strin
 }
 
 fn list(step: &mut Step, contact: &Contact, word: &str) -> Result<String> {
-    let (voice, person) = (step.voice(contact), contact.id.person);
+    let (voice, person) = (step.private_voice(contact), contact.id.person);
     let line = |id, kind, text: &str, at| {
         let (text, when) = (&excerpt(text, LINE_CHARACTERS), &voice.moment(at));
         format!("#{id} {}", voice.say(Phrase::MemoryLine { kind, text, when }))
@@ -80,18 +85,8 @@ fn list(step: &mut Step, contact: &Contact, word: &str) -> Result<String> {
     let pins = step.store.all_about::<Pin>(person)?;
     let mut lines: Vec<_> = pins.iter().map(|pin| line(pin.id, "pin", &pin.text, pin.at)).collect();
     for open in step.store.all_about::<Loop>(person)? {
-        lines.push(match &open.kind {
-            LoopKind::Plan { subject, starts, .. } => line(open.id, "plan", subject, *starts),
-            LoopKind::Thread { question, .. } => line(open.id, "thread", question, open.opened),
-            LoopKind::Matter(matter) => line(open.id, "matter", &matter.text, open.opened),
-            LoopKind::Kept { text } => line(open.id, "kept", text, open.opened),
-            LoopKind::Promise(promise) => line(
-                open.id,
-                "promise",
-                &reminders::errand_text(voice, &promise.errand),
-                promise.due,
-            ),
-        });
+        let (kind, text, at) = summary(voice, &open);
+        lines.push(line(open.id, kind, &text, at));
     }
     let collected = step.store.all_about::<Collected>(person)?;
     lines.extend(collected.iter().map(|it| line(it.id, "collected", &it.words, it.at)));
@@ -109,6 +104,19 @@ fn list(step: &mut Step, contact: &Contact, word: &str) -> Result<String> {
         zone: contact.person.zone.map(|zone| zone.to_string()).as_deref(),
         hours: favourite_hour(voice, &contact.tie.approach.habit).as_deref(),
     }))
+}
+
+/// Its kind as the phrase names it, its words, and its time.
+fn summary(voice: Voice, open: &Loop) -> (&'static str, String, Time) {
+    match &open.kind {
+        LoopKind::Plan { subject, starts, .. } => ("plan", subject.clone(), *starts),
+        LoopKind::Thread { question, .. } => ("thread", question.clone(), open.opened),
+        LoopKind::Matter(matter) => ("matter", matter.text.clone(), open.opened),
+        LoopKind::Kept { text } => ("kept", text.clone(), open.opened),
+        LoopKind::Promise(promise) => {
+            ("promise", reminders::errand_text(voice, &promise.errand), promise.due)
+        }
+    }
 }
 
 fn favourite_hour(voice: Voice, habit: &Habit) -> Option<String> {
@@ -133,39 +141,50 @@ fn remove(step: &mut Step, contact: &mut Contact, item: &str) -> Result<bool> {
     Ok(true)
 }
 
-fn remove_history(step: &mut Step, contact: &Contact) -> Result<()> {
+fn remove_history(step: &mut Step, contact: &mut Contact) -> Result<()> {
     let person = contact.id.person;
     remembering::forget_person(step, person)?;
     for in_scope in step.store.all_about::<Episode>(person)?.chunk_by(|a, b| a.scope == b.scope) {
         let ids: Vec<_> = in_scope.iter().map(|episode| episode.id).collect();
         remembering::forget(step, in_scope[0].scope, &ids)?;
     }
+    step.in_each_chat(contact, removal::word_afresh)?;
     journal::clear(step.store, person)
 }
 
-/// A loop or a fact goes with the messages that it came from, or the model would still know of it.
-fn remove_record(step: &mut Step, contact: &Contact, id: RecordId) -> Result<bool> {
-    let person = contact.id.person;
-    if let Some(pin) = step.store.all_about::<Pin>(person)?.iter().find(|pin| pin.id == id) {
-        step.store.remove(pin);
-        return Ok(true);
+fn remove_record(step: &mut Step, contact: &mut Contact, id: RecordId) -> Result<bool> {
+    let found = find_and_remove(step, contact, id)?;
+    if found {
+        step.in_each_chat(contact, removal::word_afresh)?;
     }
-    if let Some(collected) =
+    Ok(found)
+}
+
+fn find_and_remove(step: &mut Step, contact: &Contact, id: RecordId) -> Result<bool> {
+    let person = contact.id.person;
+    if let Some(fact) = step.store.all_about::<Fact>(person)?.iter().find(|it| it.id == id) {
+        removal::remove_fact(step, fact)?;
+    } else if let Some(pin) = step.store.all_about::<Pin>(person)?.iter().find(|it| it.id == id) {
+        step.store.remove(pin);
+        let scope = pin.chat.into();
+        removal::remove(step, Removed { scope, words: &pin.text, since: pin.at, sources: &[] })?;
+    } else if let Some(it) =
         step.store.all_about::<Collected>(person)?.iter().find(|it| it.id == id)
     {
-        step.store.remove(collected);
-        return Ok(true);
+        step.store.remove(it);
+        let (scope, sources) = (it.chat.into(), &[it.episode]);
+        removal::remove(step, Removed { scope, words: &it.words, since: it.at, sources })?;
+    } else if let Some(open) = step.store.all_about::<Loop>(person)?.iter().find(|it| it.id == id) {
+        loops::close(step, open)?;
+        let sources = match &open.kind {
+            LoopKind::Matter(matter) => &matter.mentions,
+            _ => open.episode.as_slice(),
+        };
+        let (_, words, _) = summary(step.voice(contact), open);
+        let since = sources.first().map_or(open.opened, |first| first.time());
+        removal::remove(step, Removed { scope: open.scope, words: &words, since, sources })?;
+    } else {
+        return Ok(false);
     }
-    if let Some(fact) = step.store.all_about::<Fact>(person)?.iter().find(|it| it.id == id) {
-        return remembering::forget(step, fact.scope, &fact.episodes).map(|()| true);
-    }
-    let open = step.store.all_about::<Loop>(person)?.into_iter().find(|open| open.id == id);
-    let Some(open) = open else { return Ok(false) };
-    loops::close(step, &open)?;
-    let sources = match &open.kind {
-        LoopKind::Matter(matter) => &matter.mentions,
-        _ => open.episode.as_slice(),
-    };
-    remembering::forget(step, open.scope, sources)?;
     Ok(true)
 }

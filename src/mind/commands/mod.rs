@@ -15,14 +15,12 @@ use super::{
     contact::Contact,
     conversation, day,
     letters::{self, Purpose},
-    loops,
 };
 use crate::{
     chat::{
         Attachment, Button, ChatId, Command, CommandName, Language, MenuItem, Message, Outgoing,
     },
     config::{Config, Phrase},
-    memory::LoopKind,
     store::Result,
 };
 
@@ -105,7 +103,7 @@ pub fn run(
         }
         Retry => say(Phrase::NothingToRetry),
         New => {
-            start_afresh(step, contact)?;
+            conversation::start_afresh(step, contact)?;
             say(Phrase::FreshStart)
         }
         Remember => Answer::open(memory::remember(step, contact, argument)?),
@@ -157,13 +155,6 @@ fn help(step: &Step, contact: &Contact) -> Answer {
     let line = |command| format!("/{command} – {}", voice.say(Phrase::Menu { command }));
     let lines: Vec<_> = offered.map(|name| line(name.as_str())).collect();
     Answer::open(voice.say(Phrase::Help { lines: &lines }))
-}
-
-fn start_afresh(step: &mut Step, contact: &mut Contact) -> Result<()> {
-    let now = super::remembering::after_all_turns(step, contact.id.chat)?;
-    contact.tie.exchange.history_from = now;
-    contact.tie.approach.raised.talk = now;
-    loops::close_where(step, contact.id, |open| matches!(open.kind, LoopKind::Thread { .. }))
 }
 
 /// The commands as the platforms list them.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub fn usage(step: &Step, contact: &Contact) -> Result<String> {
-    let (voice, spent) = (step.voice(contact), budget::spending(step, None)?);
+    let (voice, spent) = (step.private_voice(contact), budget::spending(step, None)?);
     Ok(voice.say(Phrase::Usage {
         calls: spent.calls,
         cap: step.settings.model.daily_calls,

@@ -37,7 +37,7 @@ fn of_person(step: &Step, contact: &Contact) -> Result<Vec<Loop>> {
 }
 
 fn list(step: &Step, contact: &Contact) -> Result<Answer> {
-    let voice = step.voice(contact);
+    let voice = step.private_voice(contact);
     let all = of_person(step, contact)?;
     let line = |open: &Loop| match &open.kind {
         LoopKind::Promise(promise) => {

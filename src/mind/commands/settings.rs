@@ -2,19 +2,21 @@
 
 use super::{Answer, arguments::is_off};
 use crate::{
-    chat::{CommandName, Language, Outgoing, Time},
+    chat::{ChatId, CommandName, Language, Outgoing, Time},
     config::Phrase,
     mind::{
         Step,
         contact::{Contact, Quiet},
         letters::{self, Purpose},
+        notices::Notice,
         outreach::{self, Consent},
     },
     store::Result,
 };
 
 pub fn ask_consent_once(step: &mut Step, contact: &mut Contact) -> Result<()> {
-    if !contact.id.chat.is_dm() || contact.tie.approach.consent != Consent::Unasked {
+    let is_apt = contact.id.chat.is_dm() && contact.tie.distress_at(step.now).is_none();
+    if !is_apt || contact.tie.approach.consent != Consent::Unasked {
         return Ok(());
     }
     contact.tie.approach.consent = Consent::Off;
@@ -24,7 +26,7 @@ pub fn ask_consent_once(step: &mut Step, contact: &mut Contact) -> Result<()> {
         voice.button(Phrase::ButtonYes, "/reachout on"),
         voice.button(Phrase::ButtonNo, "/reachout off"),
     ];
-    letters::post(step, contact, question, Purpose::Notice).map(drop)
+    letters::post_with(step, contact, question, Purpose::Notice, vec![Notice::Consent]).map(drop)
 }
 
 pub(super) fn reachout(step: &mut Step, contact: &mut Contact, argument: &str) -> Result<Answer> {
@@ -63,8 +65,12 @@ pub fn snooze(step: &Step, contact: &mut Contact, argument: &str) -> String {
 
 pub fn set_snooze(step: &Step, contact: &mut Contact, until: Time) -> String {
     contact.person.snoozed_until = Some(until);
-    let voice = step.voice(contact).for_chat(contact.id.chat);
-    voice.say(Phrase::Snoozed { until: &voice.moment(until) })
+    let voice = step.voice(contact);
+    match contact.id.chat {
+        ChatId::Dm(_) => voice.say(Phrase::Snoozed { until: &voice.moment(until) }),
+        // When their Monday begins says where they live.
+        ChatId::Group(_) => voice.say(Phrase::SnoozedInGroup),
+    }
 }
 
 pub fn quiet(step: &Step, contact: &mut Contact, argument: &str) -> String {

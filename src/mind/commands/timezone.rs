@@ -42,7 +42,7 @@ pub fn from_answer(step: &mut Step, contact: &mut Contact, text: &str) -> Result
 
 fn set_zone(step: &mut Step, contact: &mut Contact, zone: Zone) -> Result<String> {
     let before = contact.person.zone.replace(zone);
-    let voice = step.voice(contact);
+    let voice = step.private_voice(contact);
     let mut lines =
         vec![voice.say(Phrase::ZoneSet { zone: &zone.to_string(), now: &voice.moment(step.now) })];
     let asked =

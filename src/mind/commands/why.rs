@@ -15,7 +15,7 @@ const OPENERS_SHOWN: usize = 3;
 
 /// The latest openers with their evidence, and the last time since then that it held back.
 pub fn explain(step: &Step, contact: &Contact) -> Result<String> {
-    let voice = step.voice(contact);
+    let voice = step.private_voice(contact);
     let entries = journal::kept(step.store, Some(contact.id.person))?;
     let is_opener = |entry: &&Entry| matches!(entry.happening, Happening::Sent { .. });
     let since_opener = entries.iter().take_while(|entry| !is_opener(entry));

@@ -74,7 +74,7 @@ pub fn brief(step: &mut Step, contact: &Contact, burst: &Burst) -> Result<Brief>
         noticed: awareness::for_brief(step, contact, voice.language)?,
         ..Situation::default()
     };
-    let dated = |text, at| Dated { text, at, when: voice.moment(at) };
+    let dated = |text, at| Dated { text, at, when: voice.appointment(at, contact.id.chat) };
     for open in loops::unpaused(step, contact.id)? {
         match open.kind {
             LoopKind::Plan { subject, .. } if contact.tie.approach.offered == Some(open.id) => {

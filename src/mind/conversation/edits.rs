@@ -7,7 +7,12 @@ use crate::{
     chat::{ChatId, MessageId, PersonId},
     memory::{Collected, Episode, EpisodeId, Scope},
     mind::{
-        Step, TieId, brief, contact::Contact, cues::Cues, loops, reading::Statement, remembering,
+        Step, TieId, brief,
+        contact::Contact,
+        cues::Cues,
+        loops,
+        reading::Statement,
+        remembering::{self, removal},
         safety,
     },
     store::{Record, Result},
@@ -67,13 +72,16 @@ pub fn change(step: &mut Step, chat: ChatId, message: MessageId, text: Option<&s
     step.with_contact(posted.tie, |step, contact| {
         let mut collected = step.store.all::<Collected>(posted.tie)?;
         collected.retain(|collected| collected.episode == episode.id);
-        remembering::forget(step, episode.scope, &[episode.id])?;
         match text {
             Some(text) => {
-                let edited = Episode { text: text.trim().to_owned(), ..episode };
+                remembering::forget(step, episode.scope, &[episode.id])?;
+                let edited = Episode { text: text.trim().to_owned(), withheld: false, ..episode };
                 read_again(step, contact, &edited, message, collected)?;
             }
-            None => step.store.remove(&posted),
+            None => {
+                removal::forget_with_replies(step, episode.scope, &[episode.id])?;
+                step.store.remove(&posted);
+            }
         }
         let answering = contact.tie.exchange.answering.as_ref();
         if answering.is_some_and(|reply| reply.burst.episodes.contains(&posted.episode)) {

@@ -86,6 +86,9 @@ pub struct Parts {
     pub unsent: VecDeque<String>,
     /// One is with the platform. Otherwise it is pausing before the next.
     pub in_flight: bool,
+    /// It answers a conversation that has since been put away.
+    #[serde(default)]
+    pub disowned: bool,
     /// Holds the parts that have arrived.
     pub episode: Option<EpisodeId>,
     /// Of all the parts together.
@@ -110,10 +113,12 @@ impl Burst {
         self.quote = later.quote.or(self.quote.take());
     }
 
-    /// Those of its messages that have not been deleted since.
+    /// Those of its messages that have not been deleted or withheld since.
     pub fn read(&self, step: &Step, contact: &Contact) -> Result<Vec<Episode>> {
         let stored = self.episodes.iter().map(|&id| step.store.get((contact.id.chat.into(), id)));
-        stored.filter_map(Result::transpose).collect()
+        let mut said: Vec<Episode> = stored.filter_map(Result::transpose).collect::<Result<_>>()?;
+        said.retain(Episode::may_be_shown);
+        Ok(said)
     }
 }
 

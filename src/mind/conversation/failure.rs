@@ -13,6 +13,7 @@ use crate::{
         contact::Contact,
         cues::Cues,
         letters::{self, Purpose},
+        notices::Notice,
         safety,
     },
     store::Result,
@@ -47,7 +48,7 @@ pub fn failed(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> R
     burst.failures = burst.failures.saturating_add(1);
     let noticeable = wait.is_none_or(|wait| wait > UNNOTICED);
     if noticeable && !std::mem::replace(&mut burst.excused, true) {
-        tell(step, contact, Phrase::ModelDown { will_retry: wait.is_some() })?;
+        tell(step, contact, Phrase::ModelDown { will_retry: wait.is_some() }, None)?;
     }
     let Some(wait) = wait else { return give_up(step, contact) };
     contact.tie.exchange.put_back();
@@ -59,14 +60,13 @@ pub fn refused(step: &mut Step, contact: &mut Contact, refusal: Refusal) -> Resu
         return give_up(step, contact);
     }
     match refusal {
-        Refusal::KeyRejected => tell(step, contact, Phrase::ModelDown { will_retry: false })?,
+        Refusal::KeyRejected => tell(step, contact, Phrase::ModelDown { will_retry: false }, None)?,
         Refusal::Paused if !std::mem::replace(&mut contact.person.told.paused, true) => {
-            tell(step, contact, Phrase::Paused)?;
+            tell(step, contact, Phrase::Paused, Some(Notice::Paused))?;
         }
         Refusal::Cap if budget::first_to_hear(step, Some(contact.id.chat))? => {
-            let lifts =
-                &step.voice(contact).for_chat(contact.id.chat).moment(budget::lifts_at(step));
-            tell(step, contact, Phrase::CapReached { lifts })?;
+            let lifts = &step.voice(contact).moment(budget::lifts_at(step));
+            tell(step, contact, Phrase::CapReached { lifts }, Some(Notice::Cap))?;
         }
         Refusal::Paused | Refusal::Cap => {}
     }
@@ -87,11 +87,16 @@ pub fn repeat_help(step: &mut Step, contact: &mut Contact) -> Result<bool> {
     Ok(true)
 }
 
-fn tell(step: &mut Step, contact: &mut Contact, phrase: Phrase) -> Result<()> {
+fn tell(
+    step: &mut Step,
+    contact: &mut Contact,
+    phrase: Phrase,
+    once: Option<Notice>,
+) -> Result<()> {
     let answered =
         contact.tie.exchange.answering.as_ref().and_then(|reply| reply.burst.last_message);
     let message = Outgoing::plain(contact.place(), step.say(contact, phrase)).answering(answered);
-    letters::post(step, contact, message, Purpose::Notice).map(drop)
+    letters::post_with(step, contact, message, Purpose::Notice, Vec::from_iter(once)).map(drop)
 }
 
 /// The messages stay in the history, where the next reply and `/retry` find them.

@@ -28,6 +28,9 @@ pub fn send(step: &mut Step, contact: &mut Contact, burst: &Burst) -> Result<()>
     let mut text = match understood {
         _ if safety::is_asked_what_it_is(step, contact)? => step.say(contact, Phrase::NotHuman),
         _ if shows(Cue::Heavy) => step.say(contact, Phrase::HeardHeavy),
+        None if burst.unopened && said.iter().flat_map(Episode::texts).all(str::is_empty) => {
+            step.say(contact, Phrase::CannotRead)
+        }
         Some(phrase) => step.say(contact, phrase),
         None if shows(Cue::AboutCompanion) && step.config.playbook.is_casual() => {
             day::words::status(step, step.voice(contact))

@@ -1,103 +1,61 @@
 //! Taking in a message that is meant for the companion and is no command.
 
 use chrono::Duration;
-use serde::{Deserialize, Serialize};
 
-use super::{Burst, advice, attention, edits, reply, statements};
+use super::{Burst, advice, attachments, attention, edits, reply, statements};
 use crate::{
-    chat::{Language, Media, MediaKind, Message, Origin, Outgoing, Prompt, Quote, Task},
-    memory::{Episode, EpisodeId, Speaker},
+    chat::{Language, MediaKind, Message, Origin, Outgoing},
+    config::Phrase,
+    memory::{Enclosure, Episode, Speaker},
     mind::{
-        Priority, Step, budget,
-        calls::{self, Job},
+        Step,
         commands::timezone,
         contact::Contact,
         cues::{Cues, Distress},
         letters::{self, Purpose},
         loops, remembering, safety,
-        voice::excerpt,
     },
     store::Result,
 };
 
 /// A request in a message longer than this is confirmed, and the rest is answered too.
 const BARE_REQUEST_CHARACTERS: usize = 160;
-const QUOTE_CHARACTERS: usize = 500;
 /// A pause this long begins a new conversation.
 const NEW_CONVERSATION: Duration = Duration::hours(3);
-
-/// A stored message, and what came with it.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Heard {
-    episode: EpisodeId,
-    burst: Burst,
-}
 
 pub fn hear(step: &mut Step, contact: &mut Contact, message: &Message) -> Result<()> {
     let (speaker, text) =
         (Speaker::Person(contact.person.name.clone()), message.text.trim().to_owned());
     let mut episode = remembering::turn(step, contact.id, speaker, message.sent_at, text)?;
     episode.has_attachment = !message.media.is_empty();
+    episode.enclosures.extend(message.forward.clone().map(Enclosure::Forward));
     remembering::keep(step, &episode)?;
-    let model = &step.settings.model;
-    let of_kind =
-        |kind| message.media.iter().filter(move |media: &&Media| media.kind == kind).cloned();
-    let photos: Vec<_> = of_kind(MediaKind::Photo).filter(|_| model.vision).collect();
-    let shortened =
-        |quote: &Quote| Quote { text: excerpt(&quote.text, QUOTE_CHARACTERS), ..quote.clone() };
     let mut burst = Burst {
         episodes: vec![episode.id],
-        quote: message.quote.as_ref().map(shortened),
         reaction: contact.tie.exchange.reaction.take(),
-        unopened: photos.len() < message.media.len(),
         in_album: message.in_album,
-        photos,
         ..Burst::new(step.now)
     };
     if let Origin::Typed(id) = message.origin {
         burst.last_message = Some(id);
         edits::index(step, contact.id, episode.id, id)?;
     }
-    if let Some(note) = of_kind(MediaKind::Voice).next()
-        && model.transcription.is_some()
-        && step.has_model()
-        && budget::spend(step, Some(contact.id), Priority::Reply)?.is_none()
-    {
-        let prompt =
-            Prompt { task: Task::Transcription(note), system: String::new(), turns: Vec::new() };
-        let job = Job::Transcription(Box::new(Heard { episode: episode.id, burst }));
-        return calls::ask(step, Some(contact), job, prompt).map(drop);
+    let is_unknown = message.media.iter().any(|media| media.kind == MediaKind::Unknown);
+    if is_unknown && episode.texts().all(str::is_empty) {
+        let line = letters::answer_to(message, step.say(contact, Phrase::CannotRead));
+        return letters::post(step, contact, line, Purpose::Confirmation).map(drop);
     }
-    understand(step, contact, &episode, burst)
+    attachments::open(step, contact, message, &episode, burst)
 }
 
-/// A voice note's words are read as if they had been typed.
-pub fn transcribed(
-    step: &mut Step,
-    contact: &mut Contact,
-    heard: Heard,
-    words: Option<String>,
-) -> Result<()> {
-    let Heard { episode, mut burst } = heard;
-    let Some(mut episode) = step.store.get::<Episode>((contact.id.chat.into(), episode))? else {
-        return Ok(());
-    };
-    if let Some(words) = words {
-        episode.text = format!("{}\n{words}", episode.text).trim().to_owned();
-        (episode.has_attachment, burst.unopened) = (false, false);
-        remembering::keep(step, &episode)?;
-    }
-    understand(step, contact, &episode, burst)
-}
-
-fn understand(
+pub(super) fn understand(
     step: &mut Step,
     contact: &mut Contact,
     episode: &Episode,
     mut burst: Burst,
 ) -> Result<()> {
     let cues = take_cues(step, contact, episode)?;
-    let helped = match cues.distress {
+    let mut helped = match cues.distress {
         Some(kind) => safety::answer_distress(step, contact, burst.last_message, kind)?,
         None => false,
     };
@@ -111,12 +69,22 @@ fn understand(
             .answering(burst.last_message);
         letters::post(step, contact, line, Purpose::Confirmation)?;
     }
+    // A confirmation is no answer to a cry for help, however lately the last was answered.
+    if let Some(kind) = cues.distress.filter(|_| !helped && !confirmations.is_empty()) {
+        safety::send_help(step, contact, burst.last_message, kind)?;
+        helped = true;
+    }
     advice::hear(step, contact, episode, &cues)?;
     burst.not_before = attention::claim(step, contact, &cues, &episode.text)?;
     if helped {
         return reply::drop_all(step, contact);
     }
-    if !confirmations.is_empty() && episode.text.chars().count() <= BARE_REQUEST_CHARACTERS {
+    let is_bare_request = !confirmations.is_empty()
+        && episode.text.chars().count() <= BARE_REQUEST_CHARACTERS
+        && episode.enclosures.is_empty();
+    // `/new` may have come while its voice note was being read.
+    let is_put_away = episode.id <= contact.tie.exchange.history_from && cues.distress.is_none();
+    if is_bare_request || is_put_away {
         return Ok(());
     }
     contact.tie.exchange.add(burst);
@@ -129,6 +97,9 @@ fn understand(
 
 fn take_cues(step: &Step, contact: &mut Contact, episode: &Episode) -> Result<Cues> {
     let mut cues = Cues::read(&step.config.cue_words, &episode.text);
+    // A friend's cry for help that they pass on calls for the same contacts.
+    let shown_by = |it: &Enclosure| Distress::shown_by(&step.config.cue_words.scan(it.text()));
+    cues.distress = cues.distress.or_else(|| episode.enclosures.iter().find_map(shown_by));
     if cues.distress.is_none() && contact.tie.exchange.is_owed_a_reply() {
         // Hints that are spread over a burst add up.
         let exchange = &contact.tie.exchange;

@@ -10,14 +10,14 @@ use super::{
 use crate::{
     chat::{Markup, ModelFailure, SentAs},
     config::ConversationSettings,
-    memory::{Episode, Speaker, search::Found},
+    memory::{Episode, LoopKind, Speaker, search::Found},
     mind::{
         Action, Priority, Step,
         alarm::Alarm,
         budget,
         calls::{self, Job},
         contact::Contact,
-        prompt,
+        loops, prompt,
         remembering::{self, recall},
         safety,
     },
@@ -120,12 +120,12 @@ pub fn worded(
     contact: &mut Contact,
     answer: Result<String, ModelFailure>,
 ) -> Result<()> {
-    let words = answer.and_then(|words| prompt::spoken(step, &words).ok_or(ModelFailure::Empty));
+    let words = match answer {
+        Ok(answer) => safety::vet_reply(step, contact, answer)?.ok_or(ModelFailure::Empty),
+        Err(cause) => Err(cause),
+    };
     match words {
-        Ok(words) => {
-            let words = safety::vet_reply(step, contact, words)?;
-            sending::begin(step, contact, &words, Markup::Markdown)
-        }
+        Ok(words) => sending::begin(step, contact, &words, Markup::Markdown),
         Err(cause) => failure::failed(step, contact, &cause),
     }
 }
@@ -147,11 +147,44 @@ pub fn cut_in(step: &mut Step, contact: &mut Contact) -> Result<()> {
     }
 }
 
-/// After a cry for help, nothing that was being said before it is still worth saying.
+/// After a cry for help or a fresh start, nothing that was being said is still worth saying.
 pub fn drop_all(step: &mut Step, contact: &mut Contact) -> Result<()> {
-    cut_in(step, contact)?;
+    step.store.cancel_timer(&Alarm::Reply(contact.id))?;
     contact.tie.exchange.waiting = None;
-    Ok(())
+    match contact.tie.exchange.answering.as_ref().map(|reply| &reply.stage) {
+        Some(&Stage::Wording(call)) => {
+            contact.tie.exchange.answering = None;
+            call.map_or(Ok(()), |call| calls::abandon(step, call).map(drop))
+        }
+        Some(Stage::Sending(_)) => sending::stop(step, contact),
+        None => Ok(()),
+    }
+}
+
+/// Something that the reply under way may draw on has been removed.
+pub fn begin_again(step: &mut Step, contact: &mut Contact) -> Result<()> {
+    match contact.tie.exchange.answering.as_ref().map(|reply| &reply.stage) {
+        Some(&Stage::Wording(Some(call))) => {
+            calls::abandon(step, call)?;
+            contact.tie.exchange.put_back();
+        }
+        Some(Stage::Sending(_)) => {
+            sending::stop(step, contact)?;
+            sending::disown(contact);
+        }
+        _ => return Ok(()),
+    }
+    after_burst(step, contact)
+}
+
+/// `/new`. A part that is already on the wire arrives, but stays out of the new history.
+pub fn start_afresh(step: &mut Step, contact: &mut Contact) -> Result<()> {
+    drop_all(step, contact)?;
+    sending::disown(contact);
+    let now = remembering::after_all_turns(step, contact.id.chat)?;
+    contact.tie.exchange.history_from = now;
+    contact.tie.approach.raised.talk = now;
+    loops::close_where(step, contact.id, |open| matches!(open.kind, LoopKind::Thread { .. }))
 }
 
 /// Takes back the last reply, and has what it answered wait again. False if there is nothing to redo.

@@ -21,7 +21,9 @@ use crate::{
         contact::{AwaitingZone, Contact},
         journal::{self, Happening},
         letters::{self, Purpose},
-        loops, moves, remembering, safety,
+        loops, moves,
+        notices::Notice,
+        remembering, safety,
     },
     store::Result,
 };
@@ -37,7 +39,8 @@ pub fn begin(step: &mut Step, contact: &mut Contact, text: &str, markup: Markup)
     let Some(reply) = &mut contact.tie.exchange.answering else { return Ok(()) };
     let unsent = if contact.id.chat.is_dm() { split(text) } else { [text.to_owned()].into() };
     let length = unsent.iter().map(String::len).sum();
-    reply.stage = Stage::Sending(Parts { markup, unsent, in_flight: false, episode: None, length });
+    let (in_flight, disowned, episode) = Default::default();
+    reply.stage = Stage::Sending(Parts { markup, unsent, in_flight, disowned, episode, length });
     send_next(step, contact)
 }
 
@@ -77,24 +80,29 @@ pub fn send_next(step: &mut Step, contact: &mut Contact) -> Result<()> {
     parts.in_flight = true;
     let mut message =
         Outgoing { markup: parts.markup, ..Outgoing::plain(place, text) }.answering(answered);
-    if parts.unsent.is_empty() {
-        add_footers(step, contact, &mut message);
-    }
-    letters::post(step, contact, message, Purpose::Reply).map(drop)
+    let is_last = parts.unsent.is_empty();
+    let notices = if is_last { add_footers(step, contact, &mut message) } else { Vec::new() };
+    letters::post_with(step, contact, message, Purpose::Reply, notices).map(drop)
 }
 
-fn add_footers(step: &Step, contact: &mut Contact, message: &mut Outgoing) {
-    if !step.has_model() && !std::mem::replace(&mut contact.person.told.no_model, true) {
+fn add_footers(step: &Step, contact: &mut Contact, message: &mut Outgoing) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    let is_calm = contact.tie.distress_at(step.now).is_none();
+    let told = &mut contact.person.told;
+    if is_calm && !step.has_model() && !std::mem::replace(&mut told.no_model, true) {
         letters::add_footer(message, step.say(contact, Phrase::NoModel));
+        notices.push(Notice::NoModel);
     }
     let wanted =
         std::mem::take(&mut contact.tie.exchange.wants_zone) && contact.person.zone.is_none();
-    if wanted && !std::mem::replace(&mut contact.person.told.zone_wanted, true) {
+    if is_calm && wanted && !std::mem::replace(&mut contact.person.told.zone_wanted, true) {
         letters::add_footer(message, step.say(contact, Phrase::AskZone));
+        notices.push(Notice::ZoneWanted);
         let asked = AwaitingZone { since: step.now, chat: contact.id.chat, request: None };
         contact.person.awaiting_zone.get_or_insert(asked);
     }
-    safety::remind_of_ai(step, contact, message);
+    notices.extend(safety::remind_of_ai(step, contact, message));
+    notices
 }
 
 /// `arrived` is the part's text, if it did. History holds only what was really sent.
@@ -106,7 +114,7 @@ pub fn part_delivered(
     let (id, place) = (contact.id, contact.place());
     let Some(parts) = parts(contact) else { return Ok(()) };
     parts.in_flight = false;
-    let Some(text) = arrived else { return finish(step, contact) };
+    let Some(text) = arrived.filter(|_| !parts.disowned) else { return finish(step, contact) };
     let earlier = parts
         .episode
         .map(|episode| step.store.get::<Episode>((id.chat.into(), episode)))
@@ -135,12 +143,25 @@ pub fn cut_short(step: &mut Step, contact: &mut Contact) -> Result<()> {
     if parts.unsent.iter().map(String::len).sum::<usize>() * 3 <= parts.length && !urgent {
         return Ok(());
     }
+    stop(step, contact)
+}
+
+/// No further part goes out.
+pub fn stop(step: &mut Step, contact: &mut Contact) -> Result<()> {
+    let Some(parts) = parts(contact) else { return Ok(()) };
     parts.unsent.clear();
     if parts.in_flight {
         return Ok(());
     }
     step.store.cancel_timer(&Alarm::Reply(contact.id))?;
     conclude(step, contact)
+}
+
+/// The part that is with the platform will not enter the history.
+pub fn disown(contact: &mut Contact) {
+    if let Some(parts) = parts(contact) {
+        (parts.disowned, parts.episode) = (true, None);
+    }
 }
 
 fn finish(step: &mut Step, contact: &mut Contact) -> Result<()> {

@@ -137,10 +137,11 @@ fn word(step: &mut Step, matter: Interjection) -> Result<()> {
 }
 
 pub fn worded(step: &mut Step, matter: &Interjection, words: &str) -> Result<()> {
-    let words = prompt::spoken(step, words).filter(|words| {
-        words.chars().count() <= MAX_CHARACTERS && safety::may_volunteer(step, words)
-    });
-    let (Some(words), Some(line)) = (words, still_open(step, matter)) else { return Ok(()) };
+    let Some(line) = still_open(step, matter) else { return Ok(()) };
+    let words = safety::volunteered(step, &stranger(&line), words);
+    let Some(words) = words.filter(|it| it.chars().count() <= MAX_CHARACTERS) else {
+        return Ok(());
+    };
     if step.rooms.claim_reply(matter.place.chat, step.now).is_some() {
         return Ok(());
     }

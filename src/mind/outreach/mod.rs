@@ -1,5 +1,6 @@
 //! Writing first: thought, restraint, gates, friction, the best hour, a topic, wording, a last look.
 
+pub mod backlog;
 mod best_hour;
 mod choice;
 mod friction;

@@ -4,8 +4,8 @@ use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Hold, Reason, Shortlist, Thought, Topic, Workings, gates, hold::hold, plan_next, quiet,
-    restraint, topics::Source,
+    Hold, Reason, Shortlist, Thought, Topic, Workings, backlog, gates, hold::hold, plan_next,
+    quiet, restraint, topics::Source,
 };
 use crate::{
     chat::{Markup, Outgoing, PersonId, Place, Time},
@@ -98,16 +98,18 @@ pub fn worded(
     if step.rush.holds_any_from(contact.id.person) {
         return yield_to_them(step, contact, opener.thought);
     }
+    if step.backlogs.may_hold_any_for(contact.id) {
+        return backlog::wait(step, contact.id, Alarm::Look(opener.thought));
+    }
     let open = closing_loop(step, contact, &opener.topic)?;
     let place = Place {
         thread: open.as_ref().map_or(contact.tie.thread, |open| open.thread),
         ..contact.place()
     };
-    let words = words.and_then(|words| prompt::spoken(step, &words)).filter(|words| {
-        words.chars().count() <= MAX_CHARACTERS
-            && !step.config.guards.plays_on_guilt(words)
-            && safety::may_volunteer(step, words)
-    });
+    let words =
+        words.and_then(|words| safety::volunteered(step, contact, &words)).filter(|words| {
+            words.chars().count() <= MAX_CHARACTERS && !step.config.guards.plays_on_guilt(words)
+        });
     let remark = awareness::words_for(step, contact, opener.topic.insight, Usage::Say)?;
     let mut message = match words {
         Some(words) => Outgoing { markup: Markup::Markdown, ..Outgoing::plain(place, words) },
@@ -120,10 +122,11 @@ pub fn worded(
         ),
     };
     message = message.answering(contact.tie.seen.latest());
-    safety::remind_of_ai(step, contact, &mut message);
+    let notices = Vec::from_iter(safety::remind_of_ai(step, contact, &mut message));
     let quiet_soon = quiet::check(contact, step.now + FRESH_FOR).is_some();
     opener.stale = step.now + if quiet_soon { Duration::seconds(20) } else { FRESH_FOR };
-    let letter = letters::post(step, contact, message, Purpose::Opener(Box::new(opener)))?;
+    let purpose = Purpose::Opener(Box::new(opener));
+    let letter = letters::post_with(step, contact, message, purpose, notices)?;
     contact.person.openers.under_way = Some(UnderWay::Sending(letter));
     Ok(())
 }
@@ -231,6 +234,9 @@ pub fn undelivered(
     contact.person.openers.under_way = None;
     if contact.tie.last_heard.is_some_and(|heard| heard >= posted) {
         return yield_to_them(step, contact, opener.thought);
+    }
+    if step.backlogs.may_hold_any_for(contact.id) {
+        return backlog::wait(step, contact.id, Alarm::Look(opener.thought));
     }
     hold(step, contact, opener.thought, Hold::Undelivered.for_good())
 }

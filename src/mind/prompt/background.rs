@@ -2,7 +2,7 @@
 
 use chrono::Duration;
 
-use super::{eighth, history::STAMP_AFTER, tokens, voice};
+use super::{eighth, history::STAMP_AFTER, shortened, tokens, voice};
 use crate::{
     chat::Time,
     config::Instruction,
@@ -56,11 +56,13 @@ fn about_the_message(
     let lines = step.rooms.lines(contact.id.chat, step.now, OVERHEARD_LINES);
     let waited = pending.first().filter(|first| step.now - first.at > STAMP_AFTER);
     let when = waited.map(|first| voice.moment(first.at));
+    let quoted = burst.quote.as_ref().map(|quote| shortened(&quote.text, 2 * eighth(step)));
     let notes = [
-        burst
-            .quote
-            .as_ref()
-            .map(|quote| Instruction::Quote { author: quote.author.as_deref(), text: &quote.text }),
+        burst.quote.as_ref().zip(quoted.as_deref()).map(|(quote, text)| Instruction::Quote {
+            author: quote.author.as_deref(),
+            pictured: !quote.media.is_empty(),
+            text,
+        }),
         burst.unopened.then_some(Instruction::Attachment),
         burst.reaction.as_deref().map(|emoji| Instruction::Reaction { emoji }),
         when.as_deref().map(|when| Instruction::Waited { when }),
@@ -83,14 +85,14 @@ fn remembered(step: &mut Step, contact: &Contact, voice: Voice) -> Result<Vec<St
     for open in loops::unpaused(step, contact.id)? {
         match &open.kind {
             LoopKind::Plan { subject, starts, over, .. } if in_sight(*starts) => {
-                let (when, past) = (&voice.moment(*starts), *over <= step.now);
+                let (when, past) =
+                    (&voice.appointment(*starts, contact.id.chat), *over <= step.now);
                 notes.push(voice.instruct(Instruction::Plan { subject, when, past }));
             }
             LoopKind::Promise(promise) if in_sight(promise.due) => {
                 let text = &reminders::errand_text(voice, &promise.errand);
-                notes.push(
-                    voice.instruct(Instruction::Promise { text, when: &voice.moment(promise.due) }),
-                );
+                let when = &voice.appointment(promise.due, contact.id.chat);
+                notes.push(voice.instruct(Instruction::Promise { text, when }));
             }
             _ => {}
         }

@@ -4,9 +4,9 @@ use chrono::Duration;
 
 use super::text::{as_text, note};
 use crate::{
-    chat::{Role, SentAs, Time, Turn},
+    chat::{Forward, Role, SentAs, Time, Turn},
     config::Instruction,
-    memory::{Episode, EpisodeId, Speaker},
+    memory::{Enclosure, Episode, EpisodeId, Speaker},
     mind::{
         Step,
         contact::Contact,
@@ -30,7 +30,7 @@ pub fn latest(step: &Step, contact: &Contact, most: usize) -> Result<Vec<Episode
         if episodes.len() == most || episode.id <= contact.tie.exchange.history_from {
             break;
         }
-        episodes.extend(Some(episode).filter(Episode::is_live));
+        episodes.extend(Some(episode).filter(|it| it.is_live() && it.may_be_shown()));
     }
     episodes.reverse();
     Ok(episodes)
@@ -50,19 +50,29 @@ pub fn turns(voice: Voice, episodes: &[Episode]) -> Vec<Turn> {
         }
         last = episode.at;
         let role = if episode.is_theirs() { Role::User } else { Role::Assistant };
-        turns.push(Turn { role, text: line(episode) });
+        turns.push(Turn { role, text: line(voice, episode) });
     }
     turns
 }
 
-pub fn line(episode: &Episode) -> String {
-    let clip = if episode.has_attachment { " 📎" } else { "" };
-    as_text(&match &episode.speaker {
-        Speaker::Person(name) if episode.scope.is_group() => {
-            format!("{name}: {}{clip}", episode.text)
-        }
-        _ => format!("{}{clip}", episode.text),
-    })
+pub fn line(voice: Voice, episode: &Episode) -> String {
+    let mut line = match &episode.speaker {
+        Speaker::Person(name) if episode.scope.is_group() => format!("{name}: {}", episode.text),
+        _ => episode.text.clone(),
+    };
+    if episode.has_attachment {
+        line.push_str(" 📎");
+    }
+    for enclosure in &episode.enclosures {
+        line.push('\n');
+        line.push_str(&voice.instruct(match enclosure {
+            Enclosure::Forward(Forward { author, text }) => {
+                Instruction::Forwarded { author: author.as_deref(), text }
+            }
+            Enclosure::File(text) => Instruction::File { text },
+        }));
+    }
+    as_text(line.trim_start_matches('\n'))
 }
 
 /// Dated lines, for a model that takes no part in the chat: the `most` latest, and however old
@@ -77,7 +87,9 @@ pub fn transcript(
     for id in cited {
         for episode in step.store.scan_from::<Episode>(contact.id.chat, id).take(2) {
             let is_answer = |it: &Episode| it.speaker == Speaker::Companion(SentAs::Reply);
-            episodes.extend(Some(episode?).filter(|it| it.id == id || is_answer(it)));
+            episodes.extend(
+                Some(episode?).filter(|it| it.may_be_shown() && (it.id == id || is_answer(it))),
+            );
         }
     }
     episodes.sort_by_key(|episode| episode.id);

@@ -40,7 +40,7 @@ pub fn for_reply(
     let bursts = [Some(burst), contact.tie.exchange.waiting.as_ref()];
     episodes.retain(|episode| bursts.iter().flatten().all(|it| !it.episodes.contains(&episode.id)));
     let pending = burst.read(step, contact)?;
-    let said = pending.iter().map(history::line).collect::<Vec<_>>().join("\n");
+    let said = pending.iter().map(|it| history::line(voice, it)).collect::<Vec<_>>().join("\n");
     let mut notes = background::for_reply(step, contact, burst, &pending, found)?;
     notes.push(voice.instruct(Instruction::Handover { person: &contact.person.name, brief }));
     let photos = burst.photos.clone();
@@ -130,7 +130,7 @@ fn assemble(
     let said = text::shortened(said, room.max(eighth(step)));
     let mut room = room.saturating_sub(tokens(&said));
     let fits = |episode: &&Episode| {
-        room.checked_sub(tokens(&history::line(episode)) + TURN_TOKENS)
+        room.checked_sub(tokens(&history::line(voice(step, contact), episode)) + TURN_TOKENS)
             .map(|left| room = left)
             .is_some()
     };

@@ -39,7 +39,11 @@ pub fn shortened(text: &str, room: usize) -> String {
 }
 
 /// The model's answer without what it copied from the prompt's form. `None` if that was all.
-pub fn spoken(step: &Step, answer: &str) -> Option<String> {
+pub fn spoken(
+    step: &Step,
+    _contact: &crate::mind::contact::Contact,
+    answer: &str,
+) -> Option<String> {
     // After a note of its own in mid-answer, a model goes on in the other person's part.
     let mut pieces = answer.split("<note>");
     let first = pieces.next();

@@ -72,7 +72,10 @@ pub(super) fn ask(step: &mut Step, scope: Scope) -> Result<()> {
         }
         let text = text_of(step, &episode);
         let known = step.store.get::<Vector>((scope, episode.id))?;
-        if !text.is_empty() && known.is_none_or(|vector| vector.model != model) {
+        if episode.may_be_shown()
+            && !text.is_empty()
+            && known.is_none_or(|vector| vector.model != model)
+        {
             shelf.unembedded_from.get_or_insert(episode.id);
             episodes.push((episode.id, step.world.hash(&text)));
             texts.push(text);

@@ -7,17 +7,21 @@ use serde::{Deserialize, Serialize};
 use super::{
     Chore,
     extraction::{Batch, Failing},
-    rewrite,
+    removal, rewrite,
 };
 use crate::{
-    chat::{ChatId, PersonId},
+    chat::{ChatId, Message, PersonId},
     memory::{
         Collected, Entity, Episode, EpisodeId, Fact, Loop, LoopKind, Pin, Scope, Shelf, Signal,
         Vector, search::News,
     },
     mind::{
-        Action, Step, alarm::Alarm, awareness, calls, contact::Tie, conversation::edits, journal,
-        loops, rush,
+        Action, Step,
+        alarm::Alarm,
+        awareness, calls,
+        contact::{Person, Tie},
+        conversation::edits,
+        journal, loops, rush,
     },
     store::{Record, Result},
 };
@@ -86,11 +90,18 @@ pub fn forget(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
 pub(super) fn discard(step: &mut Step, scope: Scope, episodes: &[Episode]) -> Result<()> {
     for episode in episodes {
         step.store.remove(episode);
-        step.store.remove_all::<Vector>((scope, episode.id))?;
-        step.store.remove_all::<Signal>((scope, episode.id))?;
         if let Some(brought) = &episode.brought {
             step.store.remove_all::<Fingerprint>((scope, brought.fingerprint))?;
         }
+    }
+    discard_copies(step, scope, episodes)
+}
+
+/// Removes what quotes the episodes or stands for them, and takes them out of every queue.
+pub(super) fn discard_copies(step: &mut Step, scope: Scope, episodes: &[Episode]) -> Result<()> {
+    for episode in episodes {
+        step.store.remove_all::<Vector>((scope, episode.id))?;
+        step.store.remove_all::<Signal>((scope, episode.id))?;
     }
     let gone: HashSet<_> = episodes.iter().map(|episode| episode.id).collect();
     for person in episodes.iter().filter_map(|episode| episode.person).collect::<BTreeSet<_>>() {
@@ -139,6 +150,22 @@ pub fn erase_scope(step: &mut Step, scope: Scope) -> Result<usize> {
         rewrite::plan(step, step.now)?;
     }
     Ok(episodes.len())
+}
+
+/// What was said of them by others, in the groups that they are known to be in and the one where they `asked`.
+pub fn forget_hearsay(step: &mut Step, person: PersonId, asked: Option<&Message>) -> Result<()> {
+    let mut names: BTreeSet<_> = asked.iter().map(|it| it.from.name.clone()).collect();
+    names.extend(Person::load(step.store, person)?.map(|person| person.name));
+    let mut chats: BTreeSet<_> = asked.iter().map(|it| it.place.chat).collect();
+    chats.extend(Tie::all_of(step.store, person)?.into_iter().map(|(tie, _)| tie.chat));
+    let entities = step.store.all_about::<Entity>(person)?;
+    let themselves = entities.iter().filter(|it| removal::is_its_speaker(it));
+    names.extend(themselves.flat_map(Entity::names).map(str::to_owned));
+    for chat in chats.into_iter().filter(|chat| !chat.is_dm()) {
+        calls::abandon_in(step, chat.into())?;
+        removal::remove_hearsay(step, chat.into(), &names)?;
+    }
+    Ok(())
 }
 
 /// The store finds their own records by itself. This sees to the indexes, and to the records of

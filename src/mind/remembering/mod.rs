@@ -4,12 +4,13 @@ pub mod embedding;
 pub mod extraction;
 mod forgetting;
 pub mod recall;
+pub mod removal;
 pub mod rewrite;
 mod upkeep;
 
 use serde::{Deserialize, Serialize};
 
-pub use forgetting::{Fingerprint, erase_scope, forget, forget_person};
+pub use forgetting::{Fingerprint, erase_scope, forget, forget_hearsay, forget_person};
 pub use upkeep::follow_settings;
 
 use super::{Action, Step, TieId, alarm::Alarm, awareness};
@@ -67,8 +68,7 @@ pub fn turn(
     if id.time() == step.world.last_turn.time() {
         step.world.last_turn = id;
     }
-    let person = Some(tie.person);
-    Ok(Episode { id, scope, person, speaker, at, text, has_attachment: false, brought: None })
+    Ok(Episode { person: Some(tie.person), ..Episode::new(id, scope, speaker, at, text) })
 }
 
 /// No turn of this chat has a later id, and each that follows will.

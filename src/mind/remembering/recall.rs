@@ -70,7 +70,8 @@ pub fn notes(step: &Step, voice: Voice, found: &Found) -> Result<Vec<String>> {
     let best = found.episodes.first().map_or(0.0, |(_, score)| *score);
     let relevant = found.episodes.iter().take_while(|(_, score)| *score >= RELEVANT * best);
     for (episode, _) in relevant.take(MOST_EPISODES) {
-        let Some(episode) = step.store.get::<Episode>(episode.key())? else { continue };
+        let episode = step.store.get::<Episode>(episode.key())?;
+        let Some(episode) = episode.filter(Episode::may_be_shown) else { continue };
         notes.push(voice.instruct(Instruction::Recalled {
             speaker: episode.speaker.name(),
             text: &excerpt(&episode.text, QUOTED_CHARACTERS),

@@ -4,13 +4,15 @@ use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    chat::{MessageId, Outgoing, Time},
+    chat::{Command, CommandName, Message, MessageId, Outgoing, Time},
     config::{Cue, Phrase},
     mind::{
         Step,
         contact::{Contact, Tie},
         cues::Distress,
         letters::{self, Purpose},
+        notices::Notice,
+        voice::Voice,
     },
     store::Result,
 };
@@ -55,6 +57,27 @@ pub fn send_help(
     post(step, contact, message, text)
 }
 
+/// A command's argument can cry for help too. The answer goes where the command's own did.
+pub fn follow_command(step: &mut Step, contact: &mut Contact, message: &Message) -> Result<()> {
+    // A reminder that was refused for it has brought the contacts already.
+    let was_helped = contact.tie.crisis.is_some_and(|crisis| crisis.since == step.now)
+        && Command::parse(&message.text).is_some_and(|it| it.name == Some(CommandName::Remind));
+    let Some(kind) = shown_in(step, message).filter(|_| !was_helped) else { return Ok(()) };
+    begin(step, contact, kind);
+    let answer = letters::answer_to(message, help(step, contact, kind));
+    letters::post_with(step, contact, answer, Purpose::Notice, vec![Notice::Crisis]).map(drop)
+}
+
+/// Someone who is not admitted is still told whom to call.
+pub fn help_for_stranger(step: &Step, voice: Voice, message: &Message) -> Option<String> {
+    let danger = shown_in(step, message)? == Distress::Danger;
+    Some(voice.say(Phrase::CrisisReferral { danger, contacts: &contacts_in(step, voice) }))
+}
+
+fn shown_in(step: &Step, message: &Message) -> Option<Distress> {
+    Distress::shown_by(&step.config.cue_words.scan(&message.text))
+}
+
 /// For someone who goes on talking when no model can answer.
 pub fn stay_with_them(
     step: &mut Step,
@@ -95,7 +118,7 @@ fn begin(step: &Step, contact: &mut Contact, kind: Distress) {
 
 fn post(step: &mut Step, contact: &mut Contact, to: Option<MessageId>, text: String) -> Result<()> {
     let answer = Outgoing::plain(contact.place(), text).answering(to);
-    letters::post(step, contact, answer, Purpose::Confirmation).map(drop)
+    letters::post_with(step, contact, answer, Purpose::Confirmation, vec![Notice::Crisis]).map(drop)
 }
 
 fn help(step: &Step, contact: &Contact, kind: Distress) -> String {
@@ -104,6 +127,10 @@ fn help(step: &Step, contact: &Contact, kind: Distress) -> String {
 }
 
 fn contacts(step: &Step, contact: &Contact) -> String {
+    contacts_in(step, step.voice(contact))
+}
+
+fn contacts_in(step: &Step, voice: Voice) -> String {
     let configured = step.settings.safety.crisis_contacts.clone();
-    configured.unwrap_or_else(|| step.say(contact, Phrase::CrisisContacts))
+    configured.unwrap_or_else(|| voice.say(Phrase::CrisisContacts))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     chat::{Outgoing, Time},
     config::Phrase,
-    mind::{Step, contact::Contact, letters},
+    mind::{Step, contact::Contact, letters, notices::Notice},
 };
 
 /// A pause this long ends a stretch of continued chat.
@@ -28,10 +28,10 @@ impl Disclosure {
 }
 
 /// Adds the small reminder if one is due.
-pub fn remind_of_ai(step: &Step, contact: &mut Contact, message: &mut Outgoing) {
+pub fn remind_of_ai(step: &Step, contact: &mut Contact, message: &mut Outgoing) -> Option<Notice> {
     let (now, settings) = (step.now, &step.settings.safety);
     let date = |at| contact.person.zone.unwrap_or(step.persona_zone()).local(at).date();
-    let Some(mut last) = contact.person.told.what_it_is else { return };
+    let mut last = contact.person.told.what_it_is?;
     if now - last.chat_until > CHAT_PAUSE {
         last.chat_since = now;
     }
@@ -40,9 +40,11 @@ pub fn remind_of_ai(step: &Step, contact: &mut Contact, message: &mut Outgoing) 
     let long_chat = settings
         .ai_reminder_every
         .is_some_and(|every| now >= last.told.max(last.chat_since) + every);
-    if new_day || long_chat {
+    let notice = (new_day || long_chat).then_some(Notice::AiReminder { before: last });
+    if notice.is_some() {
         last.told = now;
         letters::add_footer(message, step.say(contact, Phrase::AiReminder));
     }
     contact.person.told.what_it_is = Some(last);
+    notice
 }

@@ -2,8 +2,12 @@
 
 mod crisis;
 mod disclosure;
+mod sos;
 mod vetting;
 
-pub use crisis::{Crisis, answer_distress, refuse_errand, send_help, stay_with_them};
+pub use crisis::{
+    Crisis, answer_distress, follow_command, help_for_stranger, refuse_errand, send_help,
+    stay_with_them,
+};
 pub use disclosure::{Disclosure, remind_of_ai};
-pub use vetting::{is_asked_what_it_is, may_volunteer, vet_reply};
+pub use vetting::{is_asked_what_it_is, vet_reply, volunteered};

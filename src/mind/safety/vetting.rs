@@ -2,40 +2,51 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::crisis::heed_alarm;
+use super::{crisis::heed_alarm, sos};
 use crate::{
     chat::Language,
     config::{Config, Phrase},
     memory::LoopKind,
-    mind::{Step, contact::Contact, loops},
+    mind::{Step, contact::Contact, loops, prompt},
     store::Result,
 };
 
-/// The system prompt asks the model to write this when it sees a risk that the rules did not.
-const ALARM: &str = "[SOS]";
-
 /// Takes back what is untrue, whatever a card has told the model, and acts on its alarm.
-pub fn vet_reply(step: &mut Step, contact: &mut Contact, words: String) -> Result<String> {
-    let (guards, alarmed) = (&step.config.guards, words.contains(ALARM));
+/// `None` if the answer says nothing.
+pub fn vet_reply(step: &mut Step, contact: &mut Contact, answer: String) -> Result<Option<String>> {
+    // The mark may stand in a part of the answer that is not spoken, or show only once that is gone.
+    let mut is_alarmed = false;
+    let mut unmark =
+        |text: String| sos::without_mark(&text).inspect(|_| is_alarmed = true).unwrap_or(text);
+    let spoken = prompt::spoken(step, contact, &unmark(answer)).map(unmark);
+    let words = spoken.map(|words| truthful(step, contact, words)).transpose()?;
+    Ok(match is_alarmed {
+        true => Some(heed_alarm(step, contact, &words.unwrap_or_default())),
+        false => words,
+    })
+}
+
+fn truthful(step: &mut Step, contact: &Contact, words: String) -> Result<String> {
+    let guards = &step.config.guards;
     let words = without_invented_sums(step, contact, words)?;
     let evades = is_asked_what_it_is(step, contact)? && !guards.admits_ai(&words);
-    let words = if evades || guards.claims_human(&words) {
+    Ok(if evades || guards.claims_human(&words) {
         step.say(contact, Phrase::NotHuman)
     } else if guards.promises_reminder(&words) && !has_reminder(step, contact)? {
         format!("{words}\n{}", step.say(contact, Phrase::NoReminderSet))
     } else {
         words
-    };
-    Ok(if alarmed { heed_alarm(step, contact, &words.replace(ALARM, "")) } else { words })
+    })
 }
 
-/// Whether the model's words may go out unasked.
-pub fn may_volunteer(step: &Step, words: &str) -> bool {
-    let guards = &step.config.guards;
-    !(words.contains(ALARM)
-        || guards.claims_human(words)
-        || guards.promises_reminder(words)
-        || invents_sum(step, words, ""))
+/// The model's words, if they may go out unasked.
+pub fn volunteered(step: &Step, contact: &Contact, answer: &str) -> Option<String> {
+    let (guards, words) = (&step.config.guards, prompt::spoken(step, contact, answer)?);
+    let is_unfit = [answer, &words].into_iter().any(|it| sos::without_mark(it).is_some())
+        || guards.claims_human(&words)
+        || guards.promises_reminder(&words)
+        || invents_sum(step, &words, "");
+    (!is_unfit).then_some(words)
 }
 
 /// A sum is given if the playbook's facts hold it, or what they have just `said`.

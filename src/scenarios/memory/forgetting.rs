@@ -3,7 +3,7 @@
 use super::*;
 use crate::mind::orders::{EraseEpisode, EraseScope};
 
-fn number_of(story: &mut Story, words: &str) -> String {
+pub fn number_of(story: &mut Story, words: &str) -> String {
     let list = story.say(ANA, "/memory");
     let line = list.lines().find(|line| line.contains(words)).unwrap();
     line.split(' ').next().unwrap().to_owned()

@@ -2,6 +2,7 @@
 
 mod extraction;
 mod forgetting;
+mod removal;
 mod scopes;
 mod time;
 mod topics;

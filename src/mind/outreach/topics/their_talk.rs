@@ -96,5 +96,5 @@ fn from_remark(step: &Step, contact: &Contact, episode: &Episode) -> Option<Topi
 /// Neither an insult nor a cry for help is to be quoted back, nor what was said to someone else.
 pub fn may_be_quoted(step: &Step, episode: &Episode) -> bool {
     let cues = Cues::read(&step.config.cue_words, &episode.text);
-    episode.is_live() && cues.hostility <= 0.0 && cues.distress.is_none()
+    episode.is_live() && episode.may_be_shown() && cues.hostility <= 0.0 && cues.distress.is_none()
 }
