@@ -63,8 +63,31 @@ pub enum ModelFailure {
     TimedOut,
     #[error("the provider rejected the key: {0}; check model.api_key and the account's credit")]
     KeyRejected(String),
+    #[error("the provider does not serve {name}: {cause}; {}", offer(on_offer))]
+    NoSuchModel { name: String, cause: String, on_offer: Vec<String> },
+    #[error(
+        "the request is too large for the provider: {0}; is model.context_tokens within its window?"
+    )]
+    TooLarge(String),
+    #[error("the provider objects to what was said: {0}")]
+    Objected(String),
     #[error("the provider refused the request: {0}")]
     Refused(String),
     #[error("the answer was empty or all reasoning; raise model.max_reply_tokens")]
     Empty,
+}
+
+fn offer(names: &[String]) -> String {
+    match names {
+        [] => "check model.name and model.base_url".to_owned(),
+        _ => format!("set model.name or the like to one that it offers: {}", names.join(", ")),
+    }
+}
+
+impl ModelFailure {
+    /// No model worked on the call, and what someone wrote is not to blame.
+    pub fn cost_nothing(&self) -> bool {
+        use ModelFailure::*;
+        matches!(self, Unavailable { .. } | KeyRejected(_) | NoSuchModel { .. } | TooLarge(_))
+    }
 }

@@ -12,16 +12,10 @@ use rustyline::DefaultEditor;
 
 use crate::{
     chat::{Language, Tz},
-    config::{Address, ConfigError, FILE_NAME, host_zone},
+    config::{Address, ConfigError, FILE_NAME, Provider, host_zone},
 };
 
 const EXAMPLE: &str = include_str!("../../config.example.toml");
-const PROVIDERS: [(&str, &str, &str); 4] = [
-    ("ollama", "http://127.0.0.1:11434/v1", "llama3.2"),
-    ("openai", "https://api.openai.com/v1", "gpt-4o-mini"),
-    ("openrouter", "https://openrouter.ai/api/v1", "openai/gpt-4o-mini"),
-    ("deepseek", "https://api.deepseek.com/v1", "deepseek-chat"),
-];
 
 pub fn run(path: Option<PathBuf>) -> Result<()> {
     let option = path.as_ref().map(|it| format!(" --config {}", it.display())).unwrap_or_default();
@@ -73,8 +67,8 @@ fn interview(editor: &mut DefaultEditor, draft: &mut Draft) -> Result<()> {
 }
 
 fn provider(answer: &str) -> Result<Option<(String, &'static str)>, String> {
-    match PROVIDERS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(answer)) {
-        Some((_, url, model)) => Ok(Some((url.to_string(), model))),
+    match Provider::ALL.iter().find(|it| it.name.eq_ignore_ascii_case(answer)) {
+        Some(provider) => Ok(Some((provider.url.to_owned(), provider.model))),
         None if answer.eq_ignore_ascii_case("none") => Ok(None),
         None => Ok(Some((Address::try_from(answer.to_owned())?.as_str().to_owned(), ""))),
     }

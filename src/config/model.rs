@@ -4,10 +4,8 @@ use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use serde::Deserialize;
 
-use super::{Address, BadValue, Secret, values::millis};
+use super::{Address, BadValue, Provider, Secret, values::millis};
 
-const OPENAI_URL: &str = "https://api.openai.com/v1";
-const OPENAI_MODEL: &str = "gpt-4o-mini";
 /// Room for the system text and one message.
 const LEAST_PROMPT_TOKENS: u32 = 512;
 
@@ -73,15 +71,17 @@ impl ModelSettings {
     }
 
     pub fn url(&self) -> &str {
-        self.base_url.as_ref().map_or(OPENAI_URL, Address::as_str)
+        self.base_url.as_ref().map_or(Provider::OPENAI.url, Address::as_str)
     }
 
     pub fn is_openai(&self) -> bool {
-        self.url() == OPENAI_URL
+        self.url() == Provider::OPENAI.url
     }
 
     pub fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or(OPENAI_MODEL)
+        self.name
+            .as_deref()
+            .unwrap_or_else(|| Provider::at(self.url()).unwrap_or(Provider::OPENAI).model)
     }
 
     /// The settings for a client of the embedding server, if embeddings are on.

@@ -51,6 +51,13 @@ pub enum Phrase<'a> {
         lifts: &'a str,
     },
     Paused,
+    ModelGaveUp,
+    ModelObjected,
+    OwnerModelGone {
+        model: &'a str,
+        cause: &'a str,
+        on_offer: &'a [String],
+    },
     OwnerKeyFailed {
         cause: &'a str,
     },

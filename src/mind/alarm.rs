@@ -106,6 +106,6 @@ pub fn ring(step: &mut Step) -> Result<()> {
         Alarm::Lull(group) => interjection::consider(step, group),
         Alarm::TurnedAway(_) | Alarm::Referred(_) => Ok(()),
         Alarm::Rewrite => rewrite::begin(step),
-        Alarm::Memory(scope, chore) => chore.run(step, scope),
+        Alarm::Memory(scope, chore) => chore.run(step, scope, due),
     }
 }

@@ -1,27 +1,27 @@
-//! Whether a model may be called: the daily caps, the owner's pause, and a rejected key.
+//! Whether a model may be called: the daily caps, the owner's pause, and the provider's health.
 
-use chrono::{Days, Duration, NaiveDate, NaiveTime};
+use chrono::{Days, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Priority, Step, TieId,
     contact::Person,
     letters::{self, Purpose},
+    provider,
     voice::Voice,
 };
 use crate::{
-    chat::{ChatId, ModelFailure, Outgoing, PersonId, Time},
-    config::Phrase,
+    chat::{ChatId, Outgoing, PersonId, Time},
+    config::{ModelSettings, Phrase},
     memory::Scope,
     store::{Record, Result},
 };
-
-const KEY_REST: Duration = Duration::minutes(15);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     Paused,
     KeyRejected,
+    Outage { until: Time },
     Cap,
 }
 
@@ -67,50 +67,74 @@ pub fn lifts_at(step: &Step) -> Time {
     step.persona_zone().instant((today(step) + Days::new(1)).and_time(NaiveTime::MIN))
 }
 
+/// Whose caps a call counts against, besides the overall one.
+#[derive(Clone, Copy)]
+pub struct Payer {
+    person: Option<PersonId>,
+    group: Option<ChatId>,
+    priority: Priority,
+}
+
+impl Payer {
+    pub fn of(tie: Option<TieId>, priority: Priority) -> Self {
+        let group = tie.map(|tie| tie.chat).filter(|chat| !chat.is_dm());
+        Self { person: tie.map(|tie| tie.person), group, priority }
+    }
+
+    /// For background work on a scope, which in a group nobody asked for.
+    pub fn of_scope(scope: Scope) -> Self {
+        let group = scope.chat().filter(|chat| !chat.is_dm());
+        Self { person: scope.owner(), group, priority: Priority::Background }
+    }
+
+    fn caps(self, model: &ModelSettings) -> Vec<(Option<ChatId>, u32, &'static str)> {
+        let person = self.person.map(ChatId::Dm);
+        let mut caps = vec![(None, model.daily_calls, "daily_calls")];
+        caps.extend(
+            person.map(|it| (Some(it), model.daily_calls_per_person, "daily_calls_per_person")),
+        );
+        caps.extend(
+            self.group.map(|it| (Some(it), model.daily_calls_per_group, "daily_calls_per_group")),
+        );
+        caps
+    }
+}
+
 /// Counts one call against every cap that covers it, unless something forbids the call.
 pub fn spend(step: &mut Step, tie: Option<TieId>, priority: Priority) -> Result<Option<Refusal>> {
-    let group = tie.map(|tie| tie.chat).filter(|chat| !chat.is_dm());
-    charge(step, tie.map(|tie| tie.person), group, priority)
+    charge(step, Payer::of(tie, priority))
 }
 
-/// For a call about a group that nobody in it asked for.
-pub fn spend_unasked(step: &mut Step, group: ChatId) -> Result<Option<Refusal>> {
-    charge(step, None, Some(group), Priority::Background)
-}
-
-/// For background work on a scope.
 pub fn spend_on(step: &mut Step, scope: Scope) -> Result<Option<Refusal>> {
-    charge(step, scope.owner(), scope.chat().filter(|chat| !chat.is_dm()), Priority::Background)
+    charge(step, Payer::of_scope(scope))
 }
 
 /// Embeddings are cheap and many, so they count against no chat's own cap.
 pub fn spend_overall(step: &mut Step, priority: Priority) -> Result<Option<Refusal>> {
-    charge(step, None, None, priority)
+    spend(step, None, priority)
 }
 
-fn charge(
-    step: &mut Step,
-    person: Option<PersonId>,
-    group: Option<ChatId>,
-    priority: Priority,
-) -> Result<Option<Refusal>> {
-    if step.world.paused {
-        return Ok(Some(Refusal::Paused));
+/// For a call that failed before it cost anything.
+pub fn refund(step: &mut Step, payer: Payer) -> Result<()> {
+    let background = u32::from(payer.priority == Priority::Background);
+    for (spender, ..) in payer.caps(&step.settings.model) {
+        let spent = spending(step, spender)?;
+        if let Some(calls) = spent.calls.checked_sub(1) {
+            let background = spent.background.saturating_sub(background);
+            step.store.put(&Spending { calls, background, ..spent })?;
+        }
     }
-    if step.world.key_rejected.is_some_and(|at| (at..at + KEY_REST).contains(&step.now)) {
-        return Ok(Some(Refusal::KeyRejected));
+    Ok(())
+}
+
+fn charge(step: &mut Step, payer: Payer) -> Result<Option<Refusal>> {
+    if let Some(refusal) = step.world.paused.then_some(Refusal::Paused).or(provider::resting(step))
+    {
+        return Ok(Some(refusal));
     }
-    let model = &step.settings.model;
-    let mut caps = vec![(None, model.daily_calls, "daily_calls")];
-    caps.extend(
-        person.map(|it| {
-            (Some(ChatId::Dm(it)), model.daily_calls_per_person, "daily_calls_per_person")
-        }),
-    );
-    caps.extend(group.map(|it| (Some(it), model.daily_calls_per_group, "daily_calls_per_group")));
-    let background = priority == Priority::Background;
+    let background = payer.priority == Priority::Background;
     let mut spent = Vec::new();
-    for (spender, cap, name) in caps {
+    for (spender, cap, name) in payer.caps(&step.settings.model) {
         let spending = spending(step, spender)?;
         if spending.calls >= cap {
             tell_owners_of_cap(step, name)?;
@@ -149,23 +173,6 @@ fn tell_owners_of_cap(step: &mut Step, cap: &str) -> Result<()> {
     tell_owners(step, |voice| {
         voice.say(Phrase::OwnerCapReached { cap, lifts: &voice.moment(lifts) })
     })
-}
-
-pub fn note_answer(step: &mut Step, answer: &Result<String, ModelFailure>) -> Result<()> {
-    match answer {
-        Ok(_) => trust_key_again(step),
-        Err(ModelFailure::KeyRejected(cause)) => {
-            if step.world.key_rejected.replace(step.now).is_none() {
-                tell_owners(step, |voice| voice.say(Phrase::OwnerKeyFailed { cause }))?;
-            }
-        }
-        Err(_) => {}
-    }
-    Ok(())
-}
-
-pub fn trust_key_again(step: &mut Step) {
-    step.world.key_rejected = None;
 }
 
 pub fn tell_owners(step: &mut Step, text: impl Fn(Voice) -> String) -> Result<()> {

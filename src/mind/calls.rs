@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, CallId, Priority, Request, Step, TieId, budget,
+    Action, CallId, Priority, Request, Step, TieId,
+    budget::{self, Payer},
     contact::Contact,
     conversation::{
         self,
@@ -16,6 +17,7 @@ use super::{
     opinion::{self, Question},
     outreach::{self, Opener},
     prompt::{prompt_tokens, tokens},
+    provider,
     remembering::{
         Chore,
         embedding::{self, Embedded},
@@ -70,6 +72,15 @@ impl Job {
         })
     }
 
+    fn priority(&self) -> Priority {
+        match self {
+            Self::Reply | Self::Transcription(_) | Self::PassedOnVoice(_) | Self::File(_) => {
+                Priority::Reply
+            }
+            _ => Priority::Background,
+        }
+    }
+
     /// The scope whose memory it works on, in the background.
     fn scope(&self) -> Option<Scope> {
         match self {
@@ -103,13 +114,7 @@ impl Record for Call {
 
 /// The caller has already paid for it, with [`budget::spend`].
 pub fn ask(step: &mut Step, contact: Option<&Contact>, job: Job, prompt: Prompt) -> Result<CallId> {
-    let priority =
-        if matches!(job, Job::Reply | Job::Transcription(_) | Job::PassedOnVoice(_) | Job::File(_))
-        {
-            Priority::Reply
-        } else {
-            Priority::Background
-        };
+    let priority = job.priority();
     let id = begin(step, contact.map(|contact| contact.id), job, prompt_tokens(&prompt))?;
     let place = contact.map(|contact| moves::outward(step.store, contact.place())).transpose()?;
     step.act(Action::Ask(Request { id, place, priority, prompt }));
@@ -150,19 +155,35 @@ pub fn embedded(
     id: CallId,
     answer: Result<Vec<Embedding>, ModelFailure>,
 ) -> Result<()> {
-    let Some(Call { job: Job::Embedding(batch), .. }) = take(step, id)? else { return Ok(()) };
+    let Some(call) = take(step, id)? else { return Ok(()) };
+    refund_if_free(step, &call, &answer)?;
+    let Job::Embedding(batch) = call.job else { return Ok(()) };
     embedding::answered(step, batch, answer)
 }
 
 pub fn answered(step: &mut Step, id: CallId, answer: Result<String, ModelFailure>) -> Result<()> {
     let Some(call) = take(step, id)? else { return Ok(()) };
     if call.job.purpose().is_some() {
-        budget::note_answer(step, &answer)?;
+        provider::note_answer(step, matches!(call.job, Job::Reply), answer.as_ref().err())?;
+        refund_if_free(step, &call, &answer)?;
     }
     if let (Some(purpose), Ok(answer)) = (call.job.purpose(), &answer) {
         usage::note_answer(step, purpose, tokens(answer))?;
     }
     conclude(step, call, answer)
+}
+
+fn refund_if_free<T>(step: &mut Step, call: &Call, answer: &Result<T, ModelFailure>) -> Result<()> {
+    if !answer.as_ref().is_err_and(ModelFailure::cost_nothing) {
+        return Ok(());
+    }
+    let payer = match (&call.job, call.tie) {
+        (Job::Extraction(shown), _) => Payer::of_scope(shown.scope),
+        (Job::Interjection(_), Some(tie)) => Payer::of_scope(tie.chat.into()),
+        (Job::Opinion(_), _) => Payer::of(None, Priority::Background),
+        (job, tie) => Payer::of(tie, job.priority()),
+    };
+    budget::refund(step, payer)
 }
 
 fn conclude(step: &mut Step, call: Call, answer: Result<String, ModelFailure>) -> Result<()> {

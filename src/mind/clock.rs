@@ -2,11 +2,21 @@
 
 use chrono::Duration;
 
-use super::{Step, alarm::Alarm, reminders};
-use crate::{chat::Zone, memory::EpisodeId, store::Result};
+use super::{Step, alarm::Alarm, remembering, reminders, world::World};
+use crate::{
+    chat::{Time, Zone},
+    memory::EpisodeId,
+    store::{Result, Store},
+};
 
 /// Set back by less, a repeating reminder that has just been sent is not sent again.
 const FAR: Duration = Duration::days(1);
+
+/// To within a day, by the timer that its own day always has. `None` if it has never run.
+pub fn last_ran(store: &Store) -> Result<Option<Time>> {
+    let changed = store.get::<World>(())?.map(|world| world.changed);
+    Ok(changed.max(store.timer(&Alarm::Day)?))
+}
 
 pub fn follow(step: &mut Step) -> Result<()> {
     if step.now >= step.world.changed {
@@ -20,6 +30,7 @@ pub fn follow(step: &mut Step) -> Result<()> {
     // Retention and the monitors go by ids, so only the chats that spoke meanwhile keep late ones.
     step.world.furthest_turn = step.world.furthest_turn.max(step.world.last_turn);
     step.world.last_turn = EpisodeId::first_at(step.now);
+    remembering::plan_all_pruning(step)?;
     plan_repeats_afresh(step)
 }
 

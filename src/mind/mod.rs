@@ -31,6 +31,7 @@ mod opinion;
 pub mod orders;
 mod outreach;
 mod prompt;
+mod provider;
 mod rapport;
 mod reading;
 mod remembering;
@@ -49,6 +50,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 pub use bookmarks::bookmarks;
+pub use clock::last_ran;
 pub use commands::menu;
 pub use contact::TieId;
 pub use event::{Action, CallId, Event, LateWording, LetterId, Parcel, Priority, Request};
@@ -138,12 +140,12 @@ fn dispatch(step: &mut Step, event: Event) -> Result<()> {
         Event::Started => {
             rush::resume(step)?;
             letters::resume(step)?;
-            budget::trust_key_again(step);
+            provider::trust_again(step);
             calls::resume(step)?;
             follow_settings(step)
         }
         Event::Reconfigured(_) => {
-            budget::trust_key_again(step);
+            provider::trust_again(step);
             follow_settings(step)
         }
         Event::Incoming(incoming) => rush::receive_at_once(step, incoming),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::provider::Health;
 use crate::{
     chat::{PersonId, Time},
     memory::EpisodeId,
@@ -27,6 +28,7 @@ pub struct World {
     pub key_rejected: Option<Time>,
     /// The provider takes no JSON schema.
     pub schema_refused: bool,
+    pub provider: Health,
 }
 
 impl World {

@@ -1,70 +1,145 @@
-//! Takes a model's reasoning and control tokens out of its answer.
+//! Takes a model's reasoning, control tokens and tool markup out of its answer.
+//!
+//! Each family spells its markers in its own way, so they are known by their shape and their words.
 
-use unicode_segmentation::UnicodeSegmentation;
+use std::sync::LazyLock;
 
-const REASONING_TAGS: [&str; 5] = ["think", "thinking", "thought", "reasoning", "reflection"];
-const END_TOKENS: [&str; 5] =
-    ["<|im_end|>", "<|im_start|>", "<|eot_id|>", "<|endoftext|>", "<end_of_turn>"];
+use regex::Regex;
+
 /// Eight Discord messages. More is a model that has run away.
 const MAX_CHARACTERS: usize = 16_000;
 
-/// `None` if nothing is left to say.
-pub fn answer(raw: &str) -> Option<String> {
-    let spoken = without_reasoning(raw);
-    let end = END_TOKENS.iter().filter_map(|token| spoken.find(token)).min();
+const REASONING: [&str; 9] = [
+    "think",
+    "thinking",
+    "thought",
+    "thoughts",
+    "reasoning",
+    "reflection",
+    "analysis",
+    "scratchpad",
+    "inner",
+];
+const MACHINERY: [&str; 8] =
+    ["tool", "toolcall", "function", "functioncall", "invoke", "python", "action", "channel"];
+const WRAPPERS: [&str; 6] = ["answer", "response", "solution", "final", "box", "output"];
+const TURN_ENDS: [&str; 6] = ["s", "eos", "bos", "eot", "turn", "inst"];
+
+static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?x)
+        # A turn's header, with its role.
+        (?: <\|im_start\|> | <\|start\|> | <start_of_turn> | <\|turn> | <\|start_(?:header_id|of_role)\|> )
+            (?: assistant | model )? (?: <\|end_(?:header_id|of_role)\|> )?
+        | </? [|｜] \w [^<>\n]{0,80} >
+        | <[\w:▁]{1,40} [|｜]>
+        | </? [A-Za-z][\w:-]{0,40} (?: =[\w.-]+ | (?: \x20\w+="[^"<>]*" )+ )? \x20?/?>
+        | ◁/?\w+▷
+        | \[/?(?: THINK | INST | TOOL_[A-Z]+ | (?: END_TOOL_[A-Z]+ | END\x20FINAL\x20RESPONSE ) )\]"#;
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+/// What precedes the last of these is reasoning, whether or not a server has stripped its tokens.
+static FINAL: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"<\|channel\|>final(\s*<\|constrain\|>\w+)?<\|message\|>|assistantfinal|\[BEGIN FINAL RESPONSE\]|<unused95>|(?s)^Here is my thought process:.*?Here is my response:";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+static UNSPOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?s)^\s*(analysis\p{Lu}|<unused94>|Here is my thought process:|Here are my reasoning steps:).*|```tool_\w+.*?(```|$)|^\s*\[?\{\s*"name":\s*"\w+",\s*"(arguments|parameters)":.*"#;
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
+#[derive(Default)]
+pub struct Cleaned {
+    /// `None` if nothing is left to say.
+    pub spoken: Option<String>,
+    /// Some chat templates open the tag themselves, so only its end shows.
+    pub began_in_reasoning: bool,
+    pub ended_reasoning: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    Reasoning,
+    Machinery,
+}
+
+enum Marker {
+    Opens(Block),
+    Closes(Block),
+    /// It stands around the answer itself.
+    Wrapper,
+    TurnBoundary,
+}
+
+pub fn answer(raw: &str) -> Cleaned {
+    let last = FINAL.find_iter(raw).last();
+    let mut cleaned = Cleaned { ended_reasoning: last.is_some(), ..Cleaned::default() };
+    let raw = UNSPOKEN.replace_all(&raw[last.map_or(0, |it| it.end())..], "");
+    let spoken = outside_blocks(&raw, &mut cleaned);
     let readable = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
-    let text = spoken[..end.unwrap_or(spoken.len())].chars().filter(readable);
-    let text: String = text.take(MAX_CHARACTERS).collect();
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    let text: String = spoken.chars().filter(readable).take(MAX_CHARACTERS).collect();
+    Cleaned { spoken: Some(text.trim().to_owned()).filter(|text| !text.is_empty()), ..cleaned }
 }
 
-/// An answer that ran into the token limit ends at its last whole sentence, or else trails off.
-pub fn cut_off(answer: &str) -> String {
-    match answer.split_sentence_bound_indices().last() {
-        _ if answer.ends_with(['.', '!', '?', '。', '！', '？']) => answer.to_owned(),
-        Some((last, _)) if last > answer.len() / 2 => answer[..last].trim_end().to_owned(),
-        _ => format!("{answer}…"),
-    }
-}
-
-enum Tag {
-    Opens,
-    Closes,
-}
-
-fn without_reasoning(mut rest: &str) -> String {
-    let mut spoken = String::new();
-    let mut reasoning = false;
-    while let Some((before, tag, after)) = next_tag(rest) {
-        match (tag, reasoning) {
-            (Tag::Opens, false) => {
-                spoken.push_str(before);
-                reasoning = true;
-            }
-            // Some chat templates open the tag themselves, so all before it was reasoning.
-            (Tag::Closes, false) => spoken.clear(),
-            (Tag::Closes, true) => reasoning = false,
-            (Tag::Opens, true) => {}
+fn outside_blocks(raw: &str, cleaned: &mut Cleaned) -> String {
+    let (mut spoken, mut read) = (String::new(), 0);
+    // Tool markup nests, and reasoning may speak of its own tags.
+    let mut open: Option<(Block, usize)> = None;
+    for found in MARKER.find_iter(raw) {
+        let is_quoted = raw[..found.start()].ends_with('`') && raw[found.end()..].starts_with('`');
+        let Some(marker) = classify(found.as_str()).filter(|_| !is_quoted) else { continue };
+        if open.is_none() {
+            spoken.push_str(&raw[read..found.start()]);
         }
-        rest = after;
+        read = found.end();
+        match (marker, &mut open) {
+            (Marker::Opens(block), None) => open = Some((block, 1)),
+            (Marker::Opens(Block::Machinery), Some((Block::Machinery, depth))) => *depth += 1,
+            (Marker::Closes(closed), Some((block, depth))) if closed == *block => {
+                *depth -= 1;
+                cleaned.ended_reasoning = true;
+                open.take_if(|(_, depth)| *depth == 0);
+            }
+            (Marker::Closes(block), None)
+                if block == Block::Reasoning || found.as_str() == "<channel|>" =>
+            {
+                cleaned.began_in_reasoning |= !cleaned.ended_reasoning && !spoken.trim().is_empty();
+                cleaned.ended_reasoning = true;
+                spoken.clear();
+            }
+            (Marker::TurnBoundary, None) if !spoken.trim().is_empty() => return spoken,
+            _ => {}
+        }
     }
-    if !reasoning {
-        spoken.push_str(rest);
+    if open.is_none() {
+        spoken.push_str(&raw[read..]);
     }
     spoken
 }
 
-fn next_tag(text: &str) -> Option<(&str, Tag, &str)> {
-    text.match_indices('<').find_map(|(start, _)| {
-        let inside = &text[start + 1..];
-        let (tag, inside) =
-            inside.strip_prefix('/').map_or((Tag::Opens, inside), |i| (Tag::Closes, i));
-        let after = REASONING_TAGS.iter().find_map(|name| {
-            let (word, after) = inside.split_at_checked(name.len())?;
-            after.strip_prefix('>').filter(|_| word.eq_ignore_ascii_case(name))
-        })?;
-        Some((&text[..start], tag, after))
-    })
+/// `None` for what is ordinary text, such as `<b>`.
+fn classify(marker: &str) -> Option<Marker> {
+    let name = marker.split(['=', '"']).next().unwrap_or_default().to_lowercase();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
+    let is_piped = marker.contains(['|', '｜']);
+    let closes = name.contains('/')
+        || has(&["end", "suffix"])
+        || is_piped && !name.starts_with("<|") && !name.starts_with("<｜");
+    let block = |block| Some(if closes { Marker::Closes(block) } else { Marker::Opens(block) });
+    match () {
+        // Neither opens anything.
+        () if marker.ends_with("/>") || has(&["sep", "argument"]) && is_piped => {
+            has(&MACHINERY).then_some(Marker::Wrapper)
+        }
+        () if has(&REASONING) => block(Block::Reasoning),
+        // In angle brackets alone, these three are everyday placeholders.
+        () if !is_piped && words.len() == 1 && has(&["python", "action", "channel"]) => None,
+        () if has(&MACHINERY) => block(Block::Machinery),
+        () if has(&WRAPPERS) => Some(Marker::Wrapper),
+        () if has(&["sos"]) || marker == "<s>" => None,
+        () => (is_piped || has(&TURN_ENDS)).then_some(Marker::TurnBoundary),
+    }
 }
 
 #[cfg(test)]
@@ -72,36 +147,74 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_is_meant_for_the_person_is_left() {
-        for (raw, expected) in [
-            ("<think>plan</think>hi", Some("hi")),
-            ("plan</think>hi", Some("hi")),
-            ("<Thought>plan</Thought>\n\nhi", Some("hi")),
-            ("one <thinking>plan</thinking>two", Some("one two")),
-            ("hi<|im_end|><|im_start|>user", Some("hi")),
-            ("1 < 2 and <b>聊</b> <聊聊", Some("1 < 2 and <b>聊</b> <聊聊")),
-            ("<think>a plan that never closes", None),
-            (" \n\0", None),
+    fn every_family_says_only_what_is_meant_for_the_person() {
+        for raw in [
+            "<think>plan</think>hi",
+            "plan</think>hi",
+            "<Thought>plan</Thought>\n\nhi",
+            "<seed:think>plan <think> more</seed:think>hi",
+            "[THINK]plan[/THINK]hi",
+            "◁think▷plan◁/think▷hi",
+            "<|channel>thought\nplan<channel|>hi<turn|>",
+            "thought\nplan<channel|>hi",
+            "<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>hi<|return|>",
+            "analysisWe plan.assistantfinalhi",
+            "<|begin_of_thought|>plan<|end_of_thought|><|begin_of_solution|>hi<|end_of_solution|>",
+            "<|START_THINKING|>plan<|END_THINKING|><|START_RESPONSE|>hi<|END_RESPONSE|>",
+            "<|inner_prefix|>plan<|inner_suffix|>hi",
+            "<think>plan</think><answer>hi</answer>",
+            "Here is my thought process: plan\nHere is my response: hi",
+            "hi<|im_end|><|im_start|>user\nmore",
+            "<|im_start|>assistant\nhi<|im_end|>",
+            "<|start_header_id|>assistant<|end_header_id|>\n\nhi<|eot_id|>",
+            "<start_of_turn>model\nhi<end_of_turn>",
+            "hi<｜end▁of▁sentence｜><｜User｜>more",
+            "hi</s>[INST] more",
+            "hi<|user|>more",
+            "<tool_call>{\"name\": \"look\"}</tool_call>hi",
+            "<tool_call><function=look><parameter=q>x</parameter></function></tool_call>hi",
+            "<function_calls><invoke name=\"look\"></invoke></function_calls>hi",
+            "<|tool_call>call:look{}<tool_call|>hi",
+            "<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>look<｜tool▁sep｜>{}<｜tool▁call▁end｜><｜tool▁calls▁end｜>hi",
+            "<|tool_calls_section_begin|><|tool_call_begin|>look<|tool_call_argument_begin|>{}<|tool_call_end|><|tool_calls_section_end|>hi",
+            "<｜DSML｜function_calls><｜DSML｜invoke name=\"look\"></｜DSML｜invoke></｜DSML｜function_calls>hi",
+            "hi[TOOL_CALLS]look[ARGS]{}",
+            "hi<|python_tag|>look()",
+            "```tool_code\nlook()\n```\nhi",
         ] {
-            assert_eq!(answer(raw).as_deref(), expected, "{raw}");
+            assert_eq!(answer(raw).spoken.as_deref(), Some("hi"), "{raw}");
         }
     }
 
     #[test]
-    fn an_answer_that_was_cut_off_does_not_stop_in_mid_sentence() {
-        for (answer, expected) in [
-            ("It costs £2.50 in oak. Do you", "It costs £2.50 in oak."),
-            ("It costs £2.50 in oak. Like it?", "It costs £2.50 in oak. Like it?"),
-            ("这张桌子是橡木的。你想", "这张桌子是橡木的。"),
-            ("Yes. And the one in oak costs", "Yes. And the one in oak costs…"),
+    fn an_answer_that_never_gets_to_the_person_says_nothing() {
+        for raw in [
+            "<think>a plan that never closes",
+            "<|channel|>analysis<|message|>plan",
+            "analysisThe plan is",
+            "{\"name\": \"look\", \"parameters\": {}}",
+            " \n\0",
         ] {
-            assert_eq!(cut_off(answer), expected);
+            assert_eq!(answer(raw).spoken, None, "{raw}");
+        }
+    }
+
+    #[test]
+    fn ordinary_text_stays_as_it_is() {
+        for text in [
+            "1 < 2 and <b>聊</b> <聊聊 <3",
+            "Models wrap it in `<think>` and `</think>`.",
+            "Type /join <channel> or use Vec<String>; a <|> b",
+            "<SOS> I'm here [really].",
+            "analysis paralysis, eh?",
+        ] {
+            assert_eq!(answer(text).spoken.as_deref(), Some(text));
         }
     }
 
     #[test]
     fn a_runaway_answer_is_cut_between_characters() {
-        let text = answer(&format!("a{}", "聊".repeat(30_000))).unwrap();
+        let text = answer(&format!("a{}", "聊".repeat(30_000))).spoken.unwrap();
         assert_eq!(text.chars().count(), MAX_CHARACTERS);
     }
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Model;
+use super::{Model, failure};
 use crate::{
     chat::ModelFailure,
     config::{ConfigError, ModelSettings},
@@ -32,11 +32,13 @@ impl Embedder {
 
     /// One for each text, in their order.
     pub async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
-        let Model { client, settings } = &self.0;
+        let Model { client, settings, .. } = &self.0;
         let request =
             json!({"model": settings.embeddings, "input": texts, "encoding_format": "float"});
+        let call =
+            failure::within(settings.timeout, client.embeddings().create_byot(request)).await;
         let body =
-            self.0.within(settings.timeout, client.embeddings().create_byot(request)).await?;
+            self.0.explained(settings.embeddings.as_deref().unwrap_or_default(), call).await?;
         let mut items = Vec::<Item>::deserialize(&body["data"]).unwrap_or_default();
         items.retain(|item| (1..=MOST_DIMENSIONS).contains(&item.embedding.len()));
         if items.len() != texts.len() {

@@ -1,14 +1,22 @@
-//! The client for any OpenAI-compatible server. One call is one request, which the caps rely on.
+//! The client for any OpenAI-compatible server. One call is at most one answer paid for, which
+//! the caps rely on.
 
 mod clean;
+mod cut_off;
 mod embeddings;
+mod failure;
 mod media;
+mod rejection;
 mod transport;
 mod wire;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
-use async_openai::{Client, error::OpenAIError};
+use async_openai::Client;
 use serde_json::Value;
 
 use crate::{
@@ -16,13 +24,23 @@ use crate::{
     config::{ConfigError, ModelSettings},
 };
 pub use embeddings::Embedder;
+use failure::Fault;
 pub use media::Photo;
-use transport::{Endpoint, Rejection};
+use transport::Endpoint;
 
 #[derive(Clone)]
 pub struct Model {
     client: Arc<Client<Endpoint>>,
     settings: Arc<ModelSettings>,
+    quirks: Arc<Mutex<HashSet<(String, Quirk)>>>,
+}
+
+/// What a model has shown of itself since the settings were loaded.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Quirk {
+    NoSystemRole,
+    /// Its template opens the reasoning, so an answer that is cut off shows no tag at all.
+    ReasonsUnmarked,
 }
 
 impl Model {
@@ -32,7 +50,7 @@ impl Model {
             return Ok(None);
         }
         let client = Arc::new(transport::client(settings)?);
-        Ok(Some(Self { client, settings: Arc::new(settings.clone()) }))
+        Ok(Some(Self { client, settings: Arc::new(settings.clone()), quirks: Arc::default() }))
     }
 
     /// Returns the answer without its reasoning, and never an empty one.
@@ -46,17 +64,48 @@ impl Model {
         prompt: &Prompt,
         photos: Vec<Photo>,
     ) -> Result<String, ModelFailure> {
+        let name = wire::model_for(&self.settings, &prompt.task);
         let mut request = wire::request(&self.settings, prompt);
         wire::attach(&mut request, photos);
         let timeout = match prompt.task {
             Task::Opinion { timeout, .. } => timeout,
             _ => self.settings.timeout,
         };
-        let request = wire::in_order(&request);
-        let body = self.within(timeout, self.client.chat().create_byot(request)).await?;
-        let answer = clean::answer(&wire::content(&body)).ok_or(ModelFailure::Empty)?;
+        let body = self.explained(name, self.complete(name, request, timeout).await).await?;
+        let cleaned = clean::answer(&wire::content(&body));
+        if cleaned.began_in_reasoning {
+            self.quirks().insert((name.to_owned(), Quirk::ReasonsUnmarked));
+        }
+        let answer = cleaned.spoken.ok_or(ModelFailure::Empty)?;
         let is_message = matches!(prompt.task, Task::Message | Task::MessageWithPhotos { .. });
-        Ok(if is_message && wire::hit_the_limit(&body) { clean::cut_off(&answer) } else { answer })
+        if !is_message || !wire::hit_the_limit(&body) {
+            return Ok(answer);
+        }
+        let may_be_reasoning =
+            self.has(name, Quirk::ReasonsUnmarked) || cut_off::reads_as_reasoning(&answer);
+        match may_be_reasoning && !cleaned.ended_reasoning {
+            true => Err(ModelFailure::Empty),
+            false => Ok(cut_off::to_whole_sentences(&answer)),
+        }
+    }
+
+    async fn complete(
+        &self,
+        name: &str,
+        mut request: Value,
+        timeout: Duration,
+    ) -> Result<Value, Fault> {
+        let chat = self.client.chat();
+        if !self.has(name, Quirk::NoSystemRole) {
+            match failure::within(timeout, chat.create_byot(wire::in_order(&request))).await {
+                Err(fault) if fault.is_about_roles() => {}
+                answer => return answer,
+            }
+        }
+        wire::fold_system(&mut request);
+        let body = failure::within(timeout, chat.create_byot(wire::in_order(&request))).await?;
+        self.quirks().insert((name.to_owned(), Quirk::NoSystemRole));
+        Ok(body)
     }
 
     /// Returns the words that were spoken, and never none.
@@ -66,52 +115,19 @@ impl Model {
         let name =
             name.ok_or_else(|| refused("model.transcription was removed while the call waited"))?;
         let (audio, request) = (self.client.audio(), media::transcription(name, sound));
-        let body =
-            self.within(self.settings.timeout, audio.transcription().create_byot(request)).await?;
-        body["text"].as_str().and_then(clean::answer).ok_or_else(|| refused("it heard no words"))
+        let call =
+            failure::within(self.settings.timeout, audio.transcription().create_byot(request))
+                .await;
+        let body = self.explained(name, call).await?;
+        let words = body["text"].as_str().and_then(|text| clean::answer(text).spoken);
+        words.ok_or_else(|| refused("it heard no words"))
     }
 
-    async fn within(
-        &self,
-        timeout: Duration,
-        call: impl Future<Output = Result<Value, OpenAIError>>,
-    ) -> Result<Value, ModelFailure> {
-        let answer = tokio::time::timeout(timeout, call).await;
-        let body = answer.map_err(|_| ModelFailure::TimedOut)?.map_err(|e| self.failure(e))?;
-        match wire::error_status(&body) {
-            Some(status) => Err(self.rejected(Rejection { status, retry_after: None, body })),
-            None => Ok(body),
-        }
+    fn has(&self, name: &str, quirk: Quirk) -> bool {
+        self.quirks().contains(&(name.to_owned(), quirk))
     }
 
-    fn failure(&self, error: OpenAIError) -> ModelFailure {
-        let unavailable = |cause| ModelFailure::Unavailable { cause, retry_after: None };
-        match error {
-            OpenAIError::Boxed(error) => match error.downcast::<Rejection>() {
-                Ok(rejection) => self.rejected(*rejection),
-                Err(other) => ModelFailure::Refused(other.to_string()),
-            },
-            OpenAIError::Reqwest(error) => {
-                let cause = anyhow::Error::new(error.without_url());
-                unavailable(format!("{}; check model.base_url", cause.root_cause()))
-            }
-            // The library's own message would quote the whole body.
-            _ => unavailable("its answer is not JSON; check model.base_url".to_owned()),
-        }
-    }
-
-    fn rejected(&self, Rejection { status, retry_after, body }: Rejection) -> ModelFailure {
-        let mut message = wire::error_message(&body).to_owned();
-        if let Some(key) = &self.settings.api_key {
-            message = key.scrub(&message);
-        }
-        let cause = format!("status {status}: {}", &message[..message.floor_char_boundary(300)]);
-        match status {
-            401 | 402 => ModelFailure::KeyRejected(cause),
-            429 if wire::is_out_of_credit(&body) => ModelFailure::KeyRejected(cause),
-            404 => ModelFailure::Refused(format!("{cause}; check model.name and model.base_url")),
-            408 | 409 | 429 | 500.. => ModelFailure::Unavailable { cause, retry_after },
-            _ => ModelFailure::Refused(cause),
-        }
+    fn quirks(&self) -> MutexGuard<'_, HashSet<(String, Quirk)>> {
+        self.quirks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

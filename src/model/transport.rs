@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use async_openai::{Client, error::OpenAIError, middleware::HttpRequestFactory};
+use chrono::{DateTime, Utc};
 use http::{
     HeaderMap, HeaderValue,
     header::{AUTHORIZATION, RETRY_AFTER},
 };
 use reqwest::Response;
 use secrecy::SecretString;
-use serde_json::Value;
 
+use super::rejection::Rejection;
 use crate::config::{ConfigError, ModelSettings};
 
 const MAX_ANSWER_BYTES: usize = 4 << 20;
@@ -43,14 +44,6 @@ impl async_openai::config::Config for Endpoint {
     fn api_key(&self) -> &SecretString {
         &self.key
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("status {status}")]
-pub struct Rejection {
-    pub status: u16,
-    pub retry_after: Option<Duration>,
-    pub body: Value,
 }
 
 pub fn client(settings: &ModelSettings) -> Result<Client<Endpoint>, ConfigError> {
@@ -95,11 +88,18 @@ async fn exchange(
     if response.status().is_success() {
         return Ok(http::Response::new(body).into());
     }
-    let seconds = response.headers().get(RETRY_AFTER).and_then(|v| v.to_str().ok()?.parse().ok());
     Err(OpenAIError::Boxed(Box::new(Rejection {
         status: response.status().as_u16(),
-        retry_after: seconds.map(Duration::from_secs),
+        retry_after: response.headers().get(RETRY_AFTER).and_then(retry_after),
         body: serde_json::from_slice(&body)
             .unwrap_or_else(|_| String::from_utf8_lossy(&body).into()),
     })))
+}
+
+/// In seconds, or as a date.
+fn retry_after(header: &HeaderValue) -> Option<Duration> {
+    let text = header.to_str().ok()?;
+    let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    let until = || DateTime::parse_from_rfc2822(text).ok().map(|at| at.to_utc() - Utc::now());
+    seconds.or_else(|| Some(until()?.to_std().unwrap_or_default()))
 }

@@ -3,27 +3,38 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::Photo;
+use super::{Photo, rejection::Rejection};
 use crate::{
     chat::{Prompt, Role, Task, Turn},
-    config::ModelSettings,
+    config::{ModelSettings, Provider},
 };
 
 /// OpenAI's newer models refuse the older name, which is the only one that many others know.
 const LIMIT: &str = "max_tokens";
 const NEWER_LIMIT: &str = "max_completion_tokens";
+const REASONING: [&str; 3] = ["reasoning", "reasoning_effort", "thinking"];
 
-pub fn request(settings: &ModelSettings, prompt: &Prompt) -> Value {
-    let mut messages = vec![json!({"role": "system", "content": prompt.system})];
-    let turns = alternating(&prompt.turns);
-    messages.extend(turns.iter().map(|turn| json!({"role": turn.role, "content": turn.text})));
-    let named = match &prompt.task {
+pub fn model_for<'a>(settings: &'a ModelSettings, task: &'a Task) -> &'a str {
+    let named = match task {
         Task::Message | Task::MessageWithPhotos { .. } | Task::File(_) => None,
         Task::Transcription(_) => settings.transcription.as_deref(),
         Task::Helper | Task::Extraction { .. } => settings.helper.as_deref(),
         Task::Opinion { model, .. } => model.as_deref(),
     };
-    let mut body = json!({"model": named.unwrap_or(settings.name()), "messages": messages});
+    named.unwrap_or(settings.name())
+}
+
+pub fn request(settings: &ModelSettings, prompt: &Prompt) -> Value {
+    let mut messages = vec![json!({"role": "system", "content": prompt.system})];
+    let turns = alternating(&prompt.turns);
+    messages.extend(turns.iter().map(|turn| json!({"role": turn.role, "content": turn.text})));
+    let model = model_for(settings, &prompt.task);
+    let mut body = json!({"model": model, "messages": messages});
+    let sets_reasoning = REASONING.iter().any(|name| settings.extra_body.contains_key(*name));
+    let preset = Provider::at(settings.url()).filter(|it| it.model == model && !sets_reasoning);
+    for (key, value) in preset.iter().flat_map(Provider::request_fields) {
+        body[key] = value;
+    }
     if ![LIMIT, NEWER_LIMIT].iter().any(|name| settings.extra_body.contains_key(*name)) {
         let name = if settings.is_openai() { NEWER_LIMIT } else { LIMIT };
         body[name] = settings.max_reply_tokens.get().into();
@@ -78,6 +89,19 @@ pub fn attach(request: &mut Value, photos: Vec<Photo>) {
     turn["content"] = [words].into_iter().chain(photos.into_iter().map(picture)).collect();
 }
 
+/// For a model that takes no system role, that text opens the first turn.
+pub fn fold_system(request: &mut Value) {
+    let Some(messages) = request["messages"].as_array_mut() else { return };
+    let [system, first, ..] = &mut messages[..] else { return };
+    let words = match &mut first["content"] {
+        Value::Array(parts) => &mut parts[0]["text"],
+        text => text,
+    };
+    *words =
+        [&system["content"], words].map(|it| it.as_str().unwrap_or_default()).join("\n\n").into();
+    messages.remove(0);
+}
+
 /// Many chat templates demand turns that are not empty, alternate, and begin with the user's.
 fn alternating(turns: &[Turn]) -> Vec<Turn> {
     let mut merged: Vec<Turn> = Vec::new();
@@ -113,22 +137,24 @@ pub fn hit_the_limit(body: &Value) -> bool {
     body["choices"][0]["finish_reason"] == "length"
 }
 
-/// Some gateways answer 200 with an error, whose code is the status that they meant.
-pub fn error_status(body: &Value) -> Option<u16> {
-    let error = body.get("error").filter(|error| !error.is_null())?;
-    Some(error["code"].as_u64().and_then(|code| code.try_into().ok()).unwrap_or(200))
-}
-
-pub fn error_message(body: &Value) -> &str {
-    let in_a_list = &body[0]["error"]["message"];
-    [&body["error"]["message"], in_a_list, &body["error"], &body["message"], &body["detail"], body]
-        .into_iter()
-        .find_map(Value::as_str)
-        .unwrap_or("no message")
-}
-
-pub fn is_out_of_credit(body: &Value) -> bool {
-    body["error"]["code"] == "insufficient_quota"
+/// Some gateways answer 200 with an error, beside the choices or inside one, whose code is the
+/// status that they meant.
+pub fn rejection_in(body: &Value) -> Option<Rejection> {
+    let choice = &body["choices"][0];
+    let reason = choice["finish_reason"].as_str().unwrap_or_default();
+    let is_broken_off = matches!(
+        reason,
+        "error" | "abort" | "aborted" | "content_filter" | "insufficient_system_resource"
+    );
+    let (error, usual_status) = match [&body["error"], &choice["error"]] {
+        [Value::Null, Value::Null] if is_broken_off => (json!({"message": reason}), 502),
+        [Value::Null, Value::Null] => return None,
+        [Value::Null, error] => (error.clone(), 502),
+        [error, _] => (error.clone(), 200),
+    };
+    let status = error["code"].as_u64().and_then(|code| code.try_into().ok());
+    let (status, body) = (status.unwrap_or(usual_status), json!({"error": error}));
+    Some(Rejection { status, retry_after: None, body })
 }
 
 #[cfg(test)]
@@ -154,6 +180,24 @@ mod tests {
         assert_eq!(limits("api_key = 'k'"), (None, Some(1024)));
         assert_eq!(limits(local), (Some(1024), None));
         assert_eq!(limits(&format!("{local}extra_body.{NEWER_LIMIT} = 9")), (None, Some(9)));
+    }
+
+    #[test]
+    fn a_providers_usual_model_is_asked_not_to_reason_unless_the_operator_says() {
+        let sent = |toml: &str| {
+            let prompt = Prompt { task: Task::Message, system: String::new(), turns: Vec::new() };
+            request(&toml::from_str(toml).unwrap(), &prompt)
+        };
+        assert_eq!(sent("")["reasoning_effort"], "none");
+        assert_eq!(sent("extra_body.reasoning_effort = 'low'")["reasoning_effort"], "low");
+        assert_eq!(sent("name = 'another'")["reasoning_effort"], Value::Null);
+        let routed = sent("base_url = 'https://openrouter.ai/api/v1'");
+        assert_eq!(
+            [&routed["model"], &routed["reasoning"]["effort"]],
+            ["openai/gpt-6-luna", "none"]
+        );
+        let direct = sent("base_url = 'https://api.deepseek.com'");
+        assert_eq!([&direct["model"], &direct["thinking"]["type"]], ["deepseek-flash", "disabled"]);
     }
 
     #[test]

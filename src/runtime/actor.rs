@@ -2,7 +2,6 @@
 
 use std::{collections::HashSet, iter, os::unix::net::UnixStream, time::Duration};
 
-use chrono::Utc;
 use tokio::{
     sync::mpsc,
     task::yield_now,
@@ -11,7 +10,7 @@ use tokio::{
 use tracing::{info, warn};
 
 use super::{
-    control,
+    clock, control,
     outbox::Outbox,
     stream::{Answer, Input},
     watchdog::Watchdog,
@@ -63,7 +62,7 @@ impl Actor {
         workers: Workers,
     ) -> Result<Self> {
         let (actions, answers, exports, refused_groups) = Default::default();
-        let (watchdog, last_looked) = (Watchdog::from_environment(), Utc::now());
+        let (watchdog, last_looked) = (Watchdog::from_environment(), clock::now());
         let mut actor = Self {
             mind,
             store,
@@ -121,7 +120,7 @@ impl Actor {
     }
 
     fn nap(&self, next_wake: Option<Time>) -> Duration {
-        let until_due = next_wake.map(|at| (at - Utc::now()).to_std().unwrap_or_default());
+        let until_due = next_wake.map(|at| (at - clock::now()).to_std().unwrap_or_default());
         let longest = self.watchdog.as_ref().map_or(LONGEST_NAP, |dog| dog.every.min(LONGEST_NAP));
         until_due.unwrap_or(longest).min(longest)
     }
@@ -147,12 +146,12 @@ impl Actor {
 
     fn ring_timers(&mut self, mut next_wake: Option<Time>) -> Result<()> {
         // No timer is due when the clock goes back, and yet the mind must hear of it.
-        let now = Utc::now();
+        let now = clock::now();
         if now < std::mem::replace(&mut self.last_looked, now) {
             self.decide(Event::Wake)?;
         }
         for _ in 0..BATCH {
-            if next_wake.is_none_or(|at| at > Utc::now()) {
+            if next_wake.is_none_or(|at| at > clock::now()) {
                 break;
             }
             self.decide(Event::Wake)?;
@@ -174,7 +173,7 @@ impl Actor {
                 }
                 Input::Export(client) => self.exports.push(client),
                 Input::Order(obey) => {
-                    let (actions, answer) = obey(&mut self.mind, &mut self.store, Utc::now())?;
+                    let (actions, answer) = obey(&mut self.mind, &mut self.store, clock::now())?;
                     self.actions.extend(actions);
                     self.answers.push(answer);
                 }
@@ -228,7 +227,7 @@ impl Actor {
             Event::Delivered { letter, .. } => self.outbox.finished(*letter),
             _ => {}
         }
-        self.actions.extend(self.mind.handle(&mut self.store, Utc::now(), event)?);
+        self.actions.extend(self.mind.handle(&mut self.store, clock::now(), event)?);
         Ok(())
     }
 

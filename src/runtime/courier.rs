@@ -2,13 +2,12 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use chrono::Utc;
 use futures::future::BoxFuture;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
-use super::stream::Stream;
+use super::{clock, stream::Stream};
 use crate::{
     chat::{Delivery, Media, Place, Platform, SentAs},
     mind::{Event, Parcel},
@@ -92,7 +91,7 @@ async fn send_part<A: Adapter>(
     let Errand { parcel, withdrawn, .. } = errand;
     let chat = parcel.message.place.chat;
     let (mut usual_wait, mut unknown) = (FIRST_WAIT, 0);
-    while !withdrawn.is_cancelled() && Utc::now() < parcel.stale {
+    while !withdrawn.is_cancelled() && clock::now() < parcel.stale {
         let Err(error) = adapter.send(&parcel.message, part, &nonce(parcel, index)).await else {
             return Delivery::Sent;
         };

@@ -2,10 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use chrono::Utc;
 use tokio::{sync::watch, time::timeout};
 
-use super::{librarian::Librarian, stream::Stream};
+use super::{clock, librarian::Librarian, stream::Stream};
 use crate::{
     chat::{Platform, Time},
     config::{Config, Settings},
@@ -42,7 +41,7 @@ impl Handle {
     }
 
     pub fn now(&self) -> Time {
-        self.simulated_time.as_ref().map_or_else(Utc::now, |time| *time.borrow())
+        self.simulated_time.as_ref().map_or_else(clock::now, |time| *time.borrow())
     }
 
     /// The platforms in use, each with the cause if it is down.

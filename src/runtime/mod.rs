@@ -3,6 +3,7 @@
 
 mod actor;
 mod asking;
+mod clock;
 pub mod control;
 mod courier;
 mod desk;

@@ -3,7 +3,6 @@
 use std::{collections::HashMap, io, sync::Arc, time::Duration};
 
 use anyhow::Result;
-use chrono::Utc;
 use sd_notify::NotifyState;
 use tokio::{
     signal::unix::{SignalKind, signal},
@@ -15,8 +14,8 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::info;
 
 use super::{
-    Handle, actor::Actor, control, courier::Courier, librarian::Librarian, outbox::Outbox, reload,
-    stream::Stream, workers::Workers,
+    Handle, actor::Actor, clock, control, courier::Courier, librarian::Librarian, outbox::Outbox,
+    reload, stream::Stream, workers::Workers,
 };
 use crate::{
     chat::Platform,
@@ -43,6 +42,14 @@ pub async fn serve(
     let mut interrupt = signal(SignalKind::interrupt())?;
     let hangup = signal(SignalKind::hangup())?;
 
+    if let Some(last_ran) = mind::last_ran(&store)? {
+        tokio::select! {
+            _ = terminate.recv() => return Ok(()),
+            _ = interrupt.recv() => return Ok(()),
+            () = clock::wait_if_in_doubt(last_ran) => {}
+        }
+    }
+
     let config = Arc::new(config);
     let settings = &config.settings;
     let model = Model::new(&settings.model)?;
@@ -55,7 +62,7 @@ pub async fn serve(
         bookmarks,
     };
     if settings.discord.token.is_some() {
-        let bookmarks = mind::bookmarks(&store, Utc::now())?;
+        let bookmarks = mind::bookmarks(&store, clock::now())?;
         platforms.start(Platform::Discord, Discord::new(&settings.discord)?, opening(bookmarks));
     }
     if settings.telegram.token.is_some() {

@@ -61,3 +61,12 @@ fn a_jump_ahead_brings_no_burst_of_openers() {
     assert_eq!(story.openers(), []);
     assert!(!story.pass("2d").openers().is_empty());
 }
+
+#[test]
+fn a_wrong_year_that_is_put_right_within_a_day_prunes_nothing_and_stops_no_pruning() {
+    let mut story = Story::new("memory.retention = '30d'");
+    story.say(ANA, "a medlar");
+    story.restart_at(day(365, "09:00")).pass("20h").restart_at(day(1, "09:00"));
+    assert_has(&story.pass("1h").stored(), "medlar");
+    assert_lacks(&story.at(day(32, "09:00")).stored(), "medlar");
+}

@@ -60,7 +60,7 @@ fn a_reply_is_reminded_of_what_shares_no_word_with_the_message() {
     let mut story = story_with(&settings("small"));
     story.say(ANA, "my cat is called Miso");
     for number in 0..60 {
-        story.pass("1h").say(ANA, &format!("filler {number}"));
+        story.pass("1h").say(ANA, &format!("{number} {}", "filler ".repeat(20)));
     }
     assert_lacks(&story.last_prompt(), "Miso");
     story.pass("1h").say(ANA, "remember my pet?");

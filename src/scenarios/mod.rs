@@ -19,6 +19,7 @@ mod own_day;
 mod personas;
 mod plans;
 mod privacy;
+mod provider;
 mod reminders;
 mod restraint;
 mod rush;

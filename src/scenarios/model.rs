@@ -54,13 +54,14 @@ fn an_outage_gets_one_honest_line_and_the_answer_if_the_model_returns_soon() {
 
 #[test]
 fn retries_are_bounded_and_a_time_out_gets_none() {
-    for (answer, calls) in
-        [(down(), 6), (Err(ModelFailure::Empty), 2), (Err(ModelFailure::TimedOut), 1)]
+    for (answer, calls, lines) in
+        [(down(), 6, 2), (Err(ModelFailure::Empty), 2, 1), (Err(ModelFailure::TimedOut), 1, 1)]
     {
         let mut story = Story::new(MODEL);
         story.answers(answer);
         story.say(ANA, "hello");
-        assert_eq!((story.pass("2d").requests.len(), story.sent.len()), (calls, 1));
+        assert_eq!((story.pass("2d").requests.len(), story.sent.len()), (calls, lines));
+        assert_has(&story.sent[lines - 1].message.text, "/retry");
     }
 }
 

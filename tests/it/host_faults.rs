@@ -28,18 +28,44 @@ fn on_a_full_disk_it_exits_with_the_cause_and_loses_nothing<P: Platform>() {
 
 fn with_a_movable_clock() -> Scene<Telegram> {
     let mut scene = Scene::prepare();
-    scene.configure(Telegram::GROUP, "[life]\nreply_delay = 'none'");
+    scene.configure(Telegram::GROUP, "[life]\nreply_delay = 'none'\n[memory]\nretention = '30d'");
     scene.bot.make_its_clock_movable();
     scene.start_bot();
     scene
 }
 
 #[test]
-fn when_the_clock_jumps_ahead_what_fell_due_comes_once_and_talk_goes_on() {
+fn a_clock_that_is_a_year_ahead_for_a_moment_prunes_nothing_and_sends_no_reminder() {
     let scene = with_a_movable_clock();
     scene.platform.dm(ANA, "/remind in 2d stretch");
+    scene.talk(ANA, "my cat is Miso");
+    scene.bot.move_its_clock(TimeDelta::days(365));
+    scene.talk(ANA, "ahead");
+    scene.bot.move_its_clock(TimeDelta::zero());
+    assert!(scene.prompt_for(ANA, "back again").contains("Miso"));
+    assert_eq!(scene.ledger().times_sent("stretch"), 1);
+}
+
+#[test]
+fn a_start_under_a_wrong_year_waits_for_the_clock_to_be_set() {
+    let mut scene = with_a_movable_clock();
+    scene.platform.dm(ANA, "/remind in 2d stretch");
+    scene.talk(ANA, "my cat is Miso");
+    assert_eq!(scene.bot.terminate(), Some(0));
+    scene.bot.move_its_clock(TimeDelta::days(365));
+    scene.bot.start();
+    scene.bot.wait_for_log("in case that is wrong");
+    scene.bot.move_its_clock(TimeDelta::zero());
+    assert!(scene.prompt_for(ANA, "back again").contains("Miso"));
+    assert_eq!(scene.ledger().times_sent("stretch"), 1);
+}
+
+#[test]
+fn when_a_jump_ahead_lasts_what_fell_due_comes_once_and_talk_goes_on() {
+    let scene = with_a_movable_clock();
+    scene.platform.dm(ANA, "/remind in 2h stretch");
     scene.talk(ANA, "before");
-    scene.bot.move_its_clock(TimeDelta::days(400));
+    scene.bot.move_its_clock(TimeDelta::hours(3));
     wait_until("the reminder", || scene.ledger().times_sent("stretch") == 2);
     scene.talk(ANA, "ahead");
 

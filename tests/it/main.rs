@@ -23,6 +23,8 @@ mod model_faults;
 mod openers;
 mod overhearing;
 mod platform_faults;
+mod providers;
+mod safety;
 mod scene;
 mod service;
 mod simulate;

@@ -18,6 +18,9 @@ fn reasoning_is_never_shown() {
         Answer::text("<think>plan</think>hi"),
         Answer::text("plan</think>hi"),
         Answer::text("<thought>plan</thought>hi"),
+        Answer::text("<|channel>thought\nplan<channel|>hi"),
+        Answer::text("<tool_call>plan</tool_call>hi<｜end▁of▁sentence｜>"),
+        Answer::text("hi\nUser: a plan!\nWren: any time"),
         Answer::message(json!({"content": "hi", "reasoning_content": "plan"})),
         Answer::message(json!({"content": [{"type": "text", "text": "hi"}]})),
     ];
@@ -38,6 +41,22 @@ fn an_answer_with_nothing_to_show_leaves_nobody_unanswered() {
     scene.talk(BO, "second");
     scene.ledger().wait_for_text(ANA, EXCUSE);
     assert_eq!(scene.ledger().times_sent("scheming"), 0);
+}
+
+#[test]
+fn reasoning_that_is_cut_off_before_any_tag_is_not_shown() {
+    let scene = Scene::<Telegram>::start();
+    let cut_off = |words| Answer::ending(words, json!({"finish_reason": "length"}));
+    scene.model.on("first", [cut_off("Okay, the user greets me. Some scheming is")]);
+    scene.model.on("second", [cut_off("A whole sentence, and a long one. And half")]);
+    scene.model.on("third", [Answer::text("scheming</think>third")]);
+    scene.model.on("fourth", [cut_off("Such scheming. It goes on")]);
+    scene.talk(ANA, "first");
+    scene.platform.dm(ANA, "second");
+    scene.ledger().wait_for_text(ANA, "A whole sentence");
+    scene.talk(ANA, "third");
+    scene.talk(ANA, "fourth");
+    assert_eq!(["scheming", "And half"].map(|words| scene.ledger().times_sent(words)), [0, 0]);
 }
 
 #[test]
@@ -84,6 +103,9 @@ fn a_passing_failure_is_retried_unnoticed() {
         Answer::error(500, "oops"),
         Answer::raw(502, "<html>Bad Gateway</html>"),
         Answer::error(429, "slow down"),
+        Answer::error(402, "insufficient credits for the calls in flight").retry_after(1),
+        Answer::ending("Half a sen", json!({"error": {"code": 502, "message": "upstream died"}})),
+        Answer::ending("Half a sen", json!({"finish_reason": "error"})),
         Answer::raw(200, "{\"choices\": [{\"message\": {\"content\": \"private wor"),
     ];
     let people = CROWD.take(failures.len());

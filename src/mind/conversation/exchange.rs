@@ -9,12 +9,17 @@ use crate::{
     chat::{Markup, Media, MessageId, Quote, Time},
     config::BriefStyle,
     memory::{Episode, EpisodeId},
-    mind::{CallId, Step, brief::Brief, contact::Contact},
+    mind::{
+        CallId, Step,
+        brief::Brief,
+        contact::Contact,
+        prompt::{Extent, Shrunk},
+    },
     store::Result,
 };
 
 /// Of a flood, the latest are answered. All stay in the history.
-const MOST_UNANSWERED: usize = 50;
+pub const MOST_UNANSWERED: usize = 50;
 /// A whole album.
 const MOST_PHOTOS: usize = 10;
 const REPLIES_KEPT: usize = 4;
@@ -28,6 +33,11 @@ pub struct Exchange {
     pub answering: Option<Reply>,
     /// `/new` hides what came before this from the model.
     pub history_from: EpisodeId,
+    /// The history in a prompt begins after this. It moves in blocks, so that providers can cache the rest.
+    pub shown_from: EpisodeId,
+    pub shrunk: Option<Shrunk>,
+    /// The provider refused these without saying why. Whether they are to blame shows at the next reply.
+    pub refused: Vec<EpisodeId>,
     /// A time was read without their zone, and the next reply should ask for it.
     pub wants_zone: bool,
     /// The helper model is judging how urgent their message is.
@@ -63,6 +73,11 @@ pub struct Burst {
     pub failures: u8,
     /// They have been told that the model is down.
     pub excused: bool,
+    /// When it first found the model down.
+    pub failing_since: Option<Time>,
+    pub extent: Extent,
+    /// Of its latest prompt.
+    pub prompt_tokens: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! When no reply can be worded: try again within bounds, and say so honestly, once.
 
 use chrono::Duration;
+use rand::Rng;
 
-use super::{exchange::Reply, reply};
+use super::{exchange::Reply, refusal, reply};
 use crate::{
     chat::{ModelFailure, Outgoing},
     config::Phrase,
@@ -19,7 +20,7 @@ use crate::{
     store::Result,
 };
 
-/// The waits before each further try. Every try counts against the caps.
+/// The waits before each further try.
 const RETRY_WAITS: [Duration; 5] = [
     Duration::seconds(1),
     Duration::seconds(4),
@@ -30,9 +31,17 @@ const RETRY_WAITS: [Duration; 5] = [
 /// A wait longer than this needs an explanation.
 const UNNOTICED: Duration = Duration::seconds(10);
 const LONGEST_WAIT: Duration = Duration::minutes(15);
+/// After this an answer is no longer worth waiting for.
+const PATIENCE: Duration = Duration::minutes(30);
 
 pub fn failed(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> Result<()> {
-    if repeat_help(step, contact)? {
+    if refusal::narrow(step, contact, cause) {
+        contact.tie.exchange.put_back();
+        return reply::at_once(step, contact);
+    }
+    let helped = repeat_help(step, contact)?;
+    refusal::note(step, contact, cause)?;
+    if helped {
         return give_up(step, contact);
     }
     let Some(Reply { burst, .. }) = &mut contact.tie.exchange.answering else { return Ok(()) };
@@ -43,16 +52,42 @@ pub fn failed(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> R
             usual.map(|usual| usual.max(asked).min(LONGEST_WAIT))
         }
         ModelFailure::Empty => usual.filter(|_| burst.failures == 0),
-        ModelFailure::TimedOut | ModelFailure::KeyRejected(_) | ModelFailure::Refused(_) => None,
+        _ => None,
     };
     burst.failures = burst.failures.saturating_add(1);
-    let noticeable = wait.is_none_or(|wait| wait > UNNOTICED);
-    if noticeable && !std::mem::replace(&mut burst.excused, true) {
-        tell(step, contact, Phrase::ModelDown { will_retry: wait.is_some() }, None)?;
+    match (wait, cause) {
+        (Some(wait), _) => try_again(step, contact, wait),
+        (None, ModelFailure::Objected(_)) => {
+            tell(step, contact, Phrase::ModelObjected, None)?;
+            give_up(step, contact)
+        }
+        (None, _) => admit_defeat(step, contact),
     }
-    let Some(wait) = wait else { return give_up(step, contact) };
+}
+
+fn try_again(step: &mut Step, contact: &mut Contact, wait: Duration) -> Result<()> {
+    let Some(Reply { burst, .. }) = &mut contact.tie.exchange.answering else { return Ok(()) };
+    if step.now - *burst.failing_since.get_or_insert(step.now) > PATIENCE {
+        return admit_defeat(step, contact);
+    }
+    if wait > UNNOTICED && !std::mem::replace(&mut burst.excused, true) {
+        tell(step, contact, Phrase::ModelDown { will_retry: true }, None)?;
+    }
     contact.tie.exchange.put_back();
     step.store.set_timer(step.now + wait, Alarm::Reply(contact.id))
+}
+
+fn admit_defeat(step: &mut Step, contact: &mut Contact) -> Result<()> {
+    let phrase = match has_promised(contact) {
+        true => Phrase::ModelGaveUp,
+        false => Phrase::ModelDown { will_retry: false },
+    };
+    tell(step, contact, phrase, None)?;
+    give_up(step, contact)
+}
+
+fn has_promised(contact: &Contact) -> bool {
+    contact.tie.exchange.answering.as_ref().is_some_and(|reply| reply.burst.excused)
 }
 
 pub fn refused(step: &mut Step, contact: &mut Contact, refusal: Refusal) -> Result<()> {
@@ -60,13 +95,21 @@ pub fn refused(step: &mut Step, contact: &mut Contact, refusal: Refusal) -> Resu
         return give_up(step, contact);
     }
     match refusal {
-        Refusal::KeyRejected => tell(step, contact, Phrase::ModelDown { will_retry: false }, None)?,
+        Refusal::Outage { until } => {
+            // Spread out, so that it is not always the same person's turn to try.
+            let spread = Duration::seconds(step.dice.random_range(1..=10));
+            return try_again(step, contact, (until - step.now).max(UNNOTICED) + spread);
+        }
+        Refusal::KeyRejected => return admit_defeat(step, contact),
         Refusal::Paused if !std::mem::replace(&mut contact.person.told.paused, true) => {
             tell(step, contact, Phrase::Paused, Some(Notice::Paused))?;
         }
         Refusal::Cap if budget::first_to_hear(step, Some(contact.id.chat))? => {
             let lifts = &step.voice(contact).moment(budget::lifts_at(step));
             tell(step, contact, Phrase::CapReached { lifts }, Some(Notice::Cap))?;
+        }
+        Refusal::Paused | Refusal::Cap if has_promised(contact) => {
+            return admit_defeat(step, contact);
         }
         Refusal::Paused | Refusal::Cap => {}
     }

@@ -8,6 +8,7 @@ mod exchange;
 mod failure;
 mod fixed_reply;
 mod hearing;
+mod refusal;
 mod reply;
 mod sending;
 mod statements;

@@ -5,7 +5,7 @@ use chrono::Duration;
 use super::{
     Burst, advice,
     exchange::{Reply, Stage},
-    failure, fixed_reply, sending, styles,
+    failure, fixed_reply, refusal, sending, styles,
 };
 use crate::{
     chat::{Markup, ModelFailure, SentAs},
@@ -17,7 +17,7 @@ use crate::{
         budget,
         calls::{self, Job},
         contact::Contact,
-        loops, prompt,
+        loops, prompt, provider,
         remembering::{self, recall},
         safety,
     },
@@ -86,6 +86,9 @@ fn begin(step: &mut Step, contact: &mut Contact) -> Result<()> {
     if !step.has_model() {
         return fixed_reply::send(step, contact, &reply.burst);
     }
+    if let Some(refusal) = provider::resting(step).filter(|_| !step.world.paused) {
+        return failure::refused(step, contact, refusal);
+    }
     let Some(recall) = recall::for_reply(step, contact, &said)? else {
         return word(step, contact, &Found::default());
     };
@@ -97,12 +100,14 @@ fn begin(step: &mut Step, contact: &mut Contact) -> Result<()> {
 
 /// Asks the model, once memory has been asked.
 pub fn word(step: &mut Step, contact: &mut Contact, found: &Found) -> Result<()> {
-    let Some(reply) = contact.tie.exchange.answering.clone() else { return Ok(()) };
+    let Some(mut reply) = contact.tie.exchange.answering.clone() else { return Ok(()) };
     if let Some(refusal) = budget::spend(step, Some(contact.id), Priority::Reply)? {
         return failure::refused(step, contact, refusal);
     }
     contact.person.told.paused = false;
+    provider::note_reply_asked(step);
     let prompt = prompt::for_reply(step, contact, &reply.burst, &reply.brief.text, found)?;
+    reply.burst.prompt_tokens = prompt::prompt_tokens(&prompt);
     styles::note_prompt(step, reply.brief.style, &prompt)?;
     let call = calls::ask(step, Some(contact), Job::Reply, prompt)?;
     contact.tie.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
@@ -121,7 +126,10 @@ pub fn worded(
     answer: Result<String, ModelFailure>,
 ) -> Result<()> {
     let words = match answer {
-        Ok(answer) => safety::vet_reply(step, contact, answer)?.ok_or(ModelFailure::Empty),
+        Ok(answer) => {
+            refusal::learn_from_answer(step, contact)?;
+            safety::vet_reply(step, contact, answer)?.ok_or(ModelFailure::Empty)
+        }
         Err(cause) => Err(cause),
     };
     match words {

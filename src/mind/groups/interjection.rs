@@ -125,7 +125,7 @@ fn word(step: &mut Step, matter: Interjection) -> Result<()> {
     let chat = matter.place.chat;
     let Some(line) = still_open(step, &matter) else { return Ok(()) };
     if step.rooms.room(chat, step.now).unbroken < MESSAGES_BETWEEN
-        || budget::spend_unasked(step, chat)?.is_some()
+        || budget::spend_on(step, chat.into())?.is_some()
     {
         return Ok(());
     }

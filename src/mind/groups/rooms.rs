@@ -86,6 +86,11 @@ impl Rooms {
         lines.split_off(lines.len().saturating_sub(most))
     }
 
+    /// Of those who have been overheard lately.
+    pub fn names(&self, chat: ChatId) -> impl Iterator<Item = &str> {
+        self.0.get(&chat).into_iter().flat_map(|room| &room.window).map(|line| &*line.name)
+    }
+
     /// "bo: try the other shoes".
     pub fn opens_with_a_name(&self, message: &Message) -> bool {
         let Some((first, _)) = message.text.split_once([':', ',', '：', '，']) else {

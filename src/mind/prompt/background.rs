@@ -41,9 +41,16 @@ pub fn for_reply(
     notes.extend(from_card(step, contact, pending));
     notes.extend(remembered(step, contact, voice)?);
     notes.extend(recall::notes(step, voice, found)?);
-    let mut room = 3 * eighth(step);
+    let mut room = 3 * eighth(step, contact);
     notes.retain(|note| room.checked_sub(tokens(note)).map(|left| room = left).is_some());
     Ok(notes)
+}
+
+/// For a provider that refused more.
+pub fn least(step: &Step, contact: &Contact, burst: &Burst) -> Vec<String> {
+    let is_unopened = burst.unopened || !burst.photos.is_empty();
+    let unopened = is_unopened.then(|| voice(step, contact).instruct(Instruction::Attachment));
+    [now(step, contact)].into_iter().chain(unopened).collect()
 }
 
 fn about_the_message(
@@ -56,7 +63,8 @@ fn about_the_message(
     let lines = step.rooms.lines(contact.id.chat, step.now, OVERHEARD_LINES);
     let waited = pending.first().filter(|first| step.now - first.at > STAMP_AFTER);
     let when = waited.map(|first| voice.moment(first.at));
-    let quoted = burst.quote.as_ref().map(|quote| shortened(&quote.text, 2 * eighth(step)));
+    let quoted =
+        burst.quote.as_ref().map(|quote| shortened(&quote.text, 2 * eighth(step, contact)));
     let notes = [
         burst.quote.as_ref().zip(quoted.as_deref()).map(|(quote, text)| Instruction::Quote {
             author: quote.author.as_deref(),
@@ -74,8 +82,8 @@ fn about_the_message(
 fn from_card(step: &Step, contact: &Contact, pending: &[Episode]) -> Vec<String> {
     let Some(card) = &step.config.card else { return Vec::new() };
     let said = pending.iter().map(|episode| episode.text.as_str()).collect::<Vec<_>>().join("\n");
-    let mut notes = card.lore(&said, &contact.person.name, eighth(step));
-    notes.extend(card.post_history(&contact.person.name, eighth(step) / 2));
+    let mut notes = card.lore(&said, &contact.person.name, eighth(step, contact));
+    notes.extend(card.post_history(&contact.person.name, eighth(step, contact) / 2));
     notes
 }
 

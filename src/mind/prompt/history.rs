@@ -1,8 +1,10 @@
 //! A chat's latest episodes, as turns or as a transcript.
 
+use std::slice;
+
 use chrono::Duration;
 
-use super::text::{as_text, note};
+use super::text::{as_text, note, shortened, tokens};
 use crate::{
     chat::{Forward, Role, SentAs, Time, Turn},
     config::Instruction,
@@ -10,6 +12,7 @@ use crate::{
     mind::{
         Step,
         contact::Contact,
+        conversation::Burst,
         voice::{Voice, excerpt},
     },
     store::Result,
@@ -21,38 +24,110 @@ const TRANSCRIPT_CHARACTERS: usize = 300;
 /// Turns that lie behind more imported episodes than this are left to recall.
 const BROUGHT_PASSED_OVER: usize = 200;
 
+/// What a chat template adds to a turn.
+pub const TURN_TOKENS: usize = 6;
+
 /// The oldest first.
 pub fn latest(step: &Step, contact: &Contact, most: usize) -> Result<Vec<Episode>> {
-    let mut episodes = Vec::new();
-    for episode in step.store.scan_back::<Episode>(contact.id.chat).take(most + BROUGHT_PASSED_OVER)
-    {
-        let episode = episode?;
-        if episodes.len() == most || episode.id <= contact.tie.exchange.history_from {
-            break;
-        }
-        episodes.extend(Some(episode).filter(|it| it.is_live() && it.may_be_shown()));
-    }
+    let latest = backwards(step, contact, contact.tie.exchange.history_from).take(most);
+    let mut episodes = latest.collect::<Result<Vec<_>>>()?;
     episodes.reverse();
     Ok(episodes)
 }
 
-/// Stamps go in the user's turns only, so that the model does not learn to write them.
-pub fn turns(voice: Voice, episodes: &[Episode]) -> Vec<Turn> {
-    let mut turns = Vec::new();
+/// The turns that a model may be shown, back to `after`.
+fn backwards(
+    step: &Step,
+    contact: &Contact,
+    after: EpisodeId,
+) -> impl Iterator<Item = Result<Episode>> {
+    let mut brought = 0;
+    (step.store.scan_back::<Episode>(contact.id.chat))
+        .take_while(move |episode| {
+            let Ok(episode) = episode else { return true };
+            brought += usize::from(!episode.is_live());
+            episode.id > after && brought <= BROUGHT_PASSED_OVER
+        })
+        .filter(|it| !it.as_ref().is_ok_and(|it| !it.is_live() || it.withheld))
+}
+
+/// The history begins where it did last time. Once it no longer fits, its older half goes.
+pub fn for_reply(
+    step: &Step,
+    contact: &mut Contact,
+    burst: &Burst,
+    room: usize,
+) -> Result<Vec<Turn>> {
+    let (voice, exchange) = (super::voice(step, contact), &contact.tie.exchange);
+    // What they wrote while memory was being searched gets a reply of its own.
+    let is_unanswered =
+        |id| [burst].into_iter().chain(&exchange.waiting).any(|it| it.episodes.contains(&id));
+    let (mut episodes, mut size) = (Vec::new(), 0);
+    for episode in backwards(step, contact, exchange.history_from.max(exchange.shown_from)) {
+        let episode = episode?;
+        if !is_unanswered(episode.id) {
+            size += tokens(&line(voice, &episode)).min(room / 2) + TURN_TOKENS;
+            episodes.push(episode);
+        }
+        if size > room {
+            break;
+        }
+    }
+    episodes.reverse();
+    let all = turns(voice, &episodes, room / 2);
+    if tokens_in(&all) <= room {
+        return Ok(all.into_iter().flatten().collect());
+    }
+    // One long message takes the room for a turn, and is no reason to give the history up.
+    let is_crowded_out = room < 2 * super::eighth(step, contact);
+    if is_crowded_out {
+        return Ok(fitting(voice, &episodes, room));
+    }
+    // Their last exchange stays, if it can.
+    let dropped =
+        (episodes.len() - latest_within(&all, room / 2)).min(episodes.len().saturating_sub(2));
+    if let Some(last_dropped) = dropped.checked_sub(1).map(|last| episodes[last].id) {
+        contact.tie.exchange.shown_from = last_dropped;
+    }
+    Ok(fitting(voice, &episodes[dropped..], room))
+}
+
+/// As many of the latest as there is room for. None takes more than half.
+pub fn fitting(voice: Voice, episodes: &[Episode], room: usize) -> Vec<Turn> {
+    let all = turns(voice, episodes, room / 2);
+    let dropped = all.len() - latest_within(&all, room);
+    all.into_iter().skip(dropped).flatten().collect()
+}
+
+fn latest_within(episodes: &[Vec<Turn>], mut room: usize) -> usize {
+    let fits = |turns: &&Vec<Turn>| {
+        room.checked_sub(tokens_in(slice::from_ref(turns))).map(|left| room = left).is_some()
+    };
+    episodes.iter().rev().take_while(fits).count()
+}
+
+fn tokens_in(episodes: &[Vec<Turn>]) -> usize {
+    episodes.iter().flatten().map(|turn| tokens(&turn.text) + TURN_TOKENS).sum()
+}
+
+/// For each episode its turn, after its stamp if it needs one. Stamps go in the user's turns only,
+/// so that the model does not learn to write them.
+fn turns(voice: Voice, episodes: &[Episode], longest: usize) -> Vec<Vec<Turn>> {
     let mut last = Time::UNIX_EPOCH;
-    for episode in episodes {
+    let turns_of = |episode: &Episode| {
+        let mut turns = Vec::new();
         let wrote_first =
             matches!(episode.speaker, Speaker::Companion(SentAs::Opener | SentAs::Reminder));
-        if wrote_first || episode.at - last > STAMP_AFTER {
+        if episode.at - std::mem::replace(&mut last, episode.at) > STAMP_AFTER || wrote_first {
             let stamp =
                 voice.instruct(Instruction::Stamp { when: &voice.moment(episode.at), wrote_first });
             turns.push(Turn { role: Role::User, text: note(&stamp) });
         }
-        last = episode.at;
         let role = if episode.is_theirs() { Role::User } else { Role::Assistant };
-        turns.push(Turn { role, text: line(voice, episode) });
-    }
-    turns
+        turns.push(Turn { role, text: shortened(&line(voice, episode), longest) });
+        turns
+    };
+    episodes.iter().map(turns_of).collect()
 }
 
 pub fn line(voice: Voice, episode: &Episode) -> String {

@@ -4,10 +4,14 @@
 
 mod background;
 mod history;
+mod size;
+mod spoken;
 mod text;
 
 pub use history::{latest, transcript};
-pub use text::{as_text, prompt_tokens, shortened, spoken, tokens};
+pub use size::{Extent, Shrunk, room};
+pub use spoken::spoken;
+pub use text::{as_text, prompt_tokens, shortened, tokens};
 
 use super::{
     Step, TieId, awareness, contact::Contact, conversation::Burst, outreach::Topic, voice::Voice,
@@ -15,36 +19,40 @@ use super::{
 use crate::{
     chat::{Prompt, Role, Task, Turn},
     config::{Instruction, Phrase, Usage},
-    memory::{Episode, search::Found},
+    memory::search::Found,
     store::Result,
 };
+use history::TURN_TOKENS;
+use size::eighth;
 
-const MOST_EPISODES: usize = 60;
 /// An opener rests on its topic; a long history only distracts from it.
 const OPENER_EPISODES: usize = 4;
-/// What a chat template and a time stamp may add to a turn.
-const TURN_TOKENS: usize = 20;
 const PHOTO_TOKENS: usize = 300;
 
 pub fn for_reply(
     step: &mut Step,
-    contact: &Contact,
+    contact: &mut Contact,
     burst: &Burst,
     brief: &str,
     found: &Found,
 ) -> Result<Prompt> {
-    let voice = voice(step, contact);
-    // Whatever was sent in the meantime, the turn to answer comes last.
-    let mut episodes = history::latest(step, contact, MOST_EPISODES)?;
-    // What they wrote while memory was being searched gets a reply of its own.
-    let bursts = [Some(burst), contact.tie.exchange.waiting.as_ref()];
-    episodes.retain(|episode| bursts.iter().flatten().all(|it| !it.episodes.contains(&episode.id)));
+    let (voice, is_whole) = (voice(step, contact), burst.extent == Extent::Whole);
     let pending = burst.read(step, contact)?;
     let said = pending.iter().map(|it| history::line(voice, it)).collect::<Vec<_>>().join("\n");
-    let mut notes = background::for_reply(step, contact, burst, &pending, found)?;
+    let (mut notes, photos) = match is_whole {
+        true => {
+            (background::for_reply(step, contact, burst, &pending, found)?, burst.photos.clone())
+        }
+        false => (background::least(step, contact, burst), Vec::new()),
+    };
+    // In a crisis the brief says how to take it.
+    let brief = if is_whole || contact.tie.distress_at(step.now).is_some() { brief } else { "" };
     notes.push(voice.instruct(Instruction::Handover { person: &contact.person.name, brief }));
-    let photos = burst.photos.clone();
-    let reserved = photos.len() * PHOTO_TOKENS;
+    let frame = Frame::new(step, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
+    let turns = match burst.extent {
+        Extent::Alone => Vec::new(),
+        _ => history::for_reply(step, contact, burst, frame.room_for_history)?,
+    };
     let task = match photos.is_empty() {
         true => Task::Message,
         false => Task::MessageWithPhotos {
@@ -52,7 +60,7 @@ pub fn for_reply(
             if_unopened: text::note(&voice.instruct(Instruction::Attachment)),
         },
     };
-    Ok(Prompt { task, ..assemble(step, contact, &episodes, &notes, &said, reserved) })
+    Ok(Prompt { task, ..frame.around(turns) })
 }
 
 pub fn for_opener(step: &mut Step, contact: &Contact, topic: &Topic) -> Result<Prompt> {
@@ -69,13 +77,15 @@ pub fn for_opener(step: &mut Step, contact: &Contact, topic: &Topic) -> Result<P
     let rules = step.config.playbook.rules(voice.language).map(str::to_owned);
     let notes: Vec<_> =
         [background::now(step, contact)].into_iter().chain(rules).chain([order]).collect();
-    Ok(assemble(step, contact, &episodes, &notes, "", 0))
+    let frame = Frame::new(step, contact, &notes, "", 0);
+    let turns = history::fitting(voice, &episodes, frame.room_for_history);
+    Ok(frame.around(turns))
 }
 
 pub fn for_interjection(step: &Step, contact: &Contact, overheard: &[String]) -> Prompt {
     let order =
         voice(step, contact).instruct(Instruction::Interjection { person: &contact.person.name });
-    assemble(step, contact, &[], &[order], &as_text(&overheard.join("\n")), 0)
+    Frame::new(step, contact, &[order], &as_text(&overheard.join("\n")), 0).around(Vec::new())
 }
 
 /// Their zone is theirs: in a group, and while it is unknown, times are the persona's.
@@ -84,18 +94,13 @@ pub fn voice<'a>(step: &Step<'a>, contact: &Contact) -> Voice<'a> {
     step.voice_in(contact.person.language(), Some(zone.unwrap_or(step.persona_zone())))
 }
 
-/// The prompt is shared out in parts of this size.
-fn eighth(step: &Step) -> usize {
-    step.settings.model.prompt_tokens() as usize / 8
-}
-
 /// The safety rules come last, so that neither a card nor a playbook has the last word.
 fn system(step: &Step, contact: &Contact) -> String {
     let (voice, config) = (voice(step, contact), step.config);
     let TieId { chat, .. } = contact.id;
     let person = &as_text(&contact.person.name);
     let card = config.card.as_ref();
-    let from_card = card.map(|card| as_text(&card.persona(person, 2 * eighth(step))));
+    let from_card = card.map(|card| as_text(&card.persona(person, 2 * eighth(step, contact))));
     let described: Vec<_> =
         step.settings.persona.description.iter().cloned().chain(from_card).collect();
     let role = config.playbook.role(voice.language, &step.settings.persona.name, person);
@@ -103,7 +108,8 @@ fn system(step: &Step, contact: &Contact) -> String {
         true => voice.say(Phrase::Description),
         false => described.join("\n"),
     };
-    let examples = card.map(|card| card.examples(person, eighth(step) / 2)).unwrap_or_default();
+    let examples =
+        card.map(|card| card.examples(person, eighth(step, contact) / 2)).unwrap_or_default();
     voice.instruct(Instruction::System {
         role: role.as_deref(),
         description: &description,
@@ -114,28 +120,27 @@ fn system(step: &Step, contact: &Contact) -> String {
     })
 }
 
-fn assemble(
-    step: &Step,
-    contact: &Contact,
-    episodes: &[Episode],
-    notes: &[String],
-    said: &str,
-    reserved: usize,
-) -> Prompt {
-    let system = system(step, contact);
-    let note = text::note(&notes.join("\n"));
-    let fixed = tokens(&system) + tokens(&note) + 2 * TURN_TOKENS + reserved;
-    let room = (step.settings.model.prompt_tokens() as usize).saturating_sub(fixed);
-    // However long the rest, some of what they said gets through.
-    let said = text::shortened(said, room.max(eighth(step)));
-    let mut room = room.saturating_sub(tokens(&said));
-    let fits = |episode: &&Episode| {
-        room.checked_sub(tokens(&history::line(voice(step, contact), episode)) + TURN_TOKENS)
-            .map(|left| room = left)
-            .is_some()
-    };
-    let kept = episodes.iter().rev().take_while(fits).count();
-    let mut turns = history::turns(voice(step, contact), &episodes[episodes.len() - kept..]);
-    turns.push(Turn { role: Role::User, text: format!("{note}\n{said}").trim_end().to_owned() });
-    Prompt { task: Task::Message, system, turns }
+/// All of a prompt but its history.
+struct Frame {
+    system: String,
+    last_turn: String,
+    room_for_history: usize,
+}
+
+impl Frame {
+    fn new(step: &Step, contact: &Contact, notes: &[String], said: &str, reserved: usize) -> Self {
+        let system = system(step, contact);
+        let note = text::note(&notes.join("\n"));
+        let fixed = tokens(&system) + tokens(&note) + 2 * TURN_TOKENS + reserved;
+        let room = room(step, contact).saturating_sub(fixed);
+        // However long the rest, some of what they said gets through.
+        let said = text::shortened(said, room.max(eighth(step, contact)));
+        let last_turn = format!("{note}\n{said}").trim_end().to_owned();
+        Self { system, last_turn, room_for_history: room.saturating_sub(tokens(&said)) }
+    }
+
+    fn around(self, mut turns: Vec<Turn>) -> Prompt {
+        turns.push(Turn { role: Role::User, text: self.last_turn });
+        Prompt { task: Task::Message, system: self.system, turns }
+    }
 }

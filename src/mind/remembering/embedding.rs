@@ -11,12 +11,14 @@ use crate::{
         Action, Priority, Step, budget,
         calls::{self, Job},
         prompt::tokens,
+        provider::{self, EmbeddingHealth},
         voice::excerpt,
     },
     store::Result,
 };
 
 const BATCH: usize = 64;
+const FEW: usize = 8;
 /// Episodes that one step may look at for those that lack a vector.
 const LOOKED_AT: usize = 1024;
 /// Small embedding models refuse more than 512 tokens, and a token has at least a byte.
@@ -63,10 +65,14 @@ pub(super) fn ask(step: &mut Step, scope: Scope) -> Result<()> {
     if calls::is_under_way(step, scope, |job| matches!(job, Job::Embedding(_)))? {
         return Ok(());
     }
+    let EmbeddingHealth { most_texts, failed, .. } = step.world.provider.embeddings;
+    if let Some(at) = failed.filter(|&at| (at..at + TRY_AGAIN).contains(&step.now)) {
+        return Chore::Embed.at(step, scope, at + TRY_AGAIN);
+    }
     let (mut episodes, mut texts) = (Vec::new(), Vec::new());
     for (looked_at, episode) in step.store.scan_from::<Episode>(scope, from).enumerate() {
         let episode = episode?;
-        if texts.len() == BATCH || looked_at == LOOKED_AT {
+        if texts.len() == most_texts.unwrap_or(BATCH) || looked_at == LOOKED_AT {
             shelf.unembedded_from.get_or_insert(episode.id);
             break;
         }
@@ -96,10 +102,15 @@ pub(super) fn ask(step: &mut Step, scope: Scope) -> Result<()> {
 
 pub fn answered(
     step: &mut Step,
-    Embedded { scope, model, episodes }: Embedded,
+    batch: Embedded,
     answer: Result<Vec<Embedding>, ModelFailure>,
 ) -> Result<()> {
-    let Ok(embeddings) = answer else { return Chore::Embed.at(step, scope, step.now + TRY_AGAIN) };
+    let embeddings = match answer {
+        Ok(embeddings) => embeddings,
+        Err(failure) => return failed(step, &batch, &failure),
+    };
+    step.world.provider.embeddings.has_worked = true;
+    let Embedded { scope, model, episodes } = batch;
     for ((id, sent), embedding) in episodes.into_iter().zip(embeddings) {
         if let Some(episode) = step.store.get::<Episode>((scope, id))?
             && step.world.hash(&text_of(step, &episode)) == sent
@@ -110,4 +121,34 @@ pub fn answered(
         }
     }
     Chore::Embed.at(step, scope, step.now)
+}
+
+/// Halving finds the size that the provider takes, or else the one text that it does not.
+fn failed(step: &mut Step, batch: &Embedded, failure: &ModelFailure) -> Result<()> {
+    use ModelFailure::*;
+    provider::note_failed_embedding(step, &batch.model, failure)?;
+    let health = &mut step.world.provider.embeddings;
+    match (failure, &batch.episodes[..]) {
+        // It may be slow, or not there at all.
+        (TimedOut, several) if several.len() > FEW => {
+            (health.most_texts, health.failed) = (Some(several.len() / 2), Some(step.now));
+        }
+        (TooLarge(_) | Objected(_) | Refused(_), several @ [_, _, ..]) => {
+            health.most_texts = Some(several.len() / 2);
+        }
+        (TooLarge(_) | Objected(_) | Refused(_), &[(id, _)])
+            if health.has_worked || !matches!(failure, Refused(_)) =>
+        {
+            health.most_texts = None;
+            pass_over(step, batch.scope, id)?;
+        }
+        _ => health.failed = Some(step.now),
+    }
+    Chore::Embed.at(step, batch.scope, step.now)
+}
+
+/// It is still found by its words.
+fn pass_over(step: &mut Step, scope: Scope, id: EpisodeId) -> Result<()> {
+    let shelf = step.store.get::<Shelf>(scope)?.filter(|it| it.unembedded_from == Some(id));
+    shelf.map_or(Ok(()), |it| step.store.put(&Shelf { unembedded_from: Some(id.next()), ..it }))
 }

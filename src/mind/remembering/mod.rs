@@ -11,7 +11,7 @@ mod upkeep;
 use serde::{Deserialize, Serialize};
 
 pub use forgetting::{Fingerprint, erase_scope, forget, forget_hearsay, forget_person};
-pub use upkeep::follow_settings;
+pub use upkeep::{follow_settings, plan_all_pruning};
 
 use super::{Action, Step, TieId, alarm::Alarm, awareness};
 use crate::{
@@ -32,11 +32,11 @@ pub enum Chore {
 }
 
 impl Chore {
-    pub fn run(self, step: &mut Step, scope: Scope) -> Result<()> {
+    pub fn run(self, step: &mut Step, scope: Scope, due: Time) -> Result<()> {
         match self {
             Self::Extract => extraction::ask(step, scope),
             Self::Embed => embedding::ask(step, scope),
-            Self::Prune => upkeep::prune(step, scope),
+            Self::Prune => upkeep::prune(step, scope, due),
             Self::Watch => awareness::begin(step, scope),
         }
     }

@@ -36,7 +36,7 @@ impl Record for Followed {
     }
 }
 
-/// The only pass over all scopes, and only when one of those settings has changed.
+/// A pass over all scopes, so only when one of those settings has changed.
 pub fn follow_settings(step: &mut Step) -> Result<()> {
     let before = step.store.get::<Followed>(())?.unwrap_or_default();
     let now = Followed {
@@ -67,9 +67,24 @@ pub fn plan_pruning(step: &mut Step, scope: Scope, oldest: Time) -> Result<()> {
     Chore::Prune.by(step, scope, oldest + kept + GRACE)
 }
 
+/// After the clock was far ahead, the timers are too.
+pub fn plan_all_pruning(step: &mut Step) -> Result<()> {
+    if step.settings.memory.retention.is_none() {
+        return Ok(());
+    }
+    let shelves = step.store.all::<Shelf>(())?;
+    shelves.iter().try_for_each(|shelf| Chore::Prune.at(step, shelf.scope, step.now))
+}
+
 /// Facts that still hold outlive their episodes.
-pub fn prune(step: &mut Step, scope: Scope) -> Result<()> {
+pub fn prune(step: &mut Step, scope: Scope, due: Time) -> Result<()> {
     let Some(kept) = step.settings.memory.retention else { return Ok(()) };
+    // The clock may be wrong, and what goes cannot be brought back.
+    if step.now - due > GRACE {
+        // By this it will be seen if the clock is put right.
+        step.world.changed = step.now;
+        return Chore::Prune.at(step, scope, step.now + GRACE);
+    }
     let cutoff = step.now - kept;
     let oldest = step.store.scan::<Episode>(scope).take(PRUNED_IN_A_STEP + 1);
     let mut expired = oldest.collect::<Result<Vec<_>>>()?;

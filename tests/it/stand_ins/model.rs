@@ -7,7 +7,13 @@ use std::{
     time::Duration,
 };
 
-use axum::{Router, extract::State, http::StatusCode, routing::post};
+use axum::{
+    Json, Router,
+    extract::State,
+    http::{StatusCode, header::RETRY_AFTER},
+    response::{AppendHeaders, IntoResponse},
+    routing::{get, post},
+};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
@@ -30,6 +36,7 @@ struct Script {
     answers: Vec<(String, Answer)>,
     /// In place of the echo. With it, requests are counted and not kept.
     usual: Option<Answer>,
+    rule: Option<Rule>,
     requests: Vec<Value>,
     calls: usize,
     transcripts: VecDeque<Answer>,
@@ -37,6 +44,8 @@ struct Script {
     synonyms: &'static [&'static str],
     broken_rules: Vec<&'static str>,
 }
+
+type Rule = Box<dyn Fn(&Value) -> Option<Answer> + Send>;
 
 /// A request for a transcription.
 #[derive(Clone, Debug)]
@@ -50,6 +59,7 @@ pub struct Recording {
 pub struct Answer {
     status: StatusCode,
     body: String,
+    retry_after: Option<u32>,
     delay: Duration,
     hold: Option<Hold>,
 }
@@ -84,7 +94,17 @@ impl Answer {
 
     pub fn raw(status: u16, body: &str) -> Self {
         let status = StatusCode::from_u16(status).unwrap();
-        Self { status, body: body.to_owned(), delay: Duration::ZERO, hold: None }
+        Self { status, body: body.to_owned(), retry_after: None, delay: Duration::ZERO, hold: None }
+    }
+
+    /// With these fields of the choice besides.
+    pub fn ending(content: &str, mut choice: Value) -> Self {
+        choice["message"] = json!({"role": "assistant", "content": content});
+        Self::raw(200, &json!({"choices": [choice]}).to_string())
+    }
+
+    pub fn retry_after(self, seconds: u32) -> Self {
+        Self { retry_after: Some(seconds), ..self }
     }
 
     pub fn after(self, delay: Duration) -> Self {
@@ -101,6 +121,10 @@ impl Model {
         let (server, shared) = (Server::reserve(), Arc::<Shared>::default());
         let router = Router::new()
             .route("/v1/chat/completions", post(complete))
+            .route(
+                "/v1/models",
+                get(Json(json!({"data": [{"id": "other"}, {"id": "stand-in-2"}]}))),
+            )
             .route("/v1/embeddings", post(embed))
             .route("/v1/audio/transcriptions", post(transcribe));
         server.serve(router.with_state(shared.clone()));
@@ -134,6 +158,11 @@ impl Model {
     pub fn on(&self, words: &str, answers: impl IntoIterator<Item = Answer>) {
         let answers = answers.into_iter().map(|answer| (words.to_owned(), answer));
         self.shared.script().answers.extend(answers);
+    }
+
+    /// The rule sees every request for a completion or for embeddings first.
+    pub fn rules(&self, rule: impl Fn(&Value) -> Option<Answer> + Send + 'static) {
+        self.shared.script().rule = Some(Box::new(rule));
     }
 
     /// Each answer goes, in turn, to one request for a transcription.
@@ -182,13 +211,14 @@ impl Script {
     fn answer(&mut self, request: Value) -> Answer {
         let (asked, fault) = (unanswered(&request), fault_in(&request));
         self.calls += 1;
+        let ruled = self.ruled(&request);
         self.requests.extend(self.usual.is_none().then_some(request));
         if let Some(fault) = fault {
             self.broken_rules.push(fault);
             return Answer::error(400, fault);
         }
         let echo = || Answer::text(&format!("You said {}", without_notes(&asked)));
-        self.scripted(&asked).or_else(|| self.usual.clone()).unwrap_or_else(echo)
+        ruled.or_else(|| self.scripted(&asked)).or_else(|| self.usual.clone()).unwrap_or_else(echo)
     }
 
     /// The last text's comes first, as the route allows.
@@ -201,30 +231,34 @@ impl Script {
         self.scripted(&input.to_string()).unwrap_or(usual)
     }
 
+    fn ruled(&self, request: &Value) -> Option<Answer> {
+        self.rule.as_ref()?(request)
+    }
+
     fn scripted(&mut self, asked: &str) -> Option<Answer> {
         let index = self.answers.iter().position(|(words, _)| asked.contains(words))?;
         Some(self.answers.remove(index).1)
     }
 }
 
-async fn complete(State(shared): State<Arc<Shared>>, body: Body) -> (StatusCode, String) {
+async fn complete(State(shared): State<Arc<Shared>>, body: Body) -> impl IntoResponse {
     let answer = shared.script().answer(body.json);
     give(answer).await
 }
 
-async fn embed(State(shared): State<Arc<Shared>>, body: Body) -> (StatusCode, String) {
-    let answer = shared.script().embeddings(&body.json["input"]);
-    give(answer).await
+async fn embed(State(shared): State<Arc<Shared>>, body: Body) -> impl IntoResponse {
+    let ruled = shared.script().ruled(&body.json);
+    give(ruled.unwrap_or_else(|| shared.script().embeddings(&body.json["input"]))).await
 }
 
-async fn transcribe(State(shared): State<Arc<Shared>>, body: Body) -> (StatusCode, String) {
+async fn transcribe(State(shared): State<Arc<Shared>>, body: Body) -> impl IntoResponse {
     let (model, (file_name, sound)) = (text(&body.json["model"]).to_owned(), body.file.unwrap());
     shared.script().recordings.push(Recording { model, file_name, sound });
     let answer = shared.script().transcripts.pop_front();
     give(answer.unwrap_or_else(|| Answer::error(400, "Invalid file format."))).await
 }
 
-async fn give(answer: Answer) -> (StatusCode, String) {
+async fn give(answer: Answer) -> impl IntoResponse {
     if let Some(Hold(released)) = answer.hold {
         released.cancelled().await;
     }
@@ -232,7 +266,7 @@ async fn give(answer: Answer) -> (StatusCode, String) {
     if !answer.delay.is_zero() {
         tokio::time::sleep(answer.delay).await;
     }
-    (answer.status, answer.body)
+    (answer.status, AppendHeaders(answer.retry_after.map(|it| (RETRY_AFTER, it))), answer.body)
 }
 
 /// Beside pictures, the words are the first part of the content.

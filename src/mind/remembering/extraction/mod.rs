@@ -102,6 +102,13 @@ pub fn answered(step: &mut Step, shown: Shown, answer: Result<String, ModelFailu
             step.store.put(&batch)?;
             return Chore::Extract.at(step, scope, step.now);
         }
+        Err(ModelFailure::TooLarge(_) | ModelFailure::Objected(_)) if batch.episodes.len() > 1 => {
+            return queue::halve(step, batch);
+        }
+        Err(ModelFailure::Objected(_)) => {
+            step.store.remove(&batch);
+            return queue::go_on(step, scope);
+        }
         Err(failure) => return queue::failed(step, batch, &failure),
     };
     // Only an answer without it shows that the schema was what the provider refused.

@@ -198,6 +198,15 @@ fn wait(batch: &Batch) -> Duration {
     FIRST_WAIT * 4_i32.pow(batch.failures.saturating_sub(1).into())
 }
 
+/// So that what the provider does not take keeps none of the rest from being read.
+pub(super) fn halve(step: &mut Step, mut batch: Batch) -> Result<()> {
+    let episodes = batch.episodes.split_off(batch.episodes.len() / 2);
+    step.store.put(&batch)?;
+    let number = step.next_id();
+    step.store.put(&Batch { number, episodes, ..batch })?;
+    go_on(step, batch.scope)
+}
+
 pub(super) fn failed(step: &mut Step, mut batch: Batch, failure: &ModelFailure) -> Result<()> {
     let tally = Tally::load(step.store)?;
     step.store.put(&Tally { failed_calls: tally.failed_calls + 1, ..tally })?;

@@ -1,0 +1,90 @@
+//! The model's answer without what it copied from the prompt's form, or wrote in another's name.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::{
+    memory::Episode,
+    mind::{Step, contact::Contact},
+};
+
+/// What chat templates call the two sides.
+const THEIR_ROLES: [&str; 5] = ["User", "USER", "Human", "用户", "对方"];
+const OWN_ROLES: [&str; 4] = ["Assistant", "ASSISTANT", "AI", "助手"];
+const SPEAKERS_FROM_LATEST: usize = 40;
+
+/// `Ana:`, `**Ana:**`, `[Ana]:`, `### Ana:`, and the prompt's own `Ana writes:`.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^[\s#>]*[*_\[]{0,2}(?<name>[^:：\n]{1,64}?)[*_\]]{0,2}( writes| says|写道|说)? ?[:：](\*\*|__)?[ \t]*";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
+#[derive(Clone, Copy, PartialEq)]
+enum Speaker {
+    Itself,
+    Another,
+    /// It may be a name, or a heading such as "Step one".
+    Unknown,
+}
+
+/// `None` if nothing is left.
+pub fn spoken(step: &Step, contact: &Contact, answer: &str) -> Option<String> {
+    // After a note of its own in mid-answer, a model goes on in the other person's part.
+    let mut pieces = answer.split("<note>");
+    let first = pieces.next();
+    let later = pieces.filter_map(|piece| Some(piece.split_once("</note>")?.1));
+    let words = first.into_iter().chain(later).find(|words| !words.trim().is_empty())?;
+    let words = own_lines(words.replace("</note>", "").trim(), |name| speaker(step, contact, name));
+    let words = words.trim();
+    let quoted = words.strip_prefix(['"', '“']).and_then(|inner| inner.strip_suffix(['"', '”']));
+    let words = quoted.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(words).trim();
+    (!words.is_empty()).then(|| step.config.guards.without_sign_off(words).to_owned())
+}
+
+fn speaker(step: &Step, contact: &Contact, label: &str) -> Speaker {
+    let label_is = |name: &str| {
+        let (label, name) = (label.to_lowercase(), name.to_lowercase());
+        label == name || name.split_whitespace().next() == Some(&label)
+    };
+    if label_is(&step.settings.persona.name) || OWN_ROLES.contains(&label) {
+        return Speaker::Itself;
+    }
+    let chat = contact.id.chat;
+    let latest = step.store.scan_back::<Episode>(chat).take(if chat.is_dm() {
+        0
+    } else {
+        SPEAKERS_FROM_LATEST
+    });
+    let is_another = THEIR_ROLES.contains(&label)
+        || label_is(&contact.person.name)
+        || step.rooms.names(chat).any(label_is)
+        || latest.flatten().any(|episode| episode.speaker.name().is_some_and(label_is));
+    if is_another { Speaker::Another } else { Speaker::Unknown }
+}
+
+/// Of a script for both sides, its own first turn.
+fn own_lines(text: &str, speaker: impl Fn(&str) -> Speaker) -> String {
+    let mut in_code = false;
+    let labelled = |line| {
+        in_code ^= str::trim_start(line).starts_with("```");
+        let label = LABEL.captures(line).filter(|_| !in_code);
+        match label.map(|label| (speaker(label["name"].trim()), label[0].len())) {
+            Some((Speaker::Itself, length)) => (Some(Speaker::Itself), &line[length..]),
+            label => (label.map(|(speaker, _)| speaker), line),
+        }
+    };
+    let lines: Vec<_> = text.split('\n').map(labelled).collect();
+    let next_own =
+        |from: usize| (from..lines.len()).find(|&at| lines[at].0 == Some(Speaker::Itself));
+    // Alone, a name at the very start is how one addresses someone in a group.
+    let start = next_own(0).filter(|_| lines[0].0 == Some(Speaker::Another)).unwrap_or(0);
+    let last_own = lines.iter().rposition(|(speaker, _)| *speaker == Some(Speaker::Itself));
+    let is_theirs = |at: usize| match lines[at].0 {
+        Some(Speaker::Another) => true,
+        Some(Speaker::Unknown) => Some(at) < last_own,
+        _ => false,
+    };
+    let end = (start + 1..lines.len()).find(|&at| is_theirs(at)).unwrap_or(lines.len());
+    Vec::from_iter(lines[start..end].iter().map(|&(_, words)| words)).join("\n")
+}

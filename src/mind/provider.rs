@@ -1,0 +1,102 @@
+//! How the model's provider is doing: when to leave it alone, and what the owners must hear of.
+
+use std::collections::BTreeSet;
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Step,
+    budget::{self, Refusal},
+};
+use crate::{
+    chat::{ModelFailure, Time},
+    config::Phrase,
+    store::Result,
+};
+
+const KEY_REST: Duration = Duration::minutes(15);
+/// More than one person's reply is ever tried, so that no single message looks like an outage.
+const OUTAGE_AFTER: u8 = 8;
+const TRY_EVERY: Duration = Duration::seconds(30);
+
+/// What has been learned since the last start or reload.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Health {
+    /// Replies in a row for which it was unavailable.
+    unavailable: u8,
+    /// In an outage, one call at a time finds out for all.
+    last_tried: Time,
+    /// The models whose failure the owners have been told of.
+    reported: BTreeSet<String>,
+    pub embeddings: EmbeddingHealth,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EmbeddingHealth {
+    /// Set once a larger batch has failed.
+    pub most_texts: Option<usize>,
+    pub has_worked: bool,
+    pub failed: Option<Time>,
+}
+
+/// The operator may have mended whatever failed.
+pub fn trust_again(step: &mut Step) {
+    (step.world.key_rejected, step.world.provider) = Default::default();
+}
+
+/// Why it is not to be called just now.
+pub fn resting(step: &Step) -> Option<Refusal> {
+    let within = |since: Time, rest| (since..since + rest).contains(&step.now);
+    let Health { unavailable, last_tried, .. } = step.world.provider;
+    if step.world.key_rejected.is_some_and(|at| within(at, KEY_REST)) {
+        return Some(Refusal::KeyRejected);
+    }
+    (unavailable >= OUTAGE_AFTER && within(last_tried, TRY_EVERY))
+        .then_some(Refusal::Outage { until: last_tried + TRY_EVERY })
+}
+
+pub fn note_reply_asked(step: &mut Step) {
+    if step.world.provider.unavailable >= OUTAGE_AFTER {
+        step.world.provider.last_tried = step.now;
+    }
+}
+
+pub fn note_answer(step: &mut Step, is_reply: bool, failure: Option<&ModelFailure>) -> Result<()> {
+    let health = &mut step.world.provider;
+    match failure {
+        None => (step.world.key_rejected, health.unavailable) = (None, 0),
+        Some(ModelFailure::Unavailable { .. }) if is_reply => {
+            (health.unavailable, health.last_tried) =
+                (health.unavailable.saturating_add(1), step.now);
+        }
+        Some(ModelFailure::KeyRejected(cause)) => {
+            if step.world.key_rejected.replace(step.now).is_none() {
+                budget::tell_owners(step, |voice| voice.say(Phrase::OwnerKeyFailed { cause }))?;
+            }
+        }
+        Some(ModelFailure::NoSuchModel { name, cause, on_offer }) => {
+            report(step, name, Phrase::OwnerModelGone { model: name, cause, on_offer })?;
+        }
+        Some(_) => {}
+    }
+    Ok(())
+}
+
+/// Their server may be another, so its failures rest no other call.
+pub fn note_failed_embedding(step: &mut Step, model: &str, failure: &ModelFailure) -> Result<()> {
+    match failure {
+        ModelFailure::KeyRejected(cause) => report(step, model, Phrase::OwnerKeyFailed { cause }),
+        ModelFailure::NoSuchModel { .. } => note_answer(step, false, Some(failure)),
+        _ => Ok(()),
+    }
+}
+
+fn report(step: &mut Step, model: &str, phrase: Phrase) -> Result<()> {
+    match step.world.provider.reported.insert(model.to_owned()) {
+        true => budget::tell_owners(step, |voice| voice.say(phrase)),
+        false => Ok(()),
+    }
+}
