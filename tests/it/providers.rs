@@ -117,6 +117,7 @@ fn embeddings_go_in_batches_that_the_provider_and_our_limit_take() {
 #[test]
 fn the_history_that_a_provider_can_cache_stays_put_past_sixty_messages() {
     let scene = Scene::<Telegram>::prepare();
+    scene.configure(Telegram::GROUP, "[life]\nreply_delay = 'none'");
     let line = |it| json!({"at": format!("2027-03-01T12:{it:02}:00Z"), "from": "ana", "text": format!("line {it}")});
     scene.bot.write("talk.jsonl", String::from_iter((0..40).map(|it| format!("{}\n", line(it)))));
     scene.bot.output(&["simulate", "talk.jsonl"]);

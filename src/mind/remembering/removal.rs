@@ -39,7 +39,8 @@ pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
     let terms = |text: &str| Terms::of(&step.config.search_words, text);
     let (wanted, first) = (terms(removed.words), EpisodeId::first_at(removed.since));
     // The companion can have had a word that was new to the chat from nowhere else.
-    let mut new_words: HashSet<_> = wanted.0.iter().collect();
+    // One Chinese character is part of too many words to show that.
+    let mut new_words: HashSet<_> = wanted.0.iter().filter(|it| it.chars().count() > 1).collect();
     let mut telling = Vec::new();
     for episode in step.store.scan::<Episode>(removed.scope) {
         let episode = episode?;

@@ -126,7 +126,8 @@ fn a_provider_that_refuses_the_schema_is_asked_without_it_from_then_on() {
 fn a_failing_call_is_retried_ever_more_slowly_then_shown_and_tried_again_after_a_restart() {
     let mut story = remembering("access.owners = ['telegram:1']", homes());
     story.say(ANA, "I live in Berlin");
-    let model = std::mem::replace(&mut story.model, Box::new(|_| Some(Err(unavailable()))));
+    let model =
+        std::mem::replace(&mut story.model, Box::new(|_| Some(Err(ModelFailure::TimedOut))));
     story.pass("3d");
     let is_call = |it: &&Entry| {
         matches!(it.happening, Happening::ModelCall { purpose: CallPurpose::Extraction })
@@ -134,15 +135,21 @@ fn a_failing_call_is_retried_ever_more_slowly_then_shown_and_tried_again_after_a
     let minutes =
         story.journal.iter().filter(is_call).map(|it| (it.at - day(0, "09:10")).num_minutes());
     assert_eq!(Vec::from_iter(minutes), [0, 1, 5, 21, 85, 341]);
-    assert_has(
-        &story.say(ANA, "/usage"),
-        "1 of them given up. A failure: the provider is unavailable",
-    );
+    assert_has(&story.say(ANA, "/usage"), "1 of them given up. A failure: no answer within");
 
     story.model = model;
     story.restart_at(day(4, "09:00"));
     assert_eq!(story.facts(ANA_DM), [held("lives_in Berlin", 0, None)]);
     assert!(story.store().all::<Batch>(()).unwrap().is_empty());
+}
+
+#[test]
+fn an_outage_of_days_gives_nothing_up() {
+    let mut story = remembering("", homes());
+    story.say(ANA, "I live in Berlin");
+    let model = std::mem::replace(&mut story.model, Box::new(|_| Some(Err(unavailable()))));
+    story.pass("3d").model = model;
+    assert_eq!(story.pass("5h").facts(ANA_DM), [held("lives_in Berlin", 0, None)]);
 }
 
 #[test]

@@ -210,7 +210,9 @@ pub(super) fn halve(step: &mut Step, mut batch: Batch) -> Result<()> {
 pub(super) fn failed(step: &mut Step, mut batch: Batch, failure: &ModelFailure) -> Result<()> {
     let tally = Tally::load(step.store)?;
     step.store.put(&Tally { failed_calls: tally.failed_calls + 1, ..tally })?;
-    batch.failures += 1;
+    // An outage, however long, is no fault of the batch.
+    let passes = matches!(failure, ModelFailure::Unavailable { .. } | ModelFailure::KeyRejected(_));
+    batch.failures = (batch.failures + 1).min(MOST_TRIES - u8::from(passes));
     step.store.put(&Failing { scope: batch.scope, cause: failure.to_string() })?;
     step.store.put(&batch)?;
     match batch.is_given_up() {
