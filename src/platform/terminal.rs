@@ -12,6 +12,7 @@ use std::{
 
 use rustyline::{DefaultEditor, ExternalPrinter};
 
+use super::text::{self, Run, Style};
 use crate::chat::{
     Attachment, ChatId, Incoming, Message, Origin, Outgoing, PersonId, Platform, Sender, Time,
 };
@@ -66,7 +67,11 @@ impl Terminal {
     }
 
     pub fn print(&mut self, text: &str) {
-        let text = printable(text) + "\n";
+        self.write(printable(text));
+    }
+
+    fn write(&mut self, line: String) {
+        let text = line + "\n";
         let _unread = match &mut self.printer {
             Some(printer) if self.prompting => printer.print(text).map_err(io::Error::other),
             _ => io::stdout().write_all(text.as_bytes()),
@@ -75,7 +80,12 @@ impl Terminal {
 
     /// An attachment is saved in `folder`.
     pub fn show(&mut self, speaker: &str, message: &Outgoing, folder: &Path) {
-        let mut lines = vec![format!("{speaker}: {}", message.text.replace('\n', "\n  "))];
+        // A pipe cannot show styles, so it gets the markers that stand for them.
+        let body = match self.printer {
+            Some(_) => text::body(message).iter().map(styled).collect(),
+            None => printable(&message.text),
+        };
+        let mut lines = Vec::new();
         lines.extend(
             message.buttons.iter().map(|button| format!("  [{}] {}", button.label, button.command)),
         );
@@ -90,8 +100,17 @@ impl Terminal {
                 .flat_map(|footer| footer.lines())
                 .map(|line| format!("  ({line})")),
         );
-        self.print(&lines.join("\n"));
+        let rest: String = lines.iter().map(|line| format!("\n{}", printable(line))).collect();
+        self.write(format!("{}: {}{rest}", printable(speaker), body.replace('\n', "\n  ")));
     }
+}
+
+fn styled(run: &Run) -> String {
+    let text = printable(&run.text);
+    let Style::Prose(it) = run.style else { return text };
+    let codes = [(it.bold, "\x1b[1m"), (it.italic, "\x1b[3m"), (it.struck, "\x1b[9m")];
+    let codes: String = codes.iter().filter(|(is_on, _)| *is_on).map(|(_, code)| *code).collect();
+    if codes.is_empty() { text } else { format!("{codes}{text}\x1b[0m") }
 }
 
 fn save(file: &Attachment, folder: &Path) -> io::Result<()> {
@@ -115,4 +134,17 @@ pub fn message(text: &str, now: Time) -> Incoming {
 /// Nobody's text may steer the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::text::tests::markdown;
+
+    #[test]
+    fn emphasis_is_shown_and_no_other_control_code() {
+        let shown: String =
+            text::body(&markdown("**你好！**吗 2*3*4 \x1b[2J")).iter().map(styled).collect();
+        assert_eq!(shown, "\x1b[1m你好！\x1b[0m吗 2*3*4 [2J");
+    }
 }

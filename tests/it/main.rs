@@ -18,6 +18,7 @@ mod harness;
 mod host_faults;
 mod import;
 mod kills;
+mod markup;
 mod media;
 mod model_faults;
 mod openers;

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::{Emphasis, Run, Style, push};
+use super::{Emphasis, Run, Style, emphasis, literal, push};
 
 /// Deeper nesting is not indented further, which keeps the output linear in the input.
 const DEEPEST_INDENT: usize = 4;
@@ -10,10 +10,12 @@ const LONGEST_LANGUAGE: usize = 20;
 
 pub fn read(source: &str) -> Vec<Run> {
     let mut writer = Writer::default();
-    for (event, span) in Parser::new_ext(source, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
-        writer.take(event, source.get(span).unwrap_or_default());
+    let marked = emphasis::settled(&literal::protected(source));
+    for (event, span) in Parser::new_ext(&marked, Options::ENABLE_STRIKETHROUGH).into_offset_iter()
+    {
+        writer.take(event, marked.get(span).unwrap_or_default());
     }
-    // Such as `[note]: hello`, which Markdown takes for the definition of a link.
+    // Such as a lone `>`, which to Markdown is a quotation of nothing.
     if writer.runs.iter().all(|run| run.text.trim().is_empty()) {
         return vec![Run { text: source.to_owned(), style: Style::PLAIN }];
     }
@@ -27,8 +29,8 @@ struct Writer {
     italic: usize,
     struck: usize,
     quotes: usize,
-    /// For each open list, the number of its next item if it is numbered.
-    lists: Vec<Option<u64>>,
+    /// For each open list, if it is numbered, its first number and how many items it has had.
+    lists: Vec<Option<(u64, u64)>>,
     /// For each open link, the address to show after its text.
     links: Vec<Option<String>>,
     /// The language and the text so far of the open code block.
@@ -43,7 +45,7 @@ impl Writer {
     fn take(&mut self, event: Event, source: &str) {
         match event {
             Event::Start(tag) => self.open(tag, source),
-            Event::End(tag) => self.close(tag, source),
+            Event::End(tag) => self.close(tag),
             Event::Text(text) | Event::InlineHtml(text) => match &mut self.block {
                 Some((_, code)) => code.push_str(&text),
                 None => self.prose(&text),
@@ -66,12 +68,10 @@ impl Writer {
         match tag {
             Tag::Strong | Tag::Heading { .. } => self.bold += 1,
             Tag::Emphasis => self.italic += 1,
-            Tag::Strikethrough if source.starts_with("~~") => self.struck += 1,
-            // In a chat, a single tilde is a tone of voice.
-            Tag::Strikethrough => self.prose("~"),
+            Tag::Strikethrough => self.struck += 1,
             Tag::BlockQuote(_) => self.quotes += 1,
-            Tag::List(first_number) => self.lists.push(first_number),
-            Tag::Item => self.open_item(),
+            Tag::List(first_number) => self.lists.push(first_number.map(|first| (first, 0))),
+            Tag::Item => self.open_item(source),
             Tag::CodeBlock(kind) => self.block = Some((language(&kind), String::new())),
             // A link never hides its address. pulldown-cmark bounds how far references expand.
             Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
@@ -84,12 +84,11 @@ impl Writer {
         }
     }
 
-    fn close(&mut self, tag: TagEnd, source: &str) {
+    fn close(&mut self, tag: TagEnd) {
         match tag {
             TagEnd::Strong => self.bold -= 1,
             TagEnd::Emphasis => self.italic -= 1,
-            TagEnd::Strikethrough if source.starts_with("~~") => self.struck -= 1,
-            TagEnd::Strikethrough => self.prose("~"),
+            TagEnd::Strikethrough => self.struck -= 1,
             TagEnd::BlockQuote(_) => self.quotes -= 1,
             TagEnd::Heading(_) => {
                 self.bold -= 1;
@@ -116,12 +115,15 @@ impl Writer {
         }
     }
 
-    fn open_item(&mut self) {
+    fn open_item(&mut self, source: &str) {
         let indent = "  ".repeat(self.lists.len().saturating_sub(1).min(DEEPEST_INDENT));
         let marker = match self.lists.last_mut() {
-            Some(Some(number)) => {
-                *number += 1;
-                format!("{indent}{}. ", *number - 1)
+            Some(Some((first, count))) => {
+                // Years and countdowns keep their numbers. Only `1. 1. 1.` is counted up.
+                let digits = source.trim_start().split(['.', ')']).next().unwrap_or_default();
+                let written = digits.parse().ok().filter(|number| number != first);
+                *count += 1;
+                format!("{indent}{}. ", written.unwrap_or(*first + *count - 1))
             }
             _ => format!("{indent}• "),
         };
@@ -150,7 +152,7 @@ impl Writer {
             push(&mut self.runs, "> ", Style::PLAIN);
         }
         (self.breaks, self.after_marker) = (0, false);
-        push(&mut self.runs, text, style);
+        push(&mut self.runs, &literal::restored(text), style);
     }
 }
 

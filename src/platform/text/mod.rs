@@ -2,6 +2,8 @@
 //!
 //! Styles travel beside the text, so a cut can never leave markup open.
 
+mod emphasis;
+mod literal;
 mod markdown;
 mod split;
 #[cfg(test)]
@@ -73,6 +75,14 @@ pub fn shortened(text: &str, limit: usize) -> String {
     text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// Without its ping and its footer.
+pub fn body(message: &Outgoing) -> Vec<Run> {
+    match message.markup {
+        Markup::Plain => vec![Run { text: message.text.clone(), style: Style::PLAIN }],
+        Markup::Markdown => markdown::read(&message.text),
+    }
+}
+
 fn runs(message: &Outgoing) -> Vec<Run> {
     let mut runs = Vec::new();
     if let Some(ping) = &message.ping {
@@ -80,13 +90,8 @@ fn runs(message: &Outgoing) -> Vec<Run> {
         push(&mut runs, name, Style::Ping(ping.person));
         push(&mut runs, " ", Style::PLAIN);
     }
-    match message.markup {
-        Markup::Plain => push(&mut runs, &message.text, Style::PLAIN),
-        Markup::Markdown => {
-            for run in markdown::read(&message.text) {
-                push(&mut runs, &run.text, run.style);
-            }
-        }
+    for run in body(message) {
+        push(&mut runs, &run.text, run.style);
     }
     for (index, line) in message.footer.iter().flat_map(|footer| footer.lines()).enumerate() {
         push(&mut runs, if index == 0 { "\n\n" } else { "\n" }, Style::PLAIN);

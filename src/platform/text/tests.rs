@@ -109,6 +109,66 @@ fn markdown_reads_as_a_chat_would_show_it() {
     }
 }
 
+/// With each style as a pair of tags.
+fn tagged(source: &str) -> String {
+    let tag = |run: Run| {
+        let tags = match run.style {
+            Style::Prose(it) => vec![(it.bold, 'b'), (it.italic, 'i'), (it.struck, 's')],
+            _ => vec![(true, 'c')],
+        };
+        let on = tags.into_iter().filter(|(is_on, _)| *is_on);
+        on.fold(run.text, |text, (_, tag)| format!("<{tag}>{text}</{tag}>"))
+    };
+    body(&markdown(source)).into_iter().map(tag).collect()
+}
+
+#[test]
+fn what_only_looks_like_markup_stays_as_written() {
+    let sums = "2*3*4 | 2 * 3 * 4 | a*b + c*d | (1+2)*(3+4)*5 | x**2 + y**2 | 2**3**4 | 5%*2*3
+        | 长*宽*高 | 体积=长度*宽度*高度 | 苹果*2，香蕉*3 | 3米*4米*5米 | 2\n+ 3\n= 5 | >=5 | a[i](x)";
+    let faces = r"*_* | *_* so pretty *_* | ^_^ hi ^_^ | >_< | >.< no >_< | >:( | -_- ok -_- | T_T T_T
+        | ¯\_(ツ)_/¯ | \(^o^)/ | \o/ | (*^_^*) | *^▽^* | (*≧ω≦)好(≧ω≦*) | (´・ω・`) hi (´・ω・`)
+        | _(:з」∠)_ | (*ﾉωﾉ*) | *o* | :* bye :* | <3 you <3 | ._. hm ._. | - - | = = | * | -";
+    let tones =
+        "~ | hi~ bye~ | 好的~~明天见~~ | ~~~ yay ~~~ | ~5 to ~10 | f**k this s**t | f*ck sh*t
+        | 138****1234 and 139****5678 | * waves * | #1 | [sighs](softly) | hi\n\n[laughs]: ok
+        | 2020. a\n2023. b | 3. a\n2. b";
+    let names = r"snake_case_name | __init__.py | *args, **kwargs | *mut/*const | *.txt,*.md | src/*/a/*.rs
+        | src/**/*.rs | C:\Users\_me\*.txt | C:\Program Files\_old\.git\ | \\server\share\#1
+        | %TEMP%\_a\_b | \d+\.\d+ | https://a.example/_b_/~c~~d~~e";
+    for source in [sums, faces, tones, names].iter().flat_map(|all| all.split('|')).map(str::trim) {
+        assert_eq!(tagged(source), source);
+        assert_eq!(tagged(&format!("**So**\n\n{source}")), format!("<b>So</b>\n\n{source}"));
+    }
+}
+
+#[test]
+fn emphasis_is_found_in_any_script_and_beside_any_punctuation() {
+    for (source, shown) in [
+        ("**你好！**吗", "<b>你好！</b>吗"),
+        ("这是**“重点”**啊，**注意：**别忘了", "这是<b>“重点”</b>啊，<b>注意：</b>别忘了"),
+        ("共**3**个，我*真的*喜欢", "共<b>3</b>个，我<i>真的</i>喜欢"),
+        ("*（挥手）*你好", "<i>（挥手）</i>你好"),
+        ("**「はい」**と**안녕!**하세요", "<b>「はい」</b>と<b>안녕!</b>하세요"),
+        ("我~~讨厌！~~喜欢你", "我<s>讨厌！</s>喜欢你"),
+        ("*waves* hi! *smiles ^_^*", "<i>waves</i> hi! <i>smiles ^_^</i>"),
+        ("*waves*Hello *... \"oh\"* *🎉*", "<i>waves</i>Hello <i>... \"oh\"</i> <i>🎉</i>"),
+        ("*so 2*3*4 is\n24*", "<i>so 2*3*4 is</i>\n<i>24</i>"),
+        ("**2*3*4** = **24**", "<b>2*3*4</b> = <b>24</b>"),
+        ("**Note:**this is un**believ**able", "<b>Note:</b>this is un<b>believ</b>able"),
+        ("*a **b** c*", "<i>a </i><i><b>b</b></i><i> c</i>"),
+        ("***a*** ***b** c*", "<i><b>a</b></i> <i><b>b</b></i><i> c</i>"),
+        ("**_a_** _b_c_ __d e__", "<i><b>a</b></i> <i>b_c</i> <b>d e</b>"),
+        (r"**C:\_a** **https://a.example/_b**", r"<b>C:\_a</b> <b>https://a.example/_b</b>"),
+        (r"\*a\* 2\*3 a\_b ¯\\\_(ツ)\_/¯", r"*a* 2*3 a_b ¯\_(ツ)_/¯"),
+        (r"`*a*\_` *`b`* `C:\`", r"<c>*a*\_</c> <c>b</c> <c>C:\</c>"),
+        ("```\n>_ *a* \\\\ __b c__\n+ d\n```", "<c>>_ *a* \\\\ __b c__\n+ d</c>"),
+        ("~~~c\n*a\n~~~\n***\n1. *b*\n1. c", "<c>*a</c>\n\n———\n\n1. <i>b</i>\n2. c"),
+    ] {
+        assert_eq!(tagged(source), shown);
+    }
+}
+
 #[test]
 fn cuts_fall_at_the_gentlest_seam() {
     let check = |source, limit, pages: &[&str]| assert_eq!(cut(&markdown(source), limit), pages);
@@ -154,5 +214,11 @@ proptest! {
         let text = text.replace(['`', '~'], "");
         let shown = cut(&markdown(&text), usize::MAX).concat();
         prop_assert_eq!(shown.matches('聊').count(), text.matches('聊').count());
+    }
+
+    #[test]
+    fn code_is_never_changed(text in awkward_text()) {
+        let code = format!("a{}a", text.replace(['`', '\r'], ""));
+        prop_assert_eq!(tagged(&format!("```\n{code}\n```")), format!("<c>{code}</c>"));
     }
 }
