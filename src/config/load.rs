@@ -5,18 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use figment::{
-    Figment,
-    providers::{Env, Serialized},
-    value::Value,
-};
 use toml::de::DeTable;
 
 use super::{
-    Address, BadValue, Config, ConfigError, Secret, Settings,
+    Address, BadValue, Config, ConfigError, ModelSettings, Secret, Settings,
+    environment::{variable_for, with_overrides},
     error::{line_of, parse_toml, read_text},
     settings::user_config_dir,
 };
+use crate::chat::Language;
 
 pub const FILE_NAME: &str = "config.toml";
 
@@ -33,34 +30,47 @@ impl Source {
     }
 
     pub fn load(&self) -> Result<Config, ConfigError> {
+        let (text, mut settings) = self.read()?;
+        fetch_secrets(&mut settings)
+            .and_then(|()| settings.validate())
+            .map_err(|bad| locate(bad, self.path(), &text))?;
+        Config::new(settings)
+    }
+
+    /// Every file that a load would read.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.file.clone());
+        if let Ok((_, mut settings)) = self.read() {
+            files.extend(secrets(&mut settings).into_iter().filter_map(|it| it.file.clone()));
+            files.extend(settings.words_dir.iter().flat_map(|folder| word_files(folder)));
+            files.extend(settings.persona.playbook_file().map(Path::to_owned));
+            files.extend(settings.persona.card);
+        }
+        files
+    }
+
+    fn path(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new(FILE_NAME))
+    }
+
+    /// The file's text, and the settings before any other file is read.
+    fn read(&self) -> Result<(String, Settings), ConfigError> {
         let text = self.file.as_deref().map(read_text).transpose()?.unwrap_or_default();
-        let path = self.file.as_deref().unwrap_or(Path::new(FILE_NAME));
+        let path = self.path();
         // The file is first read alone, because only then does an error know its line.
         parse_toml::<Settings>(path, &text)?;
         let mut settings = with_overrides(parse_toml(path, &text)?)?;
         let file = std::path::absolute(path).map_err(|e| ConfigError::new(path.display(), e))?;
-        resolve(&mut settings, file.parent().unwrap_or(&file))
-            .and_then(|()| settings.validate())
-            .map_err(|bad| locate(bad, path, &text))?;
-        Config::new(settings)
+        make_paths_absolute(&mut settings, file.parent().unwrap_or(&file));
+        Ok((text, settings))
     }
 }
 
-fn with_overrides(file: toml::Table) -> Result<Settings, ConfigError> {
-    let mut layers = Figment::from(Serialized::defaults(file));
-    for (key, text) in Env::prefixed("BETIMES_").split("__").iter() {
-        // Its key says whether `007` is a number or a token. Only the provider's keys cannot.
-        let is_typed = text.starts_with(['[', '{', '"']) || key.starts_with("model.extra_body");
-        let Ok(value) = if is_typed { text.parse() } else { Ok(Value::from(text)) };
-        layers = layers.merge(Serialized::default(key.as_str(), value));
-    }
-    layers
-        .extract_lossy()
-        .map_err(|error| ConfigError::new(variable_for(&error.path.join(".")), error.kind))
-}
-
-fn variable_for(key: &str) -> String {
-    format!("BETIMES_{}", key.replace('.', "__").to_uppercase())
+/// Those that are there now.
+fn word_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let folders = Language::ALL.map(|language| folder.join(language.code()).read_dir());
+    let files = folders.into_iter().flatten().flatten().flatten().map(|file| file.path());
+    files.filter(|path| path.extension().is_some_and(|it| it == "toml"))
 }
 
 fn locate(BadValue { key, problem }: BadValue, path: &Path, text: &str) -> ConfigError {
@@ -80,33 +90,65 @@ fn offset_of(dotted: &str, text: &str) -> Option<usize> {
     Some(names.try_fold(first, |value, name| value.get_ref().get(name))?.span().start)
 }
 
-/// Makes paths absolute, and fetches each secret from wherever it is kept.
-fn resolve(settings: &mut Settings, folder: &Path) -> Result<(), BadValue> {
-    let Settings { data_dir, key_file, words_dir, persona, discord, telegram, model, web, .. } =
-        settings;
+fn make_paths_absolute(settings: &mut Settings, folder: &Path) {
+    let Settings { data_dir, key_file, words_dir, persona, .. } = settings;
     *data_dir = full_path(folder, data_dir);
     *key_file = secret_path(folder, key_file);
     *words_dir = words_dir.as_ref().map(|words| full_path(folder, words));
     persona.card = persona.card.as_ref().map(|card| full_path(folder, card));
-    if persona.playbook.contains(['.', '/']) {
-        persona.playbook = full_path(folder, Path::new(&persona.playbook)).display().to_string();
+    if let Some(playbook) = persona.playbook_file() {
+        persona.playbook = full_path(folder, playbook).display().to_string();
     }
-    for (secret, file, key, usual) in [
-        (&mut discord.token, &discord.token_file, "discord.token_file", Some("DISCORD_TOKEN")),
-        (&mut telegram.token, &telegram.token_file, "telegram.token_file", Some("TELEGRAM_TOKEN")),
-        (&mut model.api_key, &model.api_key_file, "model.api_key_file", Some("OPENAI_API_KEY")),
-        (&mut model.embeddings_key, &model.embeddings_key_file, "model.embeddings_key_file", None),
-        (&mut web.token, &web.token_file, "web.token_file", None),
-    ] {
+    for SecretSetting { file, .. } in secrets(settings) {
+        *file = file.as_ref().map(|file| secret_path(folder, file));
+    }
+}
+
+struct SecretSetting<'a> {
+    secret: &'a mut Option<Secret>,
+    file: &'a mut Option<PathBuf>,
+    /// The key that names the file.
+    key: &'static str,
+    usual_variable: Option<&'static str>,
+}
+
+fn secrets(settings: &mut Settings) -> [SecretSetting<'_>; 5] {
+    let Settings { discord, telegram, model, web, .. } = settings;
+    let ModelSettings { api_key, api_key_file, embeddings_key, embeddings_key_file, .. } = model;
+    let setting =
+        |secret, file, key, usual_variable| SecretSetting { secret, file, key, usual_variable };
+    [
+        setting(
+            &mut discord.token,
+            &mut discord.token_file,
+            "discord.token_file",
+            Some("DISCORD_TOKEN"),
+        ),
+        setting(
+            &mut telegram.token,
+            &mut telegram.token_file,
+            "telegram.token_file",
+            Some("TELEGRAM_TOKEN"),
+        ),
+        setting(api_key, api_key_file, "model.api_key_file", Some("OPENAI_API_KEY")),
+        setting(embeddings_key, embeddings_key_file, "model.embeddings_key_file", None),
+        setting(&mut web.token, &mut web.token_file, "web.token_file", None),
+    ]
+}
+
+/// Each from wherever it is kept.
+fn fetch_secrets(settings: &mut Settings) -> Result<(), BadValue> {
+    for SecretSetting { secret, file, key, usual_variable } in secrets(settings) {
         secret.take_if(|secret| secret.expose().is_empty());
         *secret = match (secret.take(), file) {
             (Some(_), Some(_)) => {
                 return Err(BadValue::new(key, "the secret is also set directly; keep one"));
             }
-            (None, Some(file)) => Some(read_secret(&secret_path(folder, file), key)?),
-            (written, None) => written.or_else(|| variable(usual?).map(Secret::from)),
+            (None, Some(file)) => Some(read_secret(file, key)?),
+            (written, None) => written.or_else(|| variable(usual_variable?).map(Secret::from)),
         };
     }
+    let model = &mut settings.model;
     if let (None, Some(url)) = (&model.base_url, variable("OPENAI_BASE_URL")) {
         let bad =
             |problem| BadValue::new("model.base_url", format!("OPENAI_BASE_URL is {problem}"));

@@ -7,6 +7,7 @@ mod card;
 mod cue_words;
 mod dashboard_words;
 mod deliberation;
+mod environment;
 mod error;
 mod groups;
 mod guards;
@@ -24,6 +25,7 @@ mod safety;
 mod search_words;
 mod secrets;
 mod settings;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 pub mod time_words;
@@ -34,7 +36,7 @@ mod word_files;
 pub use access::Access;
 pub use awareness::{AwarenessSettings, MonitorMode, MonitorName, Rule, SignalKind};
 pub use awareness_words::{AwarenessWords, Particulars, Pattern, Sign, Usage};
-pub use card::Card;
+pub use card::{Card, Occasion, Recent, Share, Standing};
 pub use cue_words::{Cue, CueWords, CustomScan, Scan};
 pub use dashboard_words::DashboardWords;
 pub use deliberation::Deliberation;
@@ -55,6 +57,7 @@ pub use safety::SafetySettings;
 pub use search_words::{NamedDate, SearchWords};
 pub use secrets::{Address, Secret};
 pub use settings::{ConversationSettings, Settings, StyleChoice};
+pub use snapshot::Snapshot;
 pub use time_words::TimeWords;
 pub use values::host_zone;
 pub use web::WebSettings;
@@ -79,7 +82,8 @@ pub struct Config {
 
 impl Config {
     pub fn new(mut settings: Settings) -> Result<Self, ConfigError> {
-        let card = settings.persona.card.as_deref().map(Card::load).transpose()?;
+        let playbook = Playbook::load(&settings.persona.playbook)?;
+        let card = load_card(&mut settings, &playbook)?;
         if let Some(card) =
             card.as_ref().filter(|_| settings.persona.name == Persona::default().name)
         {
@@ -96,7 +100,7 @@ impl Config {
             awareness_words: AwarenessWords::load(words_dir, &settings.awareness)?,
             brief_words: BriefWords::load(words_dir)?,
             dashboard_words: DashboardWords::load(words_dir)?,
-            playbook: Playbook::load(&settings.persona.playbook)?,
+            playbook,
             card,
             settings,
         })
@@ -104,7 +108,19 @@ impl Config {
 
     /// The operator's description of the persona, if there is one.
     pub fn description(&self) -> Option<String> {
-        let from_card = || self.card.as_ref().map(|card| card.persona("you", DESCRIPTION_TOKENS));
+        let from_card = || self.card.as_ref().map(|card| card.summary(DESCRIPTION_TOKENS));
         self.settings.persona.description.clone().or_else(from_card)
     }
+}
+
+/// Also makes room for it in the model's context.
+fn load_card(settings: &mut Settings, playbook: &Playbook) -> Result<Option<Card>, ConfigError> {
+    let Settings { persona, model, .. } = settings;
+    let Some(path) = &persona.card else { return Ok(None) };
+    let card = Card::load(path)?;
+    let mut beside = playbook.facts(persona.language);
+    beside.extend(persona.description.as_deref());
+    card.fit(model, &beside.concat())
+        .map_err(|problem| ConfigError::new(path.display(), problem))?;
+    Ok(Some(card))
 }

@@ -9,7 +9,8 @@ use super::{Address, BadValue, Secret, values::millis};
 const OPENAI_URL: &str = "https://api.openai.com/v1";
 const OPENAI_MODEL: &str = "gpt-4o-mini";
 /// Room for the system text and one message.
-const LEAST_PROMPT_TOKENS: u32 = 512;
+pub(super) const LEAST_PROMPT_TOKENS: u32 = 512;
+const CONTEXT_TOKENS: u32 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,7 +32,8 @@ pub struct ModelSettings {
     #[serde(rename = "timeout_ms", deserialize_with = "millis")]
     pub timeout: Duration,
     pub concurrency: NonZeroU32,
-    pub context_tokens: u32,
+    /// After loading, also the default if it has grown to hold a card.
+    pub context_tokens: Option<u32>,
     pub max_reply_tokens: NonZeroU32,
     pub extra_body: serde_json::Map<String, serde_json::Value>,
     pub daily_calls: u32,
@@ -57,7 +59,7 @@ impl Default for ModelSettings {
             embeddings_key_file: None,
             timeout: Duration::from_secs(120),
             concurrency: positive(8),
-            context_tokens: 4096,
+            context_tokens: None,
             max_reply_tokens: positive(1024),
             extra_body: serde_json::Map::new(),
             daily_calls: 2000,
@@ -94,9 +96,13 @@ impl ModelSettings {
         Some(settings)
     }
 
+    pub fn context_tokens(&self) -> u32 {
+        self.context_tokens.unwrap_or(CONTEXT_TOKENS)
+    }
+
     /// What the context holds once the reply has its room.
     pub fn prompt_tokens(&self) -> u32 {
-        self.context_tokens.saturating_sub(self.max_reply_tokens.get())
+        self.context_tokens().saturating_sub(self.max_reply_tokens.get())
     }
 
     pub(super) fn validate(&self) -> Result<(), BadValue> {

@@ -1,6 +1,6 @@
 //! The `[persona]` section: who the companion is, and the hours it keeps.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use chrono::NaiveTime;
 use serde::Deserialize;
@@ -38,6 +38,11 @@ pub struct Persona {
 impl Persona {
     /// Interests, places and company go into one-line titles.
     pub const MAX_NAME_CHARS: usize = 40;
+
+    /// `None` for a built-in playbook.
+    pub(super) fn playbook_file(&self) -> Option<&Path> {
+        self.playbook.contains(['.', '/']).then(|| Path::new(&self.playbook))
+    }
 
     pub fn validate(&self) -> Result<(), BadValue> {
         if self.name.trim().is_empty() {

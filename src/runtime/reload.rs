@@ -1,8 +1,8 @@
-//! Applies the configuration again when its file is saved, or on SIGHUP.
+//! Applies the configuration again when one of its files is saved, or on SIGHUP.
 
 use std::{
     sync::Arc,
-    time::{Duration, SystemTime},
+    time::{Duration, Instant},
 };
 
 use tokio::{signal::unix::Signal, task::spawn_blocking, time::sleep};
@@ -10,51 +10,105 @@ use tracing::{error, info, warn};
 
 use super::stream::{Input, Stream};
 use crate::{
-    config::{ConfigError, Settings, Source},
+    config::{Config, ConfigError, Settings, Snapshot, Source},
     model::Model,
 };
 
 /// Polling follows an editor that saves by renaming, and a link that is repointed.
 const POLL: Duration = Duration::from_millis(400);
+/// A file that has lost its end is taken for half written until it has stayed so for this long.
+const LONGEST_SAVE: Duration = Duration::from_secs(10);
 
 pub async fn watch(source: Source, running: Settings, mut hangup: Signal, stream: Stream) {
-    let mut applied = stamp(&source);
-    let mut seen = applied;
+    let applied = Snapshot::take(&source, None);
+    let mut watch = Watch { source, running, seen: applied.clone(), applied, state: State::Done };
     loop {
-        tokio::select! {
-            _ = hangup.recv() => seen = stamp(&source),
-            () = sleep(POLL) => {
-                // A file that is still being written is left until it has settled.
-                let settled = std::mem::replace(&mut seen, stamp(&source)) == seen;
-                if !settled || seen == applied {
-                    continue;
-                }
-            }
+        let is_asked = tokio::select! {
+            _ = hangup.recv() => true,
+            () = sleep(POLL) => false,
+        };
+        if !is_asked && watch.state == State::Done && !watch.seen.is_outdated() {
+            continue;
         }
-        applied = seen;
         // Not in place: a stop could then take the timers away under this task.
-        let (source, running) = (source.clone(), running.clone());
-        let Ok(loaded) = spawn_blocking(move || load(&source, &running)).await else { continue };
-        match loaded {
-            Ok(reload) => {
+        let looked = spawn_blocking(move || (watch.look(is_asked), watch)).await;
+        let Ok((outcome, looked)) = looked else { return };
+        watch = looked;
+        match outcome {
+            Ok(Some(reload)) => {
                 let _stopped = stream.send(reload).await;
                 info!("the configuration was reloaded");
             }
+            Ok(None) => {}
             Err(fault) => error!("the old settings stay in force: {fault}"),
         }
     }
 }
 
-fn stamp(source: &Source) -> Option<(SystemTime, u64)> {
-    let file = source.file.as_ref()?.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
+struct Watch {
+    source: Source,
+    running: Settings,
+    /// The files that the settings in force came from.
+    applied: Snapshot,
+    seen: Snapshot,
+    state: State,
 }
 
-fn load(source: &Source, running: &Settings) -> Result<Input, ConfigError> {
-    let mut config = source.load()?;
-    let model = Model::new(&config.settings.model)?;
-    for key in config.settings.keep_fixed_keys(running) {
-        warn!("the change to {key} needs a restart");
+/// What has become of the files as last seen.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Changed,
+    CutShort {
+        since: Instant,
+    },
+    /// Applied or refused.
+    Done,
+}
+
+impl Watch {
+    fn look(&mut self, is_asked: bool) -> Result<Option<Input>, ConfigError> {
+        if is_asked || self.seen.is_outdated() {
+            self.seen = Snapshot::take(&self.source, Some(&self.applied));
+            self.state = State::Changed;
+            // A file that is still being written is left until it has settled.
+            if !is_asked {
+                return Ok(None);
+            }
+        }
+        let state = std::mem::replace(&mut self.state, State::Done);
+        if let Some(file) = &self.source.file
+            && self.seen.is_blank(file)
+            && !self.applied.is_blank(file)
+        {
+            return Err(ConfigError::new(file.display(), "the file is empty"));
+        }
+        if let State::CutShort { since } = state
+            && since.elapsed() < LONGEST_SAVE
+        {
+            self.state = state;
+            return Ok(None);
+        }
+        let loaded = self.load();
+        if self.seen.is_outdated() {
+            return Ok(None);
+        }
+        let (mut config, model) = loaded?;
+        if let (State::Changed, Some(file)) = (state, self.seen.cut_short(&self.applied)) {
+            let file = file.display();
+            info!("{file} may be half written; it applies if it stays so for {LONGEST_SAVE:?}");
+            self.state = State::CutShort { since: Instant::now() };
+            return Ok(None);
+        }
+        self.applied = self.seen.clone();
+        for key in config.settings.keep_fixed_keys(&self.running) {
+            warn!("the change to {key} needs a restart");
+        }
+        Ok(Some(Input::Reload(Arc::new(config), model)))
     }
-    Ok(Input::Reload(Arc::new(config), model))
+
+    fn load(&self) -> Result<(Config, Option<Model>), ConfigError> {
+        let config = self.source.load()?;
+        let model = Model::new(&config.settings.model)?;
+        Ok((config, model))
+    }
 }

@@ -11,6 +11,8 @@ use crate::{
 };
 
 const RELOADED: &str = "the configuration was reloaded";
+const PHRASES: &str = "words/en/phrases.toml";
+const OUR_PHRASE: &str = "snooze_ended = 'Rise and shine.'";
 
 /// From here on it sees a change to its file.
 fn running() -> Scene<Telegram> {
@@ -75,7 +77,7 @@ fn saving_the_file_applies_it() {
 }
 
 #[test]
-fn sighup_reads_the_files_that_the_configuration_names() {
+fn saving_a_file_that_it_names_applies_that() {
     let mut scene = Scene::<Telegram>::prepare();
     scene.configure(Telegram::GROUP, "[persona]\nplaybook = \"shop.toml\"");
     let stock = |bot: &Bot, goods| {
@@ -86,9 +88,80 @@ fn sighup_reads_the_files_that_the_configuration_names() {
     assert!(scene.prompt_for(ANA, "hello").contains("We sell desks."));
 
     stock(&scene.bot, "lamps");
-    scene.bot.signal(Signal::HUP);
     scene.bot.wait_for_log(RELOADED);
     assert!(scene.prompt_for(ANA, "and now?").contains("We sell lamps."));
+}
+
+/// With `words/en/phrases.toml`, if there is a phrase for it.
+fn with_words(phrase: Option<&str>) -> Scene<Telegram> {
+    let mut scene = Scene::<Telegram>::prepare();
+    scene.bot.set_env("BETIMES_WORDS_DIR", "words");
+    fs::create_dir_all(scene.bot.path("words/en")).unwrap();
+    phrase.iter().for_each(|phrase| scene.bot.write(PHRASES, phrase));
+    scene.start_bot();
+    scene.talk(ANA, "hello");
+    scene
+}
+
+fn uses_our_phrase(scene: &Scene<Telegram>) {
+    scene.platform.dm(ANA, "/snooze off");
+    scene.ledger().wait_for_text(ANA, "Rise and shine.");
+}
+
+#[test]
+fn sighup_finds_a_new_word_file() {
+    let scene = with_words(None);
+    scene.bot.write(PHRASES, OUR_PHRASE);
+    scene.bot.signal(Signal::HUP);
+    scene.bot.wait_for_log(RELOADED);
+    uses_our_phrase(&scene);
+}
+
+#[test]
+fn a_file_that_is_empty_or_missing_while_it_is_saved_changes_nothing() {
+    let scene = running();
+    let config = fs::read(scene.bot.path("config.toml")).unwrap();
+    scene.bot.write("config.toml", "");
+    wait_until("a verdict", || {
+        [RELOADED, "the file is empty"].iter().any(|it| scene.bot.log().contains(it))
+    });
+    scene.talk(ANA, "still there?");
+    fs::remove_file(scene.bot.path("config.toml")).unwrap();
+    scene.bot.wait_for_log("No such file");
+    scene.talk(ANA, "and now?");
+    scene.bot.write("config.toml", config);
+    scene.bot.wait_for_log(RELOADED);
+}
+
+#[test]
+fn a_half_written_file_applies_only_if_it_stays_so() {
+    let scene = running();
+    let config = fs::read_to_string(scene.bot.path("config.toml")).unwrap();
+    scene.bot.write("config.toml", config.split_once("[access]").unwrap().0);
+    scene.bot.wait_for_log("config.toml may be half written");
+    scene.talk(ANA, "still there?");
+    scene.bot.wait_for_log(RELOADED);
+    scene.platform.dm(ANA, "and now?");
+    scene.ledger().wait_for_text(ANA, &Telegram::entry(ANA));
+}
+
+#[test]
+fn a_word_file_that_is_missing_for_a_moment_stays_in_force() {
+    let scene = with_words(Some(OUR_PHRASE));
+    fs::remove_file(scene.bot.path(PHRASES)).unwrap();
+    scene.bot.signal(Signal::HUP);
+    scene.bot.wait_for_log("phrases.toml may be half written");
+    uses_our_phrase(&scene);
+}
+
+#[test]
+fn an_edit_applies_once_the_card_that_it_names_is_there() {
+    let scene = running();
+    scene.configure(Telegram::GROUP, "[persona]\ncard = \"mira.json\"");
+    scene.bot.wait_for_log("the old settings stay in force");
+    scene.bot.write("mira.json", r#"{"description": "She keeps a lighthouse."}"#);
+    scene.bot.wait_for_log(RELOADED);
+    assert!(scene.prompt_for(ANA, "who are you?").contains("She keeps a lighthouse."));
 }
 
 #[test]

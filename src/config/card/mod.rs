@@ -1,138 +1,157 @@
-//! A character card, V1, V2 or V3, and the parts of it that may enter a prompt.
-//!
-//! Whatever is not read here, such as `creator_notes`, cannot reach a model.
+//! A character card, V1, V2 or V3, and what it gives a prompt.
 
+mod fields;
 mod file;
+mod greeting;
+mod json;
 mod lore;
+mod macros;
+mod size;
 #[cfg(test)]
 mod tests;
 
 use std::{path::Path, sync::LazyLock};
 
-use regex::{Captures, Regex};
-use serde::Deserialize;
+use regex::Regex;
 
-use self::lore::Lorebook;
-use super::ConfigError;
+use self::{
+    lore::Lorebook,
+    macros::Purpose,
+    size::{EXAMPLE_TOKENS, Size, tokens},
+};
+pub use self::{lore::Recent, macros::Occasion, size::Share};
+use super::{ConfigError, ModelSettings};
 use crate::chat::BYTES_A_TOKEN;
 
-const NAME_CHARACTERS: usize = 200;
-const GREETING_BYTES: usize = 16_000;
+/// Twenty Discord messages.
+const GREETING_CHARACTERS: usize = 40_000;
+/// A card's size is the same for everyone.
+const TYPICAL_NAME: &str = "Alexandra";
 
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?ix)
-        (?<char> \{\{\s*char\s*\}\} | <bot> | <char> ) | (?<user> \{\{\s*user\s*\}\} | <user> )
-        | \{\{ (?: original | (?: // | comment: | hidden_key: ) [^{}]* ) \}\}";
-    Regex::new(pattern).expect("the pattern is fixed")
-});
 static EXAMPLE_START: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("(?i)<start>").expect("the pattern is fixed"));
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
 pub struct Card {
     name: String,
-    nickname: String,
-    system_prompt: String,
-    description: String,
-    personality: String,
-    scenario: String,
-    first_mes: String,
-    alternate_greetings: Vec<String>,
-    mes_example: String,
-    post_history_instructions: String,
-    character_book: Lorebook,
+    /// The system prompt, description, personality and scenario.
+    persona: [String; 4],
+    greeting: String,
+    examples: String,
+    post_history: String,
+    lorebook: Lorebook,
+    size: Size,
+}
+
+/// What a card puts into every prompt.
+#[derive(Debug, PartialEq)]
+pub struct Standing {
+    /// With the lorebook's constant entries.
+    pub persona: String,
+    pub examples: Vec<String>,
+    pub post_history: Option<String>,
 }
 
 impl Card {
-    /// Takes JSON or a PNG, whatever the file is called. A card with no name gets the file's.
+    /// Takes JSON, a PNG or a CHARX archive, whatever the file is called.
     pub fn load(path: &Path) -> Result<Self, ConfigError> {
         let fault = |problem| ConfigError::new(path.display(), problem);
-        let mut card: Self = serde_path_to_error::deserialize(file::read(path).map_err(fault)?)
-            .map_err(|error| fault(error.to_string()))?;
-        let [system_prompt, description, personality, scenario] = card.persona_parts();
-        let telling = [&card.name, system_prompt, description, personality, scenario];
-        if telling.iter().all(|text| text.trim().is_empty()) {
-            return Err(fault("this is no character card: it has no name or description".into()));
+        let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let json = file::read(path).map_err(fault)?;
+        let card = fields::read(&json, &file_name).map_err(fault)?;
+        let greeting = card.greeting(&Occasion::default()).unwrap_or_default();
+        if greeting.chars().count() > GREETING_CHARACTERS {
+            return Err(fault(format!("a greeting may have {GREETING_CHARACTERS} characters")));
         }
-        if card.name.trim().is_empty() {
-            card.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        }
-        // The name fills every placeholder, and is said in fixed phrases.
-        if card.name().chars().count() > NAME_CHARACTERS {
-            let problem = "give the card a shorter `nickname`";
-            return Err(fault(format!("a name may have {NAME_CHARACTERS} characters; {problem}")));
-        }
-        Ok(card)
+        Ok(Self { size: Size::of(&card), ..card })
     }
 
     /// The nickname, if it has one.
     pub fn name(&self) -> &str {
-        Some(self.nickname.trim()).filter(|name| !name.is_empty()).unwrap_or(self.name.trim())
+        &self.name
     }
 
-    /// Who the character is. The longest parts are cut first, so each part is heard.
-    pub fn persona(&self, user: &str, tokens: usize) -> String {
-        let mut parts: Vec<_> = self.persona_parts().map(|part| self.fill(part, user)).into();
-        let mut shortest_first: Vec<_> = parts.iter_mut().filter(|part| !part.is_empty()).collect();
-        shortest_first.sort_by_key(|part| part.len());
-        let mut room = bytes(tokens);
-        for (sharers, part) in (1..=shortest_first.len()).rev().zip(shortest_first) {
-            shorten(part, (room / sharers).saturating_sub(1));
-            room = room.saturating_sub(part.len() + 1);
+    pub(super) fn fit(&self, model: &mut ModelSettings, beside: &str) -> Result<(), String> {
+        self.size.fit(model, beside)
+    }
+
+    pub fn share(&self, prompt_tokens: usize) -> Share {
+        self.size.share(prompt_tokens)
+    }
+
+    /// Who the character is, in few enough words for a helper model.
+    pub(super) fn summary(&self, tokens: usize) -> String {
+        let occasion = Occasion { user: "you", ..Occasion::default() };
+        let mut parts = self.persona.each_ref().map(|it| self.fill(it, &occasion, Purpose::Prompt));
+        shorten_evenly(&mut parts, tokens);
+        lines(parts.into())
+    }
+
+    /// If its share is too small, the examples go first, and then the ends of the longest parts.
+    pub fn standing(&self, occasion: &Occasion, share: Share) -> Standing {
+        let fill = |text| self.fill(text, occasion, Purpose::Prompt);
+        let mut parts: Vec<_> = self.standing_parts().map(fill).collect();
+        let mut examples: Vec<_> = self.example_texts().map(fill).collect();
+        if !share.is_whole {
+            let mut room = shorten_evenly(&mut parts, share.standing);
+            examples.retain(|it| take(&mut room, tokens(it) + EXAMPLE_TOKENS));
         }
-        parts.retain(|part| !part.is_empty());
-        parts.join("\n")
+        examples.retain(|example| !example.is_empty());
+        let post_history = parts.pop().filter(|text| !text.is_empty());
+        Standing { persona: lines(parts), examples, post_history }
     }
 
-    /// As many whole example dialogues as fit.
-    pub fn examples(&self, user: &str, tokens: usize) -> Vec<String> {
-        let all = EXAMPLE_START.split(&self.mes_example);
-        fitting(all.map(|example| self.fill(example, user)), tokens)
+    /// In Markdown.
+    pub fn greeting(&self, occasion: &Occasion) -> Option<String> {
+        Some(greeting::written(&self.greeting, &self.name, occasion)).filter(|it| !it.is_empty())
     }
 
-    pub fn greeting(&self, user: &str) -> Option<String> {
-        let all = std::iter::once(&self.first_mes).chain(&self.alternate_greetings);
-        let mut greeting = all.map(|it| self.fill(it, user)).find(|it| !it.is_empty())?;
-        shorten(&mut greeting, GREETING_BYTES);
-        Some(greeting)
+    /// How many of a chat's latest messages its lorebook looks at.
+    pub fn lore_depth(&self) -> usize {
+        self.lorebook.depth()
     }
 
-    /// The lorebook's entries that `recent` calls up, then its constant ones, as many as fit.
-    pub fn lore(&self, recent: &str, user: &str, tokens: usize) -> Vec<String> {
-        let called = self.character_book.called_up_by(recent);
-        fitting(called.map(|content| self.fill(content, user)), tokens)
+    /// The lorebook's entries that the latest messages call up.
+    pub fn lore(&self, recent: &Recent, occasion: &Occasion, share: Share) -> Vec<String> {
+        let fill = |text: &str, purpose| self.fill(text, occasion, purpose);
+        self.lorebook.called_up(recent, occasion.turn_seed, share.lore, fill)
     }
 
-    /// What the card wants said after the history.
-    pub fn post_history(&self, user: &str, tokens: usize) -> Option<String> {
-        let mut text = self.fill(&self.post_history_instructions, user);
-        shorten(&mut text, bytes(tokens));
-        (!text.is_empty()).then_some(text)
+    /// The post-history instructions come last.
+    fn standing_parts(&self) -> impl Iterator<Item = &str> {
+        let persona = self.persona.iter().map(String::as_str);
+        persona.chain(self.lorebook.constant()).chain([self.post_history.as_str()])
     }
 
-    fn persona_parts(&self) -> [&String; 4] {
-        [&self.system_prompt, &self.description, &self.personality, &self.scenario]
+    fn example_texts(&self) -> impl Iterator<Item = &str> {
+        EXAMPLE_START.split(&self.examples).filter(|example| !example.trim().is_empty())
     }
 
-    /// In one pass, so that a name which looks like a placeholder stays a name.
-    fn fill(&self, text: &str, user: &str) -> String {
-        let filled = PLACEHOLDER.replace_all(text, |found: &Captures| {
-            let name = found.name("char").map(|_| self.name());
-            name.or(found.name("user").map(|_| user)).unwrap_or_default()
-        });
-        filled.trim().replace("\r\n", "\n")
+    fn fill(&self, text: &str, occasion: &Occasion, purpose: Purpose) -> String {
+        let user = if purpose == Purpose::Measure { TYPICAL_NAME } else { occasion.user };
+        macros::named(&macros::expanded(text, occasion, purpose), &self.name, user)
     }
 }
 
-fn bytes(tokens: usize) -> usize {
-    tokens.saturating_mul(BYTES_A_TOKEN)
+fn lines(mut parts: Vec<String>) -> String {
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
 }
 
-fn fitting(texts: impl Iterator<Item = String>, tokens: usize) -> Vec<String> {
-    let mut room = bytes(tokens);
-    let mut fits = |text: &String| room.checked_sub(text.len()).map(|left| room = left).is_some();
-    texts.filter(|text| !text.is_empty() && fits(text)).collect()
+/// False if there is not that much room.
+fn take(room: &mut usize, tokens: usize) -> bool {
+    room.checked_sub(tokens).map(|left| *room = left).is_some()
+}
+
+/// The longest are cut first, so that each part is heard. Returns the tokens that are left.
+fn shorten_evenly(parts: &mut [String], tokens: usize) -> usize {
+    let mut shortest_first: Vec<_> = parts.iter_mut().filter(|part| !part.is_empty()).collect();
+    shortest_first.sort_by_key(|part| part.len());
+    let mut room = tokens * BYTES_A_TOKEN;
+    for (sharers, part) in (1..=shortest_first.len()).rev().zip(shortest_first) {
+        shorten(part, (room / sharers).saturating_sub(1));
+        room = room.saturating_sub(part.len() + 1);
+    }
+    room / BYTES_A_TOKEN
 }
 
 /// Ends at a sentence, unless that would lose more than half.

@@ -15,11 +15,12 @@ use super::{
     contact::Contact,
     conversation, day,
     letters::{self, Purpose},
-    loops,
+    loops, prompt,
 };
 use crate::{
     chat::{
-        Attachment, Button, ChatId, Command, CommandName, Language, MenuItem, Message, Outgoing,
+        Attachment, Button, ChatId, Command, CommandName, Language, Markup, MenuItem, Message,
+        Outgoing,
     },
     config::{Config, Phrase},
     memory::LoopKind,
@@ -81,14 +82,12 @@ pub fn run(
     let answer = match name {
         _ if name.is_for_owners() && !is_owner(step, contact) => say(Phrase::OwnersOnly),
         Start => {
-            let greeting =
-                step.config.card.as_ref().and_then(|card| card.greeting(&contact.person.name));
-            send(
-                step,
-                contact,
-                message,
-                greeting.map_or_else(|| say(Phrase::Start), Answer::open),
-            )?;
+            let (answer, markup) = match prompt::greeting(step, contact) {
+                Some(greeting) => (Answer::open(greeting), Markup::Markdown),
+                None => (say(Phrase::Start), Markup::Plain),
+            };
+            let (outgoing, purpose) = address(step, contact, message, answer);
+            letters::post(step, contact, Outgoing { markup, ..outgoing }, purpose)?;
             return settings::ask_consent_once(step, contact);
         }
         Help => help(step, contact),

@@ -2,7 +2,7 @@
 
 use chrono::Duration;
 
-use super::{eighth, history::STAMP_AFTER, tokens, voice};
+use super::{card, eighth, history::STAMP_AFTER, tokens, voice};
 use crate::{
     chat::Time,
     config::Instruction,
@@ -24,7 +24,8 @@ pub fn now(step: &Step, contact: &Contact) -> String {
     voice.instruct(Instruction::Now { when: &voice.moment(step.now), theirs })
 }
 
-/// As much as fits in three eighths of the prompt, the most pressing first.
+/// As much as fits in three eighths of the prompt, the most pressing first. Then the card's notes,
+/// which have their own room.
 pub fn for_reply(
     step: &mut Step,
     contact: &Contact,
@@ -38,11 +39,12 @@ pub fn for_reply(
     if step.config.playbook.is_casual() {
         notes.push(day::words::for_model(step, voice));
     }
-    notes.extend(from_card(step, contact, pending));
     notes.extend(remembered(step, contact, voice)?);
     notes.extend(recall::notes(step, voice, found)?);
     let mut room = 3 * eighth(step);
     notes.retain(|note| room.checked_sub(tokens(note)).map(|left| room = left).is_some());
+    notes.extend(card::lore(step, contact, pending)?);
+    notes.extend(card::post_history(step, contact));
     Ok(notes)
 }
 
@@ -67,14 +69,6 @@ fn about_the_message(
         (!lines.is_empty()).then_some(Instruction::Overheard { lines: &lines }),
     ];
     notes.into_iter().flatten().map(|note| voice.instruct(note)).collect()
-}
-
-fn from_card(step: &Step, contact: &Contact, pending: &[Episode]) -> Vec<String> {
-    let Some(card) = &step.config.card else { return Vec::new() };
-    let said = pending.iter().map(|episode| episode.text.as_str()).collect::<Vec<_>>().join("\n");
-    let mut notes = card.lore(&said, &contact.person.name, eighth(step));
-    notes.extend(card.post_history(&contact.person.name, eighth(step) / 2));
-    notes
 }
 
 fn remembered(step: &mut Step, contact: &Contact, voice: Voice) -> Result<Vec<String>> {

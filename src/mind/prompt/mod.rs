@@ -3,9 +3,11 @@
 //! What changes with every turn goes into the last one, so that providers can cache the rest.
 
 mod background;
+mod card;
 mod history;
 mod text;
 
+pub use card::greeting;
 pub use history::{latest, transcript};
 pub use text::{as_text, prompt_tokens, shortened, spoken, tokens};
 
@@ -67,6 +69,7 @@ pub fn for_opener(step: &mut Step, contact: &Contact, topic: &Topic) -> Result<P
     });
     let episodes = history::latest(step, contact, OPENER_EPISODES)?;
     let rules = step.config.playbook.rules(voice.language).map(str::to_owned);
+    let rules = rules.chain(card::post_history(step, contact));
     let notes: Vec<_> =
         [background::now(step, contact)].into_iter().chain(rules).chain([order]).collect();
     Ok(assemble(step, contact, &episodes, &notes, "", 0))
@@ -84,9 +87,9 @@ pub fn voice<'a>(step: &Step<'a>, contact: &Contact) -> Voice<'a> {
     step.voice_in(contact.person.language(), Some(zone.unwrap_or(step.persona_zone())))
 }
 
-/// The prompt is shared out in parts of this size.
+/// What a card leaves of the prompt is shared out in parts of this size.
 fn eighth(step: &Step) -> usize {
-    step.settings.model.prompt_tokens() as usize / 8
+    (step.settings.model.prompt_tokens() as usize - card::reserved(step)) / 8
 }
 
 /// The safety rules come last, so that neither a card nor a playbook has the last word.
@@ -94,8 +97,8 @@ fn system(step: &Step, contact: &Contact) -> String {
     let (voice, config) = (voice(step, contact), step.config);
     let TieId { chat, .. } = contact.id;
     let person = &as_text(&contact.person.name);
-    let card = config.card.as_ref();
-    let from_card = card.map(|card| as_text(&card.persona(person, 2 * eighth(step))));
+    let card = card::for_system(step, contact);
+    let from_card = card.as_ref().map(|card| as_text(&card.persona));
     let described: Vec<_> =
         step.settings.persona.description.iter().cloned().chain(from_card).collect();
     let role = config.playbook.role(voice.language, &step.settings.persona.name, person);
@@ -103,7 +106,7 @@ fn system(step: &Step, contact: &Contact) -> String {
         true => voice.say(Phrase::Description),
         false => described.join("\n"),
     };
-    let examples = card.map(|card| card.examples(person, eighth(step) / 2)).unwrap_or_default();
+    let examples = card.map(|card| card.examples).unwrap_or_default();
     voice.instruct(Instruction::System {
         role: role.as_deref(),
         description: &description,

@@ -1,5 +1,7 @@
 //! `init`, `check`, and what the operator is told about a fault in their files.
 
+mod cards;
+
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use serde_json::json;
@@ -79,6 +81,39 @@ fn the_environment_overrides_the_file_and_is_named_when_it_is_wrong() {
     assert!(bot.output(CHECK).contains("For Juno it is"));
     bot.set_env("BETIMES_PERSONA__WAKE", "dawn");
     bot.refuses(CHECK, &["BETIMES_PERSONA__WAKE"]);
+}
+
+#[test]
+fn a_container_platforms_variables_are_no_settings() {
+    let mut bot = Bot::new("");
+    for service in ["BETIMES", "BETIMES_WEB", "BETIMES_MODEL__A", "BETIMES_DB_1"] {
+        for (name, value) in [
+            ("SERVICE_HOST", "10.0.0.11"),
+            ("SERVICE_PORT", "7420"),
+            ("SERVICE_PORT_HTTP_ALT", "7420"),
+            ("PORT", "tcp://10.0.0.11:7420"),
+            ("PORT_7420_TCP", "tcp://10.0.0.11:7420"),
+            ("PORT_7420_TCP_ADDR", "10.0.0.11"),
+            ("PORT_53_UDP_PORT_START", "53"),
+            ("NAME", "/bot/betimes"),
+        ] {
+            bot.set_env(&format!("{service}_{name}"), value);
+        }
+    }
+    bot.set_env("BETIMES_ENV_BETIMES_PERSONA__NAME", "Other");
+    bot.set_env("BETIMES_PERSONA__NAME", "/a/b");
+    assert!(bot.output(CHECK).contains("For /a/b it is"));
+}
+
+#[test]
+fn a_mistyped_variable_is_refused() {
+    for name in
+        ["BETIMES_PERSONA_NAME", "BETIMES_DATADIR", "BETIMES_WEB__PORT", "BETIMES_MODLE__NAME"]
+    {
+        let mut bot = Bot::new("");
+        bot.set_env(name, "7420");
+        bot.refuses(CHECK, &["BETIMES_", "unknown field"]);
+    }
 }
 
 #[test]

@@ -1,0 +1,237 @@
+//! Reads JSON as card editors write it: under several names, and in whichever type a form left it.
+//!
+//! A value is parsed only when it is asked for, so what a card holds besides costs no memory.
+
+use std::{fmt, rc::Rc};
+
+use serde::{
+    Deserializer,
+    de::{Error, MapAccess, SeqAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+/// In one list or object.
+const MOST_ITEMS: usize = 20_000;
+const MOST_TEXT_BYTES: usize = 1 << 20;
+
+/// Of several names, the first that has a value counts. Letter case and underscores do not.
+#[derive(Clone, Default)]
+pub struct Object<'a> {
+    /// In lower case, without underscores.
+    names: Vec<String>,
+    values: Vec<Value<'a>>,
+}
+
+#[derive(Clone)]
+pub struct Value<'a> {
+    /// Of what holds it, ending in a dot.
+    within: Rc<str>,
+    name: String,
+    json: &'a str,
+}
+
+impl<'a> Object<'a> {
+    pub fn parse(json: &'a str) -> Result<Self, String> {
+        let json = serde_json::from_str::<&RawValue>(json.trim_start_matches('\u{feff}'));
+        let json = json.map_err(|error| format!("the card is no JSON: {error}"))?.get();
+        if !json.starts_with('{') {
+            return Err("this is no character card: its JSON is not an object".into());
+        }
+        Value { within: "".into(), name: String::new(), json }.object()
+    }
+
+    pub fn values(&self) -> &[Value<'a>] {
+        &self.values
+    }
+
+    /// Even if its value is empty.
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(&plain(name))
+    }
+
+    pub fn get(&self, names: &[&str]) -> Option<&Value<'a>> {
+        names.iter().find_map(|name| {
+            let (name, mut all) = (plain(name), self.names.iter().zip(&self.values));
+            all.find(|(other, value)| **other == name && !value.is_empty()).map(|(_, value)| value)
+        })
+    }
+
+    /// With the fields of `fallback` where it has none of its own.
+    pub fn or(mut self, fallback: &Self) -> Self {
+        self.names.extend_from_slice(&fallback.names);
+        self.values.extend_from_slice(&fallback.values);
+        self
+    }
+
+    /// Empty if there is none, or it is something else.
+    pub fn object(&self, names: &[&str]) -> Result<Self, String> {
+        self.get(names).filter(|it| it.is_object()).map_or(Ok(Self::default()), Value::object)
+    }
+
+    pub fn text(&self, names: &[&str]) -> Result<String, String> {
+        self.get(names).map_or(Ok(String::new()), Value::text)
+    }
+
+    pub fn texts(&self, names: &[&str]) -> Result<Vec<String>, String> {
+        self.get(names).map_or(Ok(Vec::new()), Value::texts)
+    }
+
+    pub fn flag(&self, names: &[&str]) -> Result<Option<bool>, String> {
+        let read =
+            |value: &Value| value.number().ok_or_else(|| value.fault("must be true or false"));
+        Ok(self.get(names).map(read).transpose()?.map(|number| number != 0.0))
+    }
+
+    pub fn number(&self, names: &[&str]) -> Result<Option<f64>, String> {
+        let read = |value: &Value| value.number().ok_or_else(|| value.fault("must be a number"));
+        self.get(names).map(read).transpose()
+    }
+
+    pub fn count(&self, names: &[&str]) -> Result<Option<usize>, String> {
+        Ok(self.number(names)?.map(|number| number as usize))
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn fault(&self, problem: impl fmt::Display) -> String {
+        format!("{}: it {problem}", self.path().as_deref().unwrap_or("the card"))
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.json.starts_with('{')
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.json.starts_with('[')
+    }
+
+    pub fn object(&self) -> Result<Object<'a>, String> {
+        if !self.is_object() {
+            return Err(self.fault("must be an object"));
+        }
+        let values = self.children()?;
+        Ok(Object { names: values.iter().map(|it| plain(&it.name)).collect(), values })
+    }
+
+    /// Those of a list, or the values of an object, less the empty ones.
+    pub fn items(&self) -> Result<Vec<Self>, String> {
+        Ok(self.children()?.into_iter().filter(|item| !item.is_empty()).collect())
+    }
+
+    pub fn within_limit(&self) -> Result<&Self, String> {
+        if self.json.len() > MOST_TEXT_BYTES {
+            return Err(self.fault("is longer than 1 MiB"));
+        }
+        Ok(self)
+    }
+
+    /// A list is read as its lines.
+    pub fn text(&self) -> Result<String, String> {
+        Ok(self.texts()?.join("\n"))
+    }
+
+    /// One text is a list of one.
+    pub fn texts(&self) -> Result<Vec<String>, String> {
+        match self.within_limit()?.is_list() {
+            true => self.items()?.iter().map(Self::word).collect(),
+            false => Ok(vec![self.string()?]),
+        }
+    }
+
+    /// A name or a keyword may be a number, as in `1984`.
+    pub fn word(&self) -> Result<String, String> {
+        if self.json.parse::<f64>().is_ok() { Ok(self.json.to_owned()) } else { self.string() }
+    }
+
+    fn string(&self) -> Result<String, String> {
+        let mut json = serde_json::Deserializer::from_str(self.json);
+        json.deserialize_bytes(Text).map_err(|_| self.fault("must be text"))
+    }
+
+    fn number(&self) -> Option<f64> {
+        match self.json.trim_matches(['"', ' ']) {
+            word if word.eq_ignore_ascii_case("true") => Some(1.0),
+            word if word.eq_ignore_ascii_case("false") => Some(0.0),
+            digits => digits.parse().ok().filter(|number: &f64| number.is_finite()),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        let inside = |open, close| self.json.strip_prefix(open)?.strip_suffix(close);
+        let inside = inside('"', '"').or(inside('[', ']')).or(inside('{', '}'));
+        self.json == "null" || inside.is_some_and(|it| it.trim_start().is_empty())
+    }
+
+    fn path(&self) -> Option<String> {
+        Some(format!("{}{}", self.within, self.name)).filter(|path| !path.is_empty())
+    }
+
+    fn children(&self) -> Result<Vec<Self>, String> {
+        if !self.is_list() && !self.is_object() {
+            return Err(self.fault("must be a list"));
+        }
+        let children = serde_json::Deserializer::from_str(self.json).deserialize_any(Children);
+        let children = children.map_err(|error| self.fault(format!("cannot be read: {error}")))?;
+        let within: Rc<str> = self.path().map(|it| it + ".").unwrap_or_default().into();
+        let child = |(name, json): (_, &'a RawValue)| Self {
+            within: within.clone(),
+            name,
+            json: json.get(),
+        };
+        Ok(children.into_iter().map(child).collect())
+    }
+}
+
+fn plain(name: &str) -> String {
+    name.replace('_', "").to_ascii_lowercase()
+}
+
+/// Read as bytes, since JavaScript may leave half of an emoji, which no `String` can hold.
+struct Text;
+
+impl Visitor<'_> for Text {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("text")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        let text: String = bytes.utf8_chunks().map(|chunk| chunk.valid()).collect();
+        Ok(text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), ""))
+    }
+}
+
+/// Each with its name or its index.
+struct Children;
+
+impl<'a> Visitor<'a> for Children {
+    type Value = Vec<(String, &'a RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        limited(|index| Ok(list.next_element()?.map(|json| (index.to_string(), json))))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        limited(|_| object.next_entry())
+    }
+}
+
+fn limited<T, E: Error>(mut next: impl FnMut(usize) -> Result<Option<T>, E>) -> Result<Vec<T>, E> {
+    let mut items = Vec::new();
+    while let Some(item) = next(items.len())? {
+        if items.len() == MOST_ITEMS {
+            return Err(E::custom(format!("there are more than {MOST_ITEMS} items")));
+        }
+        items.push(item);
+    }
+    Ok(items)
+}
