@@ -58,7 +58,8 @@ impl Size {
     }
 
     pub fn share(self, prompt_tokens: usize) -> Share {
-        let room = prompt_tokens.saturating_sub(self.least_rest());
+        // However small the window, something of the character remains.
+        let room = prompt_tokens.saturating_sub(self.least_rest()).max(prompt_tokens / 4);
         let standing = self.standing.min(room);
         let left = prompt_tokens - standing;
         let spare = left.saturating_sub(USUAL_REST).min(USUAL_LORE).max(left / 4);

@@ -67,8 +67,8 @@ proptest! {
     ) {
         let plain = load(fields.to_string()).unwrap();
         let pictured = load(picture(&[("chara", &BASE64_STANDARD.encode(v2(fields)))])).unwrap();
-        let read = parts(&plain, &said, 512 + tokens);
-        prop_assert_eq!(&read, &parts(&pictured, &said, 512 + tokens));
+        let read = parts(&plain, &said, 4 * tokens);
+        prop_assert_eq!(&read, &parts(&pictured, &said, 4 * tokens));
         prop_assert_eq!(plain.greeting(&sam()), pictured.greeting(&sam()));
         prop_assert!(read.concat().len() <= (tokens + 2) * BYTES_A_TOKEN);
     }

@@ -86,6 +86,6 @@ fn the_default_context_grows_to_hold_a_card_and_a_set_one_does_not() {
 fn in_a_window_too_small_the_longest_part_is_cut_at_a_sentence() {
     let card = json!({ "description": "她爱喝茶。".repeat(900), "scenario": "A café.", "mes_example": "Hm." });
     let card = load(card.to_string()).unwrap();
-    let Standing { persona, examples, .. } = card.standing(&sam(), card.share(1024 + 15));
+    let Standing { persona, examples, .. } = card.standing(&sam(), card.share(60));
     assert_eq!((persona.as_str(), examples.len()), ("她爱喝茶。她爱喝茶。\nA café.", 0));
 }
