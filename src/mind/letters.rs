@@ -37,7 +37,7 @@ pub enum Purpose {
     Private {
         fallback: Box<Outgoing>,
     },
-    /// The line that confirms a plain request.
+    /// Fixed words that are a turn of the conversation, as is the line that confirms a request.
     Confirmation,
     /// One part of a reply. The conversation keeps its history and journals it whole.
     Reply,

@@ -14,6 +14,7 @@ fn a_card_gives_the_name_greeting_examples_and_lore_and_the_rules_come_after_it(
     let mut story = Story::new(&format!("{MODEL}persona.card = {:?}", card.path()));
     assert_has(&story.say(ANA, "/start"), "Mind the stairs, Ana.\nI'm Ysolde, an AI");
     story.say(ANA, "hello");
+    assert_has(&story.last_prompt(), "Mind the stairs");
     assert_lacks(&story.last_prompt(), "whale oil");
     story.say(ANA, "how is the lamp?");
     let prompt = story.last_prompt();

@@ -15,10 +15,12 @@ use super::{
     contact::Contact,
     conversation, day,
     letters::{self, Purpose},
+    prompt,
 };
 use crate::{
     chat::{
-        Attachment, Button, ChatId, Command, CommandName, Language, MenuItem, Message, Outgoing,
+        Attachment, Button, ChatId, Command, CommandName, Language, Markup, MenuItem, Message,
+        Outgoing,
     },
     config::{Config, Phrase},
     store::Result,
@@ -79,14 +81,10 @@ pub fn run(
     let answer = match name {
         _ if name.is_for_owners() && !is_owner(step, contact) => say(Phrase::OwnersOnly),
         Start => {
-            let greeting =
-                step.config.card.as_ref().and_then(|card| card.greeting(&contact.person.name));
-            send(
-                step,
-                contact,
-                message,
-                greeting.map_or_else(|| say(Phrase::Start), Answer::open),
-            )?;
+            match prompt::greeting(step, contact) {
+                Some(greeting) => greet(step, contact, message, greeting)?,
+                None => send(step, contact, message, say(Phrase::Start))?,
+            }
             return settings::ask_consent_once(step, contact);
         }
         Help => help(step, contact),
@@ -119,6 +117,13 @@ pub fn run(
         Pause => Answer::personal(owner::pause(step, contact, argument)),
     };
     send(step, contact, message, answer)
+}
+
+/// A card's greeting sets the scene that they answer, so in a DM it is a turn of the history.
+fn greet(step: &mut Step, contact: &mut Contact, message: &Message, text: String) -> Result<()> {
+    let greeting = Outgoing { markup: Markup::Markdown, ..letters::answer_to(message, text) };
+    let purpose = if contact.id.chat.is_dm() { Purpose::Confirmation } else { Purpose::Notice };
+    letters::post(step, contact, greeting, purpose).map(drop)
 }
 
 fn send(step: &mut Step, contact: &mut Contact, message: &Message, answer: Answer) -> Result<()> {

@@ -3,11 +3,13 @@
 //! What changes with every turn goes into the last one, so that providers can cache the rest.
 
 mod background;
+mod card;
 mod history;
 mod size;
 mod spoken;
 mod text;
 
+pub use card::greeting;
 pub use history::{latest, transcript};
 pub use size::{Extent, Shrunk, room};
 pub use spoken::spoken;
@@ -75,6 +77,7 @@ pub fn for_opener(step: &mut Step, contact: &Contact, topic: &Topic) -> Result<P
     });
     let episodes = history::latest(step, contact, OPENER_EPISODES)?;
     let rules = step.config.playbook.rules(voice.language).map(str::to_owned);
+    let rules = rules.chain(card::post_history(step, contact));
     let notes: Vec<_> =
         [background::now(step, contact)].into_iter().chain(rules).chain([order]).collect();
     let frame = Frame::new(step, contact, &notes, "", 0);
@@ -99,8 +102,8 @@ fn system(step: &Step, contact: &Contact) -> String {
     let (voice, config) = (voice(step, contact), step.config);
     let TieId { chat, .. } = contact.id;
     let person = &as_text(&contact.person.name);
-    let card = config.card.as_ref();
-    let from_card = card.map(|card| as_text(&card.persona(person, 2 * eighth(step, contact))));
+    let card = card::for_system(step, contact);
+    let from_card = card.as_ref().map(|card| as_text(&card.persona));
     let described: Vec<_> =
         step.settings.persona.description.iter().cloned().chain(from_card).collect();
     let role = config.playbook.role(voice.language, &step.settings.persona.name, person);
@@ -108,8 +111,7 @@ fn system(step: &Step, contact: &Contact) -> String {
         true => voice.say(Phrase::Description),
         false => described.join("\n"),
     };
-    let examples =
-        card.map(|card| card.examples(person, eighth(step, contact) / 2)).unwrap_or_default();
+    let examples = card.map(|card| card.examples).unwrap_or_default();
     voice.instruct(Instruction::System {
         role: role.as_deref(),
         description: &description,

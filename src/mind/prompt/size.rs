@@ -3,6 +3,7 @@
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
+use super::card;
 use crate::{
     chat::Time,
     mind::{Step, contact::Contact},
@@ -57,7 +58,7 @@ pub fn room(step: &Step, contact: &Contact) -> usize {
     contact.tie.exchange.shrunk.filter(holds).map_or(configured, |it| it.tokens.min(configured))
 }
 
-/// The prompt is shared out in parts of this size.
+/// What a card leaves of the prompt is shared out in parts of this size.
 pub fn eighth(step: &Step, contact: &Contact) -> usize {
-    room(step, contact) / 8
+    room(step, contact).saturating_sub(card::reserved(step, contact)) / 8
 }
