@@ -14,6 +14,7 @@ mod runtime;
 #[cfg(test)]
 mod scenarios;
 mod store;
+mod tls;
 mod web;
 
 /// With glibc's, a fifth of the actor's time goes on allocating.

@@ -64,9 +64,9 @@ pub fn client(settings: &ModelSettings) -> Result<Client<Endpoint>, ConfigError>
 }
 
 fn http_client(settings: &ModelSettings) -> reqwest::Result<reqwest::Client> {
-    #[expect(deprecated, reason = "the platforms' libraries use ring; one TLS backend is enough")]
-    let _already_installed = rustls::crypto::ring::default_provider().install_default();
-    let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT);
+    let builder = reqwest::Client::builder()
+        .tls_backend_preconfigured(crate::tls::config())
+        .connect_timeout(CONNECT_TIMEOUT);
     match &settings.proxy {
         Some(proxy) => builder.proxy(reqwest::Proxy::all(proxy.as_str())?).build(),
         None => builder.build(),

@@ -5,7 +5,7 @@ use std::{error::Error, iter, time::Duration};
 use telegram_reqwest::{Client, Proxy, Url, redirect::Policy};
 
 use super::{Fatal, SendError};
-use crate::config::Address;
+use crate::{config::Address, tls};
 
 /// Shorter than any call's time limit, so that a host that is down is told from one that hangs.
 const CONNECT_WITHIN: Duration = Duration::from_secs(5);
@@ -13,8 +13,10 @@ const CONNECT_WITHIN: Duration = Duration::from_secs(5);
 /// `section` is the platform's table in the configuration.
 pub fn client(section: &str, proxy: Option<&Address>) -> Result<Client, Fatal> {
     // A redirect would lead off the platform, with Telegram's token in the Referer.
-    let mut builder =
-        Client::builder().use_rustls_tls().connect_timeout(CONNECT_WITHIN).redirect(Policy::none());
+    let mut builder = Client::builder()
+        .use_preconfigured_tls(tls::config())
+        .connect_timeout(CONNECT_WITHIN)
+        .redirect(Policy::none());
     if let Some(proxy) = proxy {
         builder = builder.proxy(Proxy::all(proxy.as_str()).map_err(|_| {
             Fatal(format!("{section}.proxy is no proxy; write it as \"socks5://127.0.0.1:1080\""))
