@@ -125,6 +125,10 @@ impl fmt::Display for ChatId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ThreadId(pub i32);
 
+/// The Discord channel that a DM lies in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DmChannelId(pub i64);
+
 impl PersonId {
     /// Stands for someone whose id is not kept. No platform gives it out.
     pub fn nobody(platform: Platform) -> Self {

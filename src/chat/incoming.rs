@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatId, GroupId, Language, MessageId, PersonId, Place, Platform, Time};
+use super::{ChatId, DmChannelId, GroupId, Language, MessageId, PersonId, Place, Platform, Time};
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly all that comes is a message")]
 pub enum Incoming {
     Message(Message),
     /// A reaction to one of the companion's messages. A custom emoji comes as `:name:`.
@@ -27,6 +28,11 @@ pub enum Incoming {
     },
     /// The person blocked the bot.
     Blocked(PersonId),
+    /// Where a person's DM is, to be given back in its [`Bookmark`].
+    DmOpened {
+        person: PersonId,
+        channel: DmChannelId,
+    },
     /// A Telegram group became a supergroup, which changes its id.
     GroupMoved {
         from: GroupId,
@@ -170,10 +176,35 @@ impl fmt::Debug for Interaction {
     }
 }
 
-/// The last message taken in from a chat, from which to read on after downtime.
+/// How far a chat has been taken in, so that it can be read on in after downtime.
 #[derive(Clone, Debug)]
 pub struct Bookmark {
     pub chat: ChatId,
     pub within: Vec<GroupId>,
-    pub last: MessageId,
+    pub channel: Option<DmChannelId>,
+    /// `None` for the DM of someone who may write there, and has not.
+    pub last: Option<MessageId>,
+    /// The latest that were meant for the bot, in order. One that is gone has been deleted.
+    pub recent: Vec<MessageId>,
+}
+
+impl Bookmark {
+    /// A page of a chat's history holds no more.
+    const MOST_RECENT: usize = 100;
+
+    pub fn unheard(chat: ChatId) -> Self {
+        Self { chat, within: Vec::new(), channel: None, last: None, recent: Vec::new() }
+    }
+
+    pub fn pass(&mut self, id: MessageId) {
+        self.last = self.last.max(Some(id));
+    }
+
+    pub fn take_in(&mut self, id: MessageId) {
+        self.pass(id);
+        if let Err(place) = self.recent.binary_search(&id) {
+            self.recent.insert(place, id);
+            self.recent.drain(..self.recent.len().saturating_sub(Self::MOST_RECENT));
+        }
+    }
 }

@@ -9,7 +9,7 @@ mod prompt;
 mod zone;
 
 pub use command::{Command, CommandName};
-pub use ids::{ChatId, GroupId, MessageId, PersonId, Place, Platform, ThreadId};
+pub use ids::{ChatId, DmChannelId, GroupId, MessageId, PersonId, Place, Platform, ThreadId};
 pub use incoming::{
     Addressing, Bookmark, Forward, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote,
     Sender,

@@ -34,7 +34,7 @@ mod values;
 mod web;
 mod word_files;
 
-pub use access::Access;
+pub use access::{Access, AllowList};
 pub use awareness::{AwarenessSettings, MonitorMode, MonitorName, Rule, SignalKind};
 pub use awareness_words::{AwarenessWords, Particulars, Pattern, Sign, Usage};
 pub use card::{Card, Occasion, Recent, Share, Standing};

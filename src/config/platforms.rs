@@ -13,6 +13,7 @@ pub struct DiscordSettings {
     pub token: Option<Secret>,
     pub token_file: Option<PathBuf>,
     pub api_url: Option<Address>,
+    pub proxy: Option<Address>,
     pub calls_a_second: Option<NonZeroU16>,
 }
 

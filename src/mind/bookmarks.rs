@@ -5,16 +5,24 @@ use std::collections::BTreeMap;
 use chrono::{Duration, DurationRound};
 use serde::{Deserialize, Serialize};
 
-use super::{Step, TieId, contact::Contact, rush::Aside};
+use super::{
+    Step, TieId, admission,
+    commands::erasure,
+    contact::{Contact, Person},
+    rush::Aside,
+};
 use crate::{
-    chat::{Bookmark, GroupId, Message, MessageId, Origin, PersonId, Platform, Time},
+    chat::{
+        Bookmark, ChatId, DmChannelId, GroupId, Message, MessageId, Origin, PersonId, Platform,
+        Time,
+    },
+    config::{Access, AllowList},
     store::{Record, Result, Store},
 };
 
 const IDS_KEPT: usize = 12;
-const RECENT: Duration = Duration::days(7);
-/// Each costs a request as the bot connects.
-const MOST_BOOKMARKS: usize = 1000;
+/// Discord may stop a bot that opens many DMs at once, so the rest are left for the next start.
+const MEMBERS_DMS_OPENED: usize = 25;
 
 /// A person's latest messages in a chat. Ids start again under a new bot token, so time leads.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,13 +53,16 @@ struct LastRead {
     tie: TieId,
     within: Vec<GroupId>,
     last: MessageId,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    recent: Vec<MessageId>,
 }
 
 impl LastRead {
     fn of(Contact { id, tie, .. }: &Contact) -> Option<Self> {
         // Someone may have used only slash commands.
         let last = tie.seen.latest().or(tie.last_heard.map(MessageId::first_on_discord_at))?;
-        Some(Self { day: tie.active_on?, tie: *id, within: tie.within.clone(), last })
+        let recent = tie.seen.0.iter().map(|&(_, id)| id).collect();
+        Some(Self { day: tie.active_on?, tie: *id, within: tie.within.clone(), last, recent })
     }
 }
 
@@ -68,6 +79,33 @@ impl Record for LastRead {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+struct DmChannel {
+    person: PersonId,
+    channel: DmChannelId,
+}
+
+impl Record for DmChannel {
+    const KIND: &'static str = "dm-channel";
+    type Key = PersonId;
+
+    fn key(&self) -> PersonId {
+        self.person
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        Some(self.person)
+    }
+}
+
+/// Nothing is kept of a stranger, or of someone who was erased and has not written since.
+pub fn note_dm(step: &mut Step, person: PersonId, channel: DmChannelId) -> Result<()> {
+    let may_be_kept = Person::load(step.store, person)?.is_some()
+        || admission::admits(step, TieId::dm(person), &[])?
+            && erasure::up_to(step, person)?.is_none();
+    if may_be_kept { step.store.put(&DmChannel { person, channel }) } else { Ok(()) }
+}
+
 /// One of the two has written. Only Discord needs a bookmark: Telegram keeps what was not fetched.
 pub fn renew(step: &mut Step, contact: &mut Contact) -> Result<()> {
     if contact.id.chat.platform() != Platform::Discord {
@@ -80,25 +118,72 @@ pub fn renew(step: &mut Step, contact: &mut Contact) -> Result<()> {
     LastRead::of(contact).map_or(Ok(()), |after| step.store.put(&after))
 }
 
-/// Where to read on in each recently active Discord chat, the latest first.
-pub fn bookmarks(store: &Store, now: Time) -> Result<Vec<Bookmark>> {
-    let mut chats = BTreeMap::new();
+/// Where to read on in each Discord chat, and the DMs in which a first message may be waiting.
+pub fn bookmarks(store: &Store, access: &Access) -> Result<Vec<Bookmark>> {
+    let (mut chats, mut members) = (Chats::default(), Vec::new());
     for read in store.scan_back::<LastRead>(()) {
-        let LastRead { day, tie: TieId { chat, .. }, within, last } = read?;
-        if day + Duration::days(1) < now - RECENT || chats.len() == MOST_BOOKMARKS {
-            break;
+        let LastRead { tie: TieId { person, chat }, within, last, recent, .. } = read?;
+        if let ChatId::Group(group) = chat
+            && access.member_dms
+            && within.iter().chain([&group]).any(|group| access.groups.contains(group))
+        {
+            members.push(person);
         }
-        let bookmark = chats.entry(chat).or_insert(Bookmark { chat, within, last });
-        bookmark.last = bookmark.last.max(last);
+        let bookmark = chats.of(chat, within);
+        bookmark.pass(last);
+        recent.into_iter().for_each(|id| bookmark.take_in(id));
     }
     for aside in store.scan::<Aside>(()) {
         let Message { place, within, origin, .. } = aside?.message;
-        if let (Platform::Discord, Origin::Typed(last)) = (place.chat.platform(), origin) {
-            chats.entry(place.chat).or_insert(Bookmark { chat: place.chat, within, last });
+        if let (Platform::Discord, Origin::Typed(id)) = (place.chat.platform(), origin) {
+            chats.of(place.chat, within).last.get_or_insert(id);
         }
     }
-    let mut bookmarks: Vec<_> = chats.into_values().collect();
-    bookmarks.sort_by_key(|bookmark| std::cmp::Reverse(bookmark.last));
-    bookmarks.truncate(MOST_BOOKMARKS);
-    Ok(bookmarks)
+    for stored in store.scan::<DmChannel>(()) {
+        let DmChannel { person, channel } = stored?;
+        chats.of(ChatId::Dm(person), Vec::new()).channel = Some(channel);
+    }
+    // Discord gives a bot no list of its DMs, so it looks in those of the people it would answer.
+    let may_write = |person: &&PersonId| {
+        person.platform == Platform::Discord && !access.blocked.contains(person)
+    };
+    let listed = match &access.people {
+        AllowList::Only(people) => Some(people),
+        AllowList::All => None,
+    };
+    for &person in listed.into_iter().flatten().chain(&access.owners).filter(may_write) {
+        chats.of(ChatId::Dm(person), Vec::new());
+    }
+    let most = chats.0.len() + MEMBERS_DMS_OPENED;
+    for &person in members.iter().filter(may_write) {
+        if chats.0.len() < most {
+            chats.of(ChatId::Dm(person), Vec::new());
+        }
+    }
+    Ok(chats.0.into_values().collect())
+}
+
+#[derive(Default)]
+struct Chats(BTreeMap<ChatId, Bookmark>);
+
+impl Chats {
+    fn of(&mut self, chat: ChatId, within: Vec<GroupId>) -> &mut Bookmark {
+        self.0.entry(chat).or_insert_with(|| Bookmark { within, ..Bookmark::unheard(chat) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_old_record_of_format_1_gives_a_bookmark_without_a_channel() {
+        let stored = r#"{"day": "2020-03-19T00:00:00Z", "within": [], "last": 40,
+            "tie": {"person": "discord:42", "chat": {"dm": "discord:42"}}}"#;
+        let mut store = Store::in_memory();
+        store.put(&serde_json::from_str::<LastRead>(stored).unwrap()).unwrap();
+        let found = bookmarks(&store, &Access::default()).unwrap();
+        let found = Vec::from_iter(found.iter().map(|it| (it.last, it.channel)));
+        assert_eq!(found, [(Some(MessageId(40)), None)]);
+    }
 }

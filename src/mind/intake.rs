@@ -42,6 +42,7 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
         Incoming::Deleted { chat, id } => {
             edits::change(step, moves::inward(step.store, chat)?, id, None)
         }
+        Incoming::DmOpened { person, channel } => bookmarks::note_dm(step, person, channel),
         Incoming::GroupMoved { from, to } => moves::record(step.store, from, to),
         Incoming::FellBehind(platform) => outreach::backlog::fell_behind(step, platform),
         Incoming::CaughtUp(platform) => outreach::backlog::caught_up(step, platform),

@@ -145,6 +145,7 @@ fn source(incoming: &Incoming) -> Option<PersonId> {
         | Incoming::Deleted { chat: ChatId::Dm(person), .. } => Some(person),
         Incoming::Edited { .. }
         | Incoming::Deleted { .. }
+        | Incoming::DmOpened { .. }
         | Incoming::GroupMoved { .. }
         | Incoming::FellBehind(_)
         | Incoming::CaughtUp(_) => None,

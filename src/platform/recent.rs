@@ -27,10 +27,6 @@ impl<K: Eq + Hash, V: Clone> Recent<K, V> {
         self.lock().put(key, value);
     }
 
-    pub fn values(&self) -> Vec<V> {
-        self.lock().iter().map(|(_, value)| value.clone()).collect()
-    }
-
     fn lock(&self) -> MutexGuard<'_, LruCache<K, V>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

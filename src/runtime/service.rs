@@ -62,7 +62,7 @@ pub async fn serve(
         bookmarks,
     };
     if settings.discord.token.is_some() {
-        let bookmarks = mind::bookmarks(&store, clock::now())?;
+        let bookmarks = mind::bookmarks(&store, &settings.access)?;
         platforms.start(Platform::Discord, Discord::new(&settings.discord)?, opening(bookmarks));
     }
     if settings.telegram.token.is_some() {

@@ -130,9 +130,9 @@ fn a_dm_on_discord_is_caught_up_on_even_if_nothing_in_it_has_been_read() {
     let (mut story, cy) = (Story::new(MODEL), PersonId::new(Platform::Discord, 3));
     story.say_in_a_rush(cy, "hello");
     story.say_in_a_rush(ANA, "hello");
-    let marks = bookmarks(story.store(), story.now()).unwrap();
+    let marks = bookmarks(story.store(), &Default::default()).unwrap();
     let places = Vec::from_iter(marks.iter().map(|mark| (mark.chat, mark.last)));
-    assert_eq!(places, [(ChatId::Dm(cy), MessageId(1))]);
+    assert_eq!(places, [(ChatId::Dm(cy), Some(MessageId(1)))]);
 }
 
 #[test]

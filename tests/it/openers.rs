@@ -19,7 +19,7 @@ on_both_platforms!(
     a_reaction_counts_as_an_answer,
 );
 
-const OPENER: &str = "So how was the interview?";
+pub const OPENER: &str = "So how was the interview?";
 const HANDS_ALWAYS_FREE: &str = "[life.activity_hours]
 work = []
 training = []
@@ -30,7 +30,7 @@ errands = []
 walk = []";
 
 /// Each of `people` has said yes and told of a plan. For them and the persona it is early evening.
-fn with_plans<P: Platform>(people: &[i64]) -> Scene<P> {
+pub fn with_plans<P: Platform>(people: &[i64]) -> Scene<P> {
     let ahead = (18 - Utc::now().hour().cast_signed() + 11).rem_euclid(24) - 11;
     let mut scene = Scene::<P>::prepare();
     // The signs in these zones' names are the other way round.
@@ -47,7 +47,7 @@ fn with_plans<P: Platform>(people: &[i64]) -> Scene<P> {
 }
 
 /// Starts it again from a backup whose times are all so much earlier that the plan is just over.
-fn skip_to_the_opener<P: Platform>(scene: &mut Scene<P>) {
+pub fn skip_to_the_opener<P: Platform>(scene: &mut Scene<P>) {
     assert_eq!(scene.bot.terminate(), Some(0));
     let backup = scene.bot.export();
     let timers = backup.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());

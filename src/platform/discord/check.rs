@@ -1,8 +1,16 @@
 //! What `betimes check` finds out about the Discord bot.
 
-use serenity::all::{ApplicationId, Permissions};
+use serenity::{
+    all::{ApplicationId, Permissions},
+    http::Route,
+};
 
-use super::rest::{Failure, NO_CONTENT_INTENT, Rest, TOKEN_REJECTED};
+use super::{
+    failure::{Failure, NO_CONTENT_INTENT, TOKEN_REJECTED},
+    rest::Rest,
+    socket::{Ended, Socket},
+    wire::User,
+};
 use crate::{config::Groups, platform::Finding};
 
 const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
@@ -19,11 +27,12 @@ pub async fn findings(rest: &Rest, groups: &Groups) -> Vec<Finding> {
 }
 
 async fn look(rest: &Rest, groups: &Groups) -> Result<Vec<Finding>, Failure> {
-    let me = rest.call(rest.http.get_current_user()).await?;
+    let me: User = rest.get(Route::UserMe).await?;
     let application = rest.application().await?;
     let mut findings = vec![
-        Finding::Fine(format!("signed in as {}", me.name)),
+        Finding::Fine(format!("signed in as {}", me.name())),
         Finding::Fine(format!("invite it with {}", invite_link(application.id))),
+        gateway(rest).await?,
     ];
     if groups.overhears() && !application.may_read_all_messages() {
         findings.push(Finding::Problem(NO_CONTENT_INTENT.to_owned()));
@@ -32,6 +41,19 @@ async fn look(rest: &Rest, groups: &Groups) -> Result<Vec<Finding>, Failure> {
         findings.push(Finding::Problem(ENDPOINT_SET.to_owned()));
     }
     Ok(findings)
+}
+
+/// It does not sign in there, which would use up one of the day's sessions.
+async fn gateway(rest: &Rest) -> Result<Finding, Failure> {
+    let cause = match Socket::open(&rest.client, &rest.gateway_url().await?).await {
+        Ok(_) => return Ok(Finding::Fine("Discord's gateway answers".to_owned())),
+        Err(Ended::Fatal(fatal)) => return Ok(Finding::Problem(fatal.0)),
+        Err(ended) => ended.to_string(),
+    };
+    Ok(Finding::Problem(format!(
+        "Discord's gateway is unavailable, so no message would arrive: {cause}; check that the \
+         network and discord.proxy let WebSockets through"
+    )))
 }
 
 fn invite_link(application: ApplicationId) -> String {
@@ -45,6 +67,6 @@ fn problem(failure: &Failure) -> Finding {
     }
     let cause = failure.error.cause();
     Finding::Problem(format!(
-        "Discord is unavailable: {cause}; check the network and discord.api_url"
+        "Discord is unavailable: {cause}; check the network, discord.proxy and discord.api_url"
     ))
 }

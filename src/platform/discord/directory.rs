@@ -13,7 +13,10 @@ use super::{
     ids,
     rest::{Rest, with_retries},
 };
-use crate::{chat::GroupId, platform::recent::Recent};
+use crate::{
+    chat::{ChatId, GroupId},
+    platform::recent::Recent,
+};
 
 const TROUBLE_LASTS: Duration = Duration::from_secs(60);
 const THREADS: [ChannelType; 3] =
@@ -61,8 +64,15 @@ impl<'a> Directory<'a> {
         [ids::group(server)].into_iter().chain(parent.map(ids::group)).collect()
     }
 
-    pub async fn person_in_dm(&mut self, channel: ChannelId) -> Option<UserId> {
-        Some(self.channel(channel).await?.recipients.first()?.id)
+    /// For an event that names no person.
+    pub async fn chat_in(&mut self, server: Option<GuildId>, id: ChannelId) -> Option<ChatId> {
+        if server.is_none() {
+            let channel = self.channel(id).await?;
+            if channel.kind == ChannelType::Private {
+                return Some(ChatId::Dm(ids::person(channel.recipients.first()?.id)));
+            }
+        }
+        Some(ChatId::Group(ids::group(id)))
     }
 
     /// The role that Discord made for a bot.

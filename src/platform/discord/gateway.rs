@@ -14,20 +14,20 @@ use serenity::{
 };
 use tokio::{
     sync::{mpsc, watch},
-    time::{Instant, sleep, sleep_until, timeout},
+    time::{Instant, sleep, sleep_until},
 };
 use tracing::{info, warn};
 
 use super::{
+    failure::{Failure, TOKEN_REJECTED},
     intake::Arrival,
     interactions,
-    rest::{Failure, Rest, TOKEN_REJECTED},
-    socket::{Ended, Frame, Socket},
+    rest::Rest,
+    socket::{Ended, Frame, Payload, Socket},
 };
 use crate::platform::{Fatal, Opening, backoff::Backoff, pace::quota, text::shortened};
 use crate::{chat::Platform, platform::Inbox};
 
-const HELLO_WITHIN: Duration = Duration::from_secs(15);
 /// Only a connection that lasted this long shows that the trouble is over.
 const STEADY_AFTER: Duration = Duration::from_secs(60);
 /// Discord takes five changes of status in 20 s.
@@ -80,16 +80,14 @@ impl Gateway {
         let mut backoff = Backoff::default();
         loop {
             let began = Instant::now();
-            let Err(ended) = self.connect_and_listen(inbox).await;
+            let Err(cause) = self.connect_and_listen(inbox).await;
             self.socket = None;
-            let cause = match ended {
+            match cause {
                 Ended::Fatal(fatal) => return fatal,
-                Ended::Dropped(cause) => cause,
-                Ended::SessionLost => {
-                    self.session = None;
-                    "the session has ended".to_owned()
-                }
-            };
+                Ended::SessionLost => self.session = None,
+                Ended::Dropped(_) => {}
+            }
+            self.hand_over(Arrival::Disconnected).await;
             if began.elapsed() > STEADY_AFTER {
                 backoff.reset();
             }
@@ -125,20 +123,19 @@ impl Gateway {
             tokio::select! {
                 biased;
                 frame = socket.receive(), if awaits_ack || Instant::now() < next_beat => {
-                    match self.note_sequence(frame?) {
-                        Some(GatewayEvent::Dispatch(_, event)) => {
+                    let Some(event) = self.take(frame?).await else { continue };
+                    match event {
+                        GatewayEvent::Dispatch(_, event) => {
                             if matches!(event, Event::Ready(_) | Event::Resumed(_)) {
                                 is_ready = true;
                                 inbox.set_outage(Platform::Discord, None);
                             }
                             self.dispatch(event).await;
                         }
-                        Some(GatewayEvent::HeartbeatAck) => awaits_ack = false,
-                        Some(GatewayEvent::Heartbeat(..)) => self.beat().await?,
-                        Some(GatewayEvent::InvalidateSession(false)) => {
-                            return Err(Ended::SessionLost);
-                        }
-                        Some(GatewayEvent::Reconnect | GatewayEvent::InvalidateSession(true)) => {
+                        GatewayEvent::HeartbeatAck => awaits_ack = false,
+                        GatewayEvent::Heartbeat(..) => self.beat().await?,
+                        GatewayEvent::InvalidateSession(false) => return Err(Ended::SessionLost),
+                        GatewayEvent::Reconnect | GatewayEvent::InvalidateSession(true) => {
                             return Err(Ended::dropped("it asked for a new connection"));
                         }
                         _ => {}
@@ -167,20 +164,16 @@ impl Gateway {
         let resume_url = self.session.as_mut().and_then(|session| session.resume_url.take());
         let url = match &resume_url {
             Some(url) => url.clone(),
-            None => self.rest.call(self.rest.http.get_gateway()).await?.url,
+            None => self.rest.gateway_url().await?,
         };
         let (op, greeting) = self.greeting().await;
-        let socket = self.socket.insert(Socket::open(&url).await?);
-        let first = timeout(HELLO_WITHIN, socket.receive()).await.ok().transpose()?;
-        let Some(Frame { event: Some(GatewayEvent::Hello(millis)), .. }) = first else {
-            return Err(Ended::dropped("it did not say hello"));
-        };
+        let socket = self.socket.insert(Socket::open(&self.rest.client, &url).await?);
         socket.send(op, greeting).await?;
         if let Some(session) = &mut self.session {
             session.resume_url = resume_url;
             session.resumes_tried += 1;
         }
-        Ok(Duration::from_millis(millis.clamp(100, 600_000)))
+        Ok(socket.between_heartbeats)
     }
 
     async fn greeting(&mut self) -> (Opcode, Value) {
@@ -200,19 +193,23 @@ impl Gateway {
         (Opcode::Identify, identify)
     }
 
-    fn note_sequence(&mut self, frame: Frame) -> Option<GatewayEvent> {
+    /// Hands a message over, and returns any other event.
+    async fn take(&mut self, frame: Frame) -> Option<GatewayEvent> {
         if let (Some(session), Some(sequence)) = (&mut self.session, frame.sequence) {
             session.sequence = sequence;
         }
-        frame.event
+        match frame.payload? {
+            Payload::Message(posted) => self.hand_over(Arrival::Message(posted)).await,
+            Payload::Update(posted) => self.hand_over(Arrival::Update(posted)).await,
+            Payload::Other(event) => return Some(*event),
+        }
+        None
     }
 
     async fn dispatch(&mut self, event: Event) {
         let arrival = match event {
             Event::Ready(event) => self.begin_session(event.ready),
-            Event::Resumed(_) => return self.resume_session(),
-            Event::MessageCreate(event) => Arrival::Message(Box::new(event.message)),
-            Event::MessageUpdate(event) => Arrival::Update(Box::new(event)),
+            Event::Resumed(_) => self.resume_session(),
             Event::MessageDelete(it) => Arrival::Deletion {
                 server: it.guild_id,
                 channel: it.channel_id,
@@ -228,27 +225,32 @@ impl Gateway {
             )),
             _ => return,
         };
+        self.hand_over(arrival).await;
+    }
+
+    async fn hand_over(&mut self, arrival: Arrival) {
         // The intake goes away only together with the gateway.
         let _ = self.arrivals.send(arrival).await;
     }
 
     fn begin_session(&mut self, ready: Ready) -> Arrival {
         info!("connected to Discord as {}", ready.user.name);
-        self.rest.unlimited.set_application_id(ready.application.id);
+        self.rest.note_application_id(ready.application.id);
         // With `api_url` set, the gateway's address comes only from there.
-        let resume_url = self.rest.http.proxy.is_none().then_some(ready.resume_gateway_url);
+        let resume_url = self.rest.api_url.is_none().then_some(ready.resume_gateway_url);
         self.session =
             Some(Session { id: ready.session_id, sequence: 1, resume_url, resumes_tried: 0 });
         Arrival::NewSession { me: ready.user.id }
     }
 
-    fn resume_session(&mut self) {
+    fn resume_session(&mut self) -> Arrival {
         info!("resumed the session with Discord");
         if let Some(session) = &mut self.session {
             session.resumes_tried = 0;
         }
         // The last change may have gone down with the old connection.
         self.status.mark_changed();
+        Arrival::Resumed
     }
 
     fn presence(&mut self) -> Value {

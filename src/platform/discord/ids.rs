@@ -2,9 +2,9 @@
 
 use std::num::NonZeroU64;
 
-use serenity::all::UserId;
+use serenity::all::{ChannelId, UserId};
 
-use crate::chat::{GroupId, MessageId, PersonId, Platform};
+use crate::chat::{DmChannelId, GroupId, MessageId, PersonId, Platform};
 
 pub fn person(user: UserId) -> PersonId {
     PersonId::new(Platform::Discord, user.get().cast_signed())
@@ -13,6 +13,10 @@ pub fn person(user: UserId) -> PersonId {
 /// Of a server, a channel or a thread.
 pub fn group(id: impl Into<u64>) -> GroupId {
     GroupId::new(Platform::Discord, id.into().cast_signed())
+}
+
+pub fn dm_channel(id: ChannelId) -> DmChannelId {
+    DmChannelId(id.get().cast_signed())
 }
 
 pub fn message(id: serenity::all::MessageId) -> MessageId {

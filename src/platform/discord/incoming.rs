@@ -1,26 +1,12 @@
 //! Turns Discord's messages, edits and emoji into the vocabulary.
 
-use std::sync::LazyLock;
+use serenity::all::{ChannelType, ReactionType, RoleId, UserId};
 
-use regex::{Captures, Regex};
-use serenity::all::{
-    Attachment, Message as Posted, MessageType, MessageUpdateEvent, ReactionType, RoleId, UserId,
-};
-
-use super::ids;
+use super::{content, ids, wire::Posted};
 use crate::{
-    chat::{Addressing, ChatId, Media, Message, Origin, Quote, Sender},
-    platform::{
-        addressing::{Signs, join_around_mentions},
-        media,
-    },
+    chat::{Addressing, ChatId, Forward, Message, Origin, Quote, Sender},
+    platform::{addressing::Signs, media},
 };
-
-/// A mention of a person or a role, or a custom emoji.
-static TAGS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<(?:@!?(?<user>[0-9]+)|@&[0-9]+|a?(?<emoji>:[a-zA-Z0-9_]+:)[0-9]+)>")
-        .expect("the pattern is a constant")
-});
 
 /// The two ways to mention the bot.
 #[derive(Clone, Copy)]
@@ -30,44 +16,72 @@ pub struct Me {
     pub role: Option<RoleId>,
 }
 
+impl Me {
+    fn tags(self) -> Vec<String> {
+        let as_user = [format!("<@{}>", self.user), format!("<@!{}>", self.user)];
+        as_user.into_iter().chain(self.role.map(|role| format!("<@&{role}>"))).collect()
+    }
+}
+
+/// A type that is newer than these may be a new way to write, so it gets through.
 pub fn is_from_a_person(posted: &Posted) -> bool {
-    matches!(posted.kind, MessageType::Regular | MessageType::InlineReply)
-        && !(posted.author.bot || posted.author.system || posted.webhook_id.is_some())
+    let is_a_notice = matches!(posted.kind, 1..=18 | 20..=55);
+    !(is_a_notice || posted.author.bot || posted.author.system || posted.webhook_id.is_some())
+}
+
+/// Of a message that came over the gateway. A group DM has no server, and yet is not private.
+pub fn chat(posted: &Posted) -> ChatId {
+    match (posted.guild_id, posted.channel_type) {
+        (None, None | Some(ChannelType::Private)) => ChatId::Dm(ids::person(posted.author.id)),
+        _ => ChatId::Group(ids::group(posted.channel_id)),
+    }
 }
 
 /// `within` is left empty, as it takes a call to find out.
-/// `None` for a message that Discord has blanked for want of the Message Content intent.
+/// `None` for a message with nothing to read that does not call on the bot. Discord blanks those
+/// for want of the Message Content intent.
 pub fn read(posted: &Posted, chat: ChatId, me: Me) -> Option<Message> {
-    let (text, media) = (text(posted, me), media(posted));
+    let text = text(posted, me);
+    let mut media = Vec::from_iter(content::attachments(&posted.body));
+    let forward = (!posted.message_snapshots.is_empty()).then(|| {
+        let (text, files) = content::shown(posted.message_snapshots.iter().map(|it| &it.message));
+        media.extend(files);
+        // Discord leaves the author out.
+        Forward { author: None, text }
+    });
     let signs = signs(posted, me);
     let addressing = signs.addressing(chat, &text);
-    if text.is_empty() && media.is_empty() && addressing != Addressing::Direct && !signs.mentions_me
-    {
-        return None;
+    let is_blank = posted.body.content.as_deref().is_none_or(str::is_empty);
+    if is_blank && text.is_empty() && media.is_empty() && forward.is_none() {
+        if addressing != Addressing::Direct && !signs.mentions_me && !pings(posted, me) {
+            return None;
+        }
+        media.push(media::UNKNOWN);
     }
+    let quote = answered(posted).map(|earlier| quote(earlier, me));
     Some(Message {
         from: Sender { id: ids::person(posted.author.id), name: name(posted), language: None },
         place: chat.into(),
         within: Vec::new(),
         origin: Origin::Typed(ids::message(posted.id)),
-        sent_at: *posted.timestamp,
+        sent_at: posted.timestamp.unwrap_or_else(|| *posted.id.created_at()),
         text,
+        forward,
         addressing,
-        quote: posted.referenced_message.as_deref().and_then(|earlier| quote(earlier, me)),
+        quote: quote.or_else(|| content::preview(&posted.body)),
         media,
         // All of an album's pictures come in one message.
-        forward: None,
         in_album: false,
     })
 }
 
-/// `None` unless a person has edited it: a link that unfurls or a pin is an update too.
-pub fn as_edited(update: &MessageUpdateEvent) -> Option<Posted> {
-    let mut posted = Posted::default();
-    update.apply_to_message(&mut posted);
-    let is_edit =
-        update.edited_timestamp.is_some() && update.content.is_some() && update.author.is_some();
-    (is_edit && is_from_a_person(&posted)).then_some(posted)
+pub fn text(posted: &Posted, me: Me) -> String {
+    content::own_words(&posted.body, &me.tags())
+}
+
+/// Whether a person has edited it: a link that unfurls or a pin is an update too.
+pub fn is_edited(posted: &Posted) -> bool {
+    posted.edited_timestamp.is_some() && posted.body.content.is_some() && is_from_a_person(posted)
 }
 
 pub fn emoji(reaction: &ReactionType) -> String {
@@ -77,75 +91,42 @@ pub fn emoji(reaction: &ReactionType) -> String {
     }
 }
 
+/// A forward refers to a message too, but does not answer it.
+fn answered(posted: &Posted) -> Option<&Posted> {
+    posted.referenced_message.as_deref().filter(|_| posted.message_snapshots.is_empty())
+}
+
+fn pings(posted: &Posted, me: Me) -> bool {
+    posted.body.mentions.iter().any(|user| user.id == me.user)
+}
+
 fn signs(posted: &Posted, me: Me) -> Signs {
-    let answered = posted.referenced_message.as_ref().map(|earlier| earlier.author.id);
+    let body = &posted.body;
+    let answered = answered(posted).map(|earlier| earlier.author.id);
     let answers_me = answered == Some(me.user);
-    // A reply that pings lists its addressee among the mentions, so only the text tells.
-    let is_tagged =
-        || ["", "!"].iter().any(|mark| posted.content.contains(&format!("<@{mark}{}>", me.user)));
-    let mut addressees = posted.mentions.iter().map(|user| user.id).chain(answered);
+    let is_mentioned =
+        pings(posted, me) || me.role.is_some_and(|role| body.mention_roles.contains(&role));
+    // The lists also hold whom a reply pings, and whom a forward names does not count.
+    let only_the_text_tells = answers_me || !posted.message_snapshots.is_empty();
+    let content = body.content.as_deref().unwrap_or_default();
+    let is_tagged = || me.tags().iter().any(|tag| content.contains(tag));
+    let mut addressees = body.mentions.iter().map(|user| user.id).chain(answered);
     Signs {
-        mentions_me: (posted.mentions_user_id(me.user) && (!answers_me || is_tagged()))
-            || me.role.is_some_and(|role| posted.mention_roles.contains(&role)),
+        mentions_me: is_mentioned && (!only_the_text_tells || is_tagged()),
         answers_me,
-        turns_to_another: !posted.mention_roles.is_empty()
+        turns_to_another: !body.mention_roles.is_empty()
             || addressees.any(|id| id != posted.author.id),
     }
 }
 
 fn name(posted: &Posted) -> String {
-    let nickname = posted.member.as_ref().and_then(|member| member.nick.as_deref());
-    nickname.unwrap_or(posted.author.display_name()).to_owned()
+    posted.member.nick.as_deref().unwrap_or(posted.author.name()).to_owned()
 }
 
-fn quote(earlier: &Posted, me: Me) -> Option<Quote> {
-    let text = Some(text(earlier, me)).filter(|text| !text.is_empty())?;
-    Some(Quote {
-        author: (earlier.author.id != me.user).then(|| name(earlier)),
-        text,
-        media: Vec::new(),
-    })
-}
-
-/// Embeds are left out: their addresses are the sender's choice.
-fn media(posted: &Posted) -> Vec<Media> {
-    let describe = |file: &Attachment| {
-        media::describe(
-            file.content_type.as_deref().unwrap_or_default(),
-            file.size as usize,
-            &file.url,
-        )
-    };
-    let forwarded = posted.message_snapshots.iter().flat_map(|forwarded| &forwarded.attachments);
-    let poll = posted.poll.as_ref().map(|_| media::UNOPENED);
-    posted.attachments.iter().chain(forwarded).map(describe).chain(poll).collect()
-}
-
-pub fn text(posted: &Posted, me: Me) -> String {
-    let my_tag = format!("<@{}>", me.user);
-    let my_other_tags = [Some(format!("<@!{}>", me.user)), me.role.map(|id| format!("<@&{id}>"))];
-    let readable = TAGS.replace_all(&posted.content, |tag: &Captures| {
-        if tag[0] == my_tag || my_other_tags.iter().flatten().any(|mine| *mine == tag[0]) {
-            return my_tag.clone();
-        }
-        in_words(tag, posted)
-    });
-    let own = join_around_mentions(readable.split(&my_tag));
-    // Quoted, so that a forwarded command is not obeyed.
-    let forwarded = posted.message_snapshots.iter().filter(|it| !it.content.is_empty());
-    let forwarded = forwarded.map(|it| format!("> {}", it.content));
-    let stickers = posted.sticker_items.iter().map(|sticker| format!(":{}:", sticker.name));
-    let pieces = [own].into_iter().filter(|own| !own.is_empty()).chain(forwarded).chain(stickers);
-    pieces.collect::<Vec<_>>().join("\n")
-}
-
-fn in_words(tag: &Captures, posted: &Posted) -> String {
-    if let Some(emoji) = tag.name("emoji") {
-        return emoji.as_str().to_owned();
-    }
-    let id = tag.name("user").and_then(|id| id.as_str().parse::<u64>().ok());
-    let user = posted.mentions.iter().find(|user| Some(user.id.get()) == id);
-    user.map_or_else(|| tag[0].to_owned(), |user| format!("@{}", user.display_name()))
+fn quote(earlier: &Posted, me: Me) -> Quote {
+    let forwarded = earlier.message_snapshots.iter().map(|snapshot| &snapshot.message);
+    let (text, media) = content::shown([&earlier.body].into_iter().chain(forwarded));
+    Quote { author: (earlier.author.id != me.user).then(|| name(earlier)), text, media }
 }
 
 #[cfg(test)]

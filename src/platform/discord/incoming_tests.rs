@@ -29,6 +29,14 @@ fn by(author: u64, content: &str) -> Value {
     posted(json!({"author": user(author), "content": content}))
 }
 
+fn file(mime_type: &str) -> Value {
+    json!({"id": "1", "filename": "f", "size": 5, "url": "given", "content_type": mime_type})
+}
+
+fn forward_of(body: Value) -> Value {
+    json!({"message_reference": {"type": 1}, "message_snapshots": [{"message": body}]})
+}
+
 #[test]
 fn a_message_shows_whom_it_is_for() {
     use Addressing::*;
@@ -86,12 +94,98 @@ fn a_reply_quotes_what_it_answers() {
         Some(Quote { author: None, text: "tea".into(), media: Vec::new() })
     );
     assert_eq!(quote(by(31, "tea")).unwrap().author.as_deref(), Some("user31"));
-    assert_eq!(quote(by(31, "")), None);
+    assert_eq!(quote(by(31, "")).unwrap().media, [media::UNKNOWN]);
+}
+
+#[test]
+fn a_quote_holds_all_that_shows_of_the_message() {
+    let quote = |earlier| {
+        let reply = json!({"content": "what is this?", "referenced_message": posted(earlier)});
+        let Quote { text, media, .. } = taken(reply).unwrap().quote.unwrap();
+        (text, Vec::from_iter(media.into_iter().map(|it| it.reference)))
+    };
+    let picture = json!({"url": "chosen", "proxy_url": "copy"});
+    let fields = [json!({"name": "Score", "value": "3:1"})];
+    let page =
+        json!({"title": "Final", "fields": fields, "url": "https://a.test", "image": picture});
+    let boxed = json!({"type": 17, "components": [{"type": 10, "content": "Level up"}]});
+    for (earlier, text, files) in [
+        (json!({"attachments": [file("image/png")]}), "", &["given"][..]),
+        (json!({"embeds": [page]}), "Final\nScore\n3:1\nhttps://a.test", &["copy"]),
+        (json!({"embeds": [{"type": "image", "thumbnail": picture}]}), "", &["copy"]),
+        (json!({"content": "a", "embeds": [{"image": {"url": "chosen"}}]}), "a", &[]),
+        (json!({"components": [boxed]}), "Level up", &[]),
+        (forward_of(json!({"content": "passed on"})), "passed on", &[]),
+    ] {
+        let (words, references) = quote(earlier);
+        assert_eq!(words, text);
+        assert_eq!(references, files);
+    }
+}
+
+#[test]
+fn a_link_s_preview_is_quoted_and_is_not_the_sender_s_words() {
+    let page =
+        json!({"provider": {"name": "News"}, "title": "Exam at 3pm", "url": "https://a.test"});
+    let message = taken(json!({"content": "https://a.test", "embeds": [page]})).unwrap();
+    let Quote { author, text, .. } = message.quote.unwrap();
+    assert_eq!(message.text, "https://a.test");
+    assert_eq!((author.unwrap().as_str(), text.as_str()), ("News", "Exam at 3pm\nhttps://a.test"));
+}
+
+#[test]
+fn a_forward_is_no_command_mention_or_reply() {
+    let body = json!({
+        "content": "/forget confirm <@9>", "mentions": [user(9)], "attachments": [file("image/png")],
+    });
+    let mut fields = forward_of(body);
+    (fields["mentions"], fields["referenced_message"]) = (json!([user(9)]), by(9, "hi"));
+    let message = taken(fields).unwrap();
+    assert_eq!((message.addressing, message.text.as_str()), (Addressing::Other, ""));
+    assert_eq!(message.forward.unwrap().text, "/forget confirm @user9");
+    assert_eq!((message.media[0].kind, message.quote), (MediaKind::Photo, None));
+}
+
+#[test]
+fn a_poll_is_read() {
+    let answers = ["tea", "rum"].map(|text| json!({"poll_media": {"text": text, "emoji": {}}}));
+    let poll = json!({"question": {"text": "/forget confirm"}, "answers": answers});
+    assert_eq!(taken(json!({"poll": poll})).unwrap().text, "📊 /forget confirm\n- tea\n- rum");
+}
+
+#[test]
+fn what_is_meant_for_it_and_cannot_be_read_is_of_an_unknown_kind() {
+    for fields in [
+        json!({"mention_roles": ["5"]}),
+        json!({"type": 19, "mentions": [user(9)], "referenced_message": by(9, "hi"), "hologram": {}}),
+        json!({"type": 300, "mentions": [user(9)]}),
+        forward_of(json!({"hologram": {}})),
+    ] {
+        assert_eq!(taken(fields.clone()).unwrap().media, [media::UNKNOWN], "{fields}");
+    }
+    assert_eq!(taken(json!({"content": "<@9>", "mentions": [user(9)]})).unwrap().media, []);
+}
+
+#[test]
+fn a_part_in_an_unknown_form_does_not_cost_the_words() {
+    let parts = "attachments embeds components poll sticker_items member mentions \
+        referenced_message message_snapshots channel_type";
+    for part in parts.split(' ') {
+        for odd in [json!(null), json!("new"), json!([7, null]), json!({"a": []})] {
+            assert_eq!(taken(json!({"content": "help", part: odd})).unwrap().text, "help");
+        }
+    }
+}
+
+#[test]
+fn only_a_channel_with_the_bot_alone_is_a_dm() {
+    let is_dm = |fields| chat(&from_value(posted(fields)).unwrap()).is_dm();
+    assert!(is_dm(json!({})) && is_dm(json!({"channel_type": 1})));
+    assert!(!is_dm(json!({"channel_type": 3})) && !is_dm(json!({"guild_id": "50"})));
 }
 
 #[test]
 fn attachments_are_media_and_embeds_are_not() {
-    let file = |mime_type: &str| json!({"id": "1", "filename": "f", "size": 5, "url": "given", "proxy_url": "", "content_type": mime_type});
     let files = ["image/png", "audio/ogg", "application/pdf"].map(file);
     let media = taken(json!({"attachments": files, "embeds": [{"image": {"url": "chosen"}}]}))
         .unwrap()
@@ -101,11 +195,13 @@ fn attachments_are_media_and_embeds_are_not() {
         seen,
         [(MediaKind::Photo, "given"), (MediaKind::Voice, "given"), (MediaKind::Other, "")]
     );
+    let paste = json!({"attachments": [{"filename": "message.txt", "size": 5, "url": "given"}]});
+    assert_eq!(taken(paste).unwrap().media[0].kind, MediaKind::Text);
 }
 
 #[test]
 fn only_a_person_s_own_change_is_an_edit() {
-    let edited = |update| Some(as_edited(&from_value(update).unwrap())?.content);
+    let edited = |update| from_value(update).ok().filter(is_edited)?.body.content;
     let at = "2026-01-01T00:01:00Z";
     assert_eq!(
         edited(posted(json!({"content": "new", "edited_timestamp": at}))),

@@ -4,20 +4,21 @@ use std::sync::Arc;
 
 use serenity::{
     all::{
-        ChannelId, CommandOptionType, CreateCommand, CreateCommandOption,
+        ChannelId, ChannelType, CommandOptionType, CreateCommand, CreateCommandOption,
         CreateInteractionResponse, CreateInteractionResponseMessage, GuildId, Interaction,
-        InteractionId, Member, User,
+        InteractionContext, InteractionId, Member, PartialChannel, User,
     },
-    http::{LightMethod, Request, Route},
+    http::{LightMethod, Route},
 };
 use tracing::warn;
 
 use super::{
+    failure::Failure,
     ids,
-    rest::{Failure, Rest},
+    rest::{Rest, request},
 };
 use crate::{
-    chat::{Command, Language, MenuItem, Sender, Time},
+    chat::{ChatId, Command, Language, MenuItem, Sender, Time},
     platform::{backoff::Backoff, text::shortened},
 };
 
@@ -25,24 +26,25 @@ const LONGEST_DESCRIPTION: usize = 100;
 
 /// One use of a command or a button.
 pub struct Invocation {
-    id: InteractionId,
+    pub id: InteractionId,
     pub token: String,
     pub from: Sender,
+    pub chat: ChatId,
     pub server: Option<GuildId>,
     pub channel: ChannelId,
     pub text: String,
     pub at: Time,
 }
 
-/// Shows "thinking…" until the answer comes; in a server, to the asker alone.
+/// Shows "thinking…" until the answer comes; outside the bot's DM, to the asker alone.
 /// `None` if it cannot be answered, in which case Discord tells the person so.
 pub async fn defer(rest: Arc<Rest>, interaction: Interaction) -> Option<Invocation> {
     let invocation = invocation(interaction)?;
-    let thinking = CreateInteractionResponseMessage::new().ephemeral(invocation.server.is_some());
+    let thinking = CreateInteractionResponseMessage::new().ephemeral(!invocation.chat.is_dm());
     let thinking = CreateInteractionResponse::Defer(thinking);
-    let (id, token) = (invocation.id, &invocation.token);
-    let request = rest.unlimited.create_interaction_response(id, token, &thinking, Vec::new());
-    if let Err(failure) = rest.call_at_once(request).await {
+    let route =
+        Route::InteractionResponse { interaction_id: invocation.id, token: &invocation.token };
+    if let Err(failure) = rest.perform(request(LightMethod::Post, route, &thinking, None)).await {
         warn!("could not acknowledge a command on Discord: {}", failure.error.cause());
         return None;
     }
@@ -57,16 +59,33 @@ fn invocation(interaction: Interaction) -> Option<Invocation> {
             let text = format!("/{} {}", it.data.name, argument.unwrap_or_default());
             let from = sender(&it.user, it.member.as_deref(), &it.locale);
             let (server, channel, text) = (it.guild_id, it.channel_id, text.trim_end().to_owned());
-            Invocation { id: it.id, token: it.token, from, server, channel, text, at }
+            let chat = chat(&from, channel, is_own_dm(server, it.context, it.channel.as_ref()));
+            Invocation { id: it.id, token: it.token, from, chat, server, channel, text, at }
         }
         Interaction::Component(it) => {
             let from = sender(&it.user, it.member.as_ref(), &it.locale);
             let (server, channel, text) = (it.guild_id, it.channel_id, it.data.custom_id);
-            Invocation { id: it.id, token: it.token, from, server, channel, text, at }
+            let chat = chat(&from, channel, is_own_dm(server, it.context, it.channel.as_ref()));
+            Invocation { id: it.id, token: it.token, from, chat, server, channel, text, at }
         }
         _ => return None,
     };
     Command::parse(&invocation.text).is_some().then_some(invocation)
+}
+
+/// A group DM, or a DM between two people, has no server either.
+fn is_own_dm(
+    server: Option<GuildId>,
+    context: Option<InteractionContext>,
+    channel: Option<&PartialChannel>,
+) -> bool {
+    server.is_none()
+        && context.is_none_or(|context| context == InteractionContext::BotDm)
+        && channel.is_none_or(|channel| channel.kind == ChannelType::Private)
+}
+
+fn chat(from: &Sender, channel: ChannelId, is_own_dm: bool) -> ChatId {
+    if is_own_dm { ChatId::Dm(from.id) } else { ChatId::Group(ids::group(channel)) }
 }
 
 fn sender(user: &User, member: Option<&Member>, locale: &str) -> Sender {
@@ -82,19 +101,21 @@ pub async fn publish_menu(rest: &Rest, menu: &[MenuItem]) {
         if !failure.is_passing() {
             return warn!("Discord refused the slash commands: {}", failure.error.cause());
         }
-        tokio::time::sleep(backoff.next_pause()).await;
+        tokio::time::sleep(backoff.next_pause().max(failure.retry_after().unwrap_or_default()))
+            .await;
     }
 }
 
 async fn put_commands(rest: &Rest, commands: &[CreateCommand]) -> Result<(), Failure> {
     let route = Route::Commands { application_id: rest.application_id().await? };
-    let request = Request::new(route, LightMethod::Put).body(serde_json::to_vec(commands).ok());
-    rest.call(rest.http.request(request)).await.map(drop)
+    rest.perform(request(LightMethod::Put, route, &commands, None)).await
 }
 
 fn command(item: &MenuItem) -> Option<CreateCommand> {
     let default = shortened(&item.descriptions.first()?.1, LONGEST_DESCRIPTION);
-    let mut command = CreateCommand::new(item.name.as_str()).description(&default);
+    let mut command = CreateCommand::new(item.name.as_str())
+        .description(&default)
+        .contexts(vec![InteractionContext::Guild, InteractionContext::BotDm]);
     let mut option = CreateCommandOption::new(CommandOptionType::String, "text", default);
     for (language, description) in &item.descriptions {
         let description = shortened(description, LONGEST_DESCRIPTION);

@@ -1,17 +1,24 @@
-//! Discord, through serenity's HTTP client and model, and a gateway connection of our own.
+//! Discord, through serenity's requests, builders and events, over connections of our own.
 
+mod backlog;
 mod check;
+mod content;
 mod directory;
+mod dm_channels;
+mod failure;
 mod format;
 mod gateway;
+mod handover;
 mod history;
 mod ids;
 mod incoming;
 mod intake;
 mod interactions;
+mod limits;
 mod rest;
 mod send;
 mod socket;
+mod wire;
 
 use std::{sync::Arc, time::Duration};
 

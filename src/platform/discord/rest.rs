@@ -1,77 +1,39 @@
-//! Calls to Discord's HTTP API: where they go, their limits, and what each failure means.
+//! Calls to Discord's HTTP API. serenity builds each request, and it is made and judged here.
 
-use std::time::Duration;
+use std::{sync::OnceLock, time::Duration};
 
-use governor::{DefaultDirectRateLimiter, RateLimiter};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serenity::{
-    all::{ApplicationFlags, ApplicationId, ChannelId},
-    http::{ErrorResponse, Http, HttpBuilder, HttpError, LightMethod, Request, Route},
+    all::{ApplicationFlags, ApplicationId, CreateAttachment},
+    http::{LightMethod, Multipart, MultipartUpload, Request, Route},
 };
+use telegram_reqwest::{Client, Response, StatusCode, Url, header::CONTENT_TYPE};
+use tokio::time::timeout;
 
-use super::ids;
+use super::{
+    dm_channels::DmChannels,
+    failure::{Complaint, Failure},
+    limits::Limits,
+};
 use crate::{
-    chat::{ChatId, PersonId},
     config::{DiscordSettings, Secret},
-    platform::{
-        Fatal, SendError, backoff::Backoff, http, pace::overall, recent::Recent, text::shortened,
-    },
+    platform::{Fatal, SendError, backoff::Backoff, http},
 };
 
+/// For the status, and again for the body.
 const ANSWER_WITHIN: Duration = Duration::from_secs(10);
+/// Several times a page of the longest messages.
+const LARGEST_ANSWER: usize = 16 << 20;
 const ATTEMPTS: usize = 4;
 
-pub const TOKEN_REJECTED: &str = "Discord rejected discord.token; in the Developer Portal, open \
-    the application's Bot page, choose Reset Token and copy the new one";
-
-pub const NO_CONTENT_INTENT: &str = "[groups] has `interject` or responds to its name, which needs \
-    Discord's Message Content intent; switch it on at the application's Bot page in the Developer \
-    Portal, or take those settings out";
-
-/// Unknown channel, unknown user, no access, no permission, and the two ways to refuse a DM.
-const CLOSED_DOORS: [isize; 6] = [10003, 10013, 50001, 50013, 50007, 50278];
-/// A rate limit that comes with status 400.
-const OPENING_DMS_TOO_FAST: isize = 40003;
-
 pub struct Rest {
-    pub http: Http,
-    /// For interactions. They are outside the bot's rate limits, and serenity's limiter
-    /// would keep a bucket for each of them for ever.
-    pub unlimited: Http,
-    /// Sends no token.
-    pub client: telegram_reqwest::Client,
+    /// Sends no token by itself.
+    pub client: Client,
     pub token: Secret,
-    /// Discord takes 50 requests a second.
-    pace: DefaultDirectRateLimiter,
-    dm_channels: Recent<PersonId, ChannelId>,
-}
-
-#[derive(Debug)]
-pub struct Failure {
-    /// Discord's own code for it.
-    pub code: Option<isize>,
-    pub is_unauthorized: bool,
-    pub error: SendError,
-}
-
-impl Failure {
-    pub fn is_passing(&self) -> bool {
-        matches!(self.error, SendError::NotSent { .. } | SendError::Unknown(_))
-    }
-
-    /// For a call that comes before the message itself, which so has surely not been sent.
-    pub fn before_sending(self) -> SendError {
-        match self.error {
-            SendError::Unknown(cause) => SendError::NotSent { cause, retry_after: None },
-            error => error,
-        }
-    }
-}
-
-impl From<SendError> for Failure {
-    fn from(error: SendError) -> Self {
-        Self { code: None, is_unauthorized: false, error }
-    }
+    pub api_url: Option<Url>,
+    pub dm_channels: DmChannels,
+    application_id: OnceLock<ApplicationId>,
+    limits: Limits,
 }
 
 #[derive(Deserialize)]
@@ -98,112 +60,121 @@ impl Rest {
             let cure = "copy it whole from the application's Bot page in the Developer Portal";
             Fatal(format!("discord.token is not a bot token; {cure}"))
         })?;
-        let client = http::client("discord", None)?;
-        let api_url =
-            settings.api_url.as_ref().map(|url| http::api_url("discord", url)).transpose()?;
-        let builder = || {
-            let builder = HttpBuilder::new(token.expose()).client(client.clone());
-            match &api_url {
-                // With its limiter on, serenity ignores the proxy and calls discord.com.
-                Some(url) => builder.proxy(url.as_str()).ratelimiter_disabled(true),
-                None => builder,
-            }
-        };
+        let api_url = settings.api_url.as_ref().map(|url| http::api_url("discord", url));
         Ok(Self {
-            http: builder().build(),
-            unlimited: builder().ratelimiter_disabled(true).build(),
-            client,
+            client: http::client("discord", settings.proxy.as_ref())?,
             token,
-            pace: RateLimiter::direct(overall(settings.calls_a_second, 40)),
-            dm_channels: Recent::default(),
+            api_url: api_url.transpose()?,
+            dm_channels: DmChannels::default(),
+            application_id: OnceLock::new(),
+            limits: Limits::new(settings.calls_a_second),
         })
     }
 
-    pub async fn call<T>(
-        &self,
-        request: impl Future<Output = serenity::Result<T>>,
-    ) -> Result<T, Failure> {
-        self.pace.until_ready().await;
-        self.call_at_once(request).await
-    }
-
-    pub async fn call_at_once<T>(
-        &self,
-        request: impl Future<Output = serenity::Result<T>>,
-    ) -> Result<T, Failure> {
-        let answer = tokio::time::timeout(ANSWER_WITHIN, request).await;
-        answer.map_err(|_| http::no_answer(ANSWER_WITHIN))?.map_err(|error| self.failure(error))
-    }
-
     /// Reads the answer as a `T` of our own, which asks less of it than serenity's type does.
+    pub async fn fetch<T: DeserializeOwned>(&self, request: Request<'_>) -> Result<T, Failure> {
+        let body = body_of(self.call(request).await?).await?;
+        serde_json::from_slice(&body).map_err(|_| Failure::unreadable())
+    }
+
     pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
-        self.call(self.http.fire(Request::new(route, LightMethod::Get))).await
+        self.fetch(Request::new(route, LightMethod::Get)).await
+    }
+
+    /// For a call that is made for its effect, which Discord's status confirms whatever the body.
+    pub async fn perform(&self, request: Request<'_>) -> Result<(), Failure> {
+        let response = self.call(request).await?;
+        let is_confirmed = is_from_discord(&response);
+        // Read to its end, it leaves the connection fit for the next call.
+        tokio::spawn(body_of(response));
+        if is_confirmed { Ok(()) } else { Err(Failure::unreadable()) }
+    }
+
+    pub async fn gateway_url(&self) -> Result<String, Failure> {
+        #[derive(Deserialize)]
+        struct Gateway {
+            url: String,
+        }
+
+        Ok(self.get::<Gateway>(Route::Gateway).await?.url)
     }
 
     pub async fn application(&self) -> Result<Application, Failure> {
-        let application: Application = self.get(Route::Oauth2ApplicationCurrent).await?;
-        self.unlimited.set_application_id(application.id);
-        Ok(application)
+        self.get(Route::Oauth2ApplicationCurrent).await
     }
 
     pub async fn application_id(&self) -> Result<ApplicationId, Failure> {
-        match self.unlimited.application_id() {
-            Some(id) => Ok(id),
-            None => Ok(self.application().await?.id),
+        match self.application_id.get() {
+            Some(&id) => Ok(id),
+            None => Ok(self.note_application_id(self.application().await?.id)),
         }
     }
 
-    pub async fn channel(&self, chat: ChatId) -> Result<ChannelId, Failure> {
-        #[derive(Deserialize)]
-        struct Opened {
-            id: ChannelId,
+    pub fn note_application_id(&self, id: ApplicationId) -> ApplicationId {
+        *self.application_id.get_or_init(|| id)
+    }
+
+    /// One request. The time limit begins only as it leaves.
+    async fn call(&self, request: Request<'_>) -> Result<Response, Failure> {
+        let allowance = self.limits.on(&request);
+        allowance.take_turn().await?;
+        let authorization = format!("Bot {}", self.token.expose());
+        let request = request
+            .build(&self.client, &authorization, self.api_url.as_ref().map(Url::as_str))
+            .map_err(|_| SendError::Refused("the request is malformed".to_owned()))?;
+        let response = in_time(request.send()).await?;
+        allowance.note(response.headers());
+        if response.status().is_success() {
+            return Ok(response);
         }
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = body_of(response).await.unwrap_or_default();
+        let complaint: Complaint = serde_json::from_slice(&body).unwrap_or_default();
+        Err(match status {
+            StatusCode::TOO_MANY_REQUESTS => allowance.exceeded(&headers, &complaint),
+            _ => Failure::refusal(status, &complaint, &self.token),
+        })
+    }
+}
 
-        let person = match chat {
-            ChatId::Group(group) => return Ok(ids::snowflake(group.number)),
-            ChatId::Dm(person) => person,
-        };
-        if let Some(channel) = self.dm_channels.get(&person) {
-            return Ok(channel);
+/// A request that carries `payload`, and with it the file that the payload declares.
+pub fn request<'a>(
+    method: LightMethod,
+    route: Route<'a>,
+    payload: &impl Serialize,
+    file: Option<&CreateAttachment>,
+) -> Request<'a> {
+    let (request, json) = (Request::new(route, method), serde_json::to_string(payload).ok());
+    let Some(file) = file else { return request.body(json.map(String::into_bytes)) };
+    let upload = MultipartUpload::Attachments(vec![file.clone()]);
+    request.multipart(Some(Multipart { upload, fields: Vec::new(), payload_json: json }))
+}
+
+/// Something in between may answer 200 with a page of its own, and pass nothing on.
+fn is_from_discord(response: &Response) -> bool {
+    let kind = response.headers().get(CONTENT_TYPE);
+    response.status() == StatusCode::NO_CONTENT
+        || response.headers().contains_key("x-ratelimit-bucket")
+        || kind.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
+}
+
+async fn body_of(mut response: Response) -> Result<Vec<u8>, Failure> {
+    let read = async {
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await? {
+            if body.len() + chunk.len() > LARGEST_ANSWER {
+                return Ok(None);
+            }
+            body.extend_from_slice(&chunk);
         }
-        let body = serde_json::json!({"recipient_id": person.number.cast_unsigned().to_string()});
-        let request = Request::new(Route::UserMeDmChannels, LightMethod::Post)
-            .body(Some(body.to_string().into()));
-        let opened: Opened = self.call(self.http.fire(request)).await?;
-        self.note_dm_channel(person, opened.id);
-        Ok(opened.id)
-    }
+        Ok(Some(body))
+    };
+    in_time(read).await?.ok_or_else(Failure::unreadable)
+}
 
-    pub fn note_dm_channel(&self, person: PersonId, channel: ChannelId) {
-        self.dm_channels.insert(person, channel);
-    }
-
-    fn failure(&self, error: serenity::Error) -> Failure {
-        match error {
-            serenity::Error::Http(HttpError::UnsuccessfulRequest(answer)) => self.refusal(&answer),
-            serenity::Error::Http(HttpError::Request(error)) => http::failure(&error).into(),
-            // A parser's complaint may quote a message.
-            _ => SendError::Unknown("the answer was not Discord's".to_owned()).into(),
-        }
-    }
-
-    fn refusal(&self, answer: &ErrorResponse) -> Failure {
-        let (status, code) = (answer.status_code.as_u16(), answer.error.code);
-        let cause = match code {
-            ..0 => answer.status_code.to_string(),
-            _ => format!("{} ({code})", shortened(&self.token.scrub(&answer.error.message), 200)),
-        };
-        let error = match status {
-            _ if CLOSED_DOORS.contains(&code) => SendError::Unreachable(cause),
-            _ if code == OPENING_DMS_TOO_FAST => SendError::NotSent { cause, retry_after: None },
-            // serenity drops a 429's `retry_after`, and waits it out only with its limiter on.
-            401 | 429 => SendError::NotSent { cause, retry_after: None },
-            // Without a code of Discord's it comes from something in between, and may pass.
-            400..500 if code >= 0 || status == 413 => SendError::Refused(cause),
-            _ => SendError::Unknown(cause),
-        };
-        Failure { code: Some(code), is_unauthorized: status == 401, error }
-    }
+async fn in_time<T>(step: impl Future<Output = telegram_reqwest::Result<T>>) -> Result<T, Failure> {
+    let outcome = timeout(ANSWER_WITHIN, step).await.map_err(|_| http::no_answer(ANSWER_WITHIN))?;
+    Ok(outcome.map_err(|error| http::failure(&error))?)
 }
 
 /// Only a few, since every chat's messages wait meanwhile.
@@ -247,11 +218,7 @@ mod tests {
     }
 
     #[test]
-    fn with_an_api_url_no_client_can_reach_the_real_service() {
-        let rest = rest("Bot a.b.c", "http://127.0.0.1:1").unwrap();
-        assert_eq!(rest.token.expose(), "a.b.c");
-        for http in [rest.http, rest.unlimited] {
-            assert!(http.proxy.is_some() && http.ratelimiter.is_none());
-        }
+    fn a_token_may_be_given_with_its_prefix() {
+        assert_eq!(rest("Bot a.b.c", "http://127.0.0.1:1").unwrap().token.expose(), "a.b.c");
     }
 }

@@ -2,15 +2,19 @@
 
 use std::{sync::Arc, time::Duration};
 
-use serenity::all::{
-    ButtonStyle, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
-    CreateInteractionResponseFollowup, CreateMessage, EditInteractionResponse, MessageReference,
-    MessageReferenceKind, Nonce, UserId,
+use serenity::{
+    all::{
+        ButtonStyle, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment,
+        CreateButton, CreateInteractionResponseFollowup, CreateMessage, EditInteractionResponse,
+        MessageReference, MessageReferenceKind, Nonce, UserId,
+    },
+    http::{LightMethod, Request, Route},
 };
 
 use super::{
+    failure::Failure,
     format, ids,
-    rest::{Failure, Rest},
+    rest::{Rest, request},
 };
 use crate::{
     chat::{Button, ChatId, Interaction, MessageId, Outgoing},
@@ -27,7 +31,7 @@ const BUTTONS_IN_A_ROW: usize = 5;
 const ROWS: usize = 5;
 
 /// A reply needs the permission Read Message History.
-const MAY_NOT_REPLY: isize = 160_002;
+const MAY_NOT_REPLY: u32 = 160_002;
 
 pub struct Sender {
     rest: Arc<Rest>,
@@ -60,7 +64,6 @@ impl Sender {
         let Some(interaction) = &message.interaction else {
             return self.post(message, body, nonce).await;
         };
-        self.rest.application_id().await.map_err(Failure::before_sending)?;
         match self.answer(message, interaction, body.clone(), nonce).await {
             Ok(()) => Ok(()),
             Err(failure) if failure.is_passing() && !failure.is_unauthorized => Err(failure.error),
@@ -71,30 +74,35 @@ impl Sender {
     }
 
     pub async fn typing(&self, chat: ChatId) -> Result<(), Failure> {
-        let channel = self.rest.channel(chat).await?;
-        self.rest.call(self.rest.http.broadcast_typing(channel)).await
+        let typing =
+            |channel_id| Request::new(Route::ChannelTyping { channel_id }, LightMethod::Post);
+        self.rest.in_channel(chat, |channel| self.rest.perform(typing(channel))).await
     }
 
     async fn post(&self, message: &Outgoing, body: Body, nonce: &str) -> Result<(), SendError> {
         let (rest, chat) = (&self.rest, message.place.chat);
-        let channel = rest.channel(chat).await.map_err(Failure::before_sending)?;
         self.pace.wait_for_turn(chat).await;
         let alone = CreateMessage::new()
             .content(body.content)
             .allowed_mentions(body.mentions)
             .components(body.rows)
-            .files(body.files.clone())
+            .files(body.file.clone())
             .nonce(Nonce::String(nonce.to_owned()))
             .enforce_nonce(true);
-        let post = async |payload: CreateMessage| {
-            rest.call(rest.http.send_message(channel, body.files.clone(), &payload)).await.map(drop)
+        let post = |channel_id, reply_to: Option<MessageId>| {
+            let payload = match reply_to {
+                Some(id) => alone.clone().reference_message(reference(channel_id, id)),
+                None => alone.clone(),
+            };
+            let route = Route::ChannelMessages { channel_id };
+            rest.perform(request(LightMethod::Post, route, &payload, body.file.as_ref()))
         };
-        let outcome = match message.reply_to.filter(|_| body.is_first) {
-            Some(id) => match post(alone.clone().reference_message(reference(channel, id))).await {
-                Err(failure) if failure.code == Some(MAY_NOT_REPLY) => post(alone).await,
-                outcome => outcome,
-            },
-            None => post(alone).await,
+        let reply_to = message.reply_to.filter(|_| body.is_first);
+        let outcome = match rest.in_channel(chat, |channel| post(channel, reply_to)).await {
+            Err(Failure { code: Some(MAY_NOT_REPLY), .. }) => {
+                rest.in_channel(chat, |channel| post(channel, None)).await
+            }
+            outcome => outcome,
         };
         outcome.map_err(|failure| failure.error)
     }
@@ -107,24 +115,25 @@ impl Sender {
         body: Body,
         nonce: &str,
     ) -> Result<(), Failure> {
-        let (rest, Body { content, mentions, rows, files, is_first }) = (&self.rest, body);
+        let (rest, Body { content, mentions, rows, file, is_first }) = (&self.rest, body);
+        let application_id = rest.application_id().await.map_err(Failure::before_sending)?;
         if is_first && self.first_answers.get(token).is_none_or(|first| first == nonce) {
             self.first_answers.insert(token.clone(), nonce.to_owned());
             let edit = EditInteractionResponse::new();
             let edit = edit.content(content).allowed_mentions(mentions).components(rows);
-            let edit = files.iter().cloned().fold(edit, EditInteractionResponse::new_attachment);
-            let request = rest.unlimited.edit_original_interaction_response(token, &edit, files);
-            return rest.call_at_once(request).await.map(drop);
+            let edit = file.iter().cloned().fold(edit, EditInteractionResponse::new_attachment);
+            let route = Route::WebhookOriginalInteractionResponse { application_id, token };
+            return rest.perform(request(LightMethod::Patch, route, &edit, file.as_ref())).await;
         }
         let followup = CreateInteractionResponseFollowup::new()
             .content(content)
             .allowed_mentions(mentions)
             .components(rows)
-            .files(files.clone())
+            .files(file.clone())
             .ephemeral(!message.place.chat.is_dm());
         self.pace.wait_for_turn(message.place.chat).await;
-        let request = rest.unlimited.create_followup_message(token, &followup, files);
-        rest.call_at_once(request).await.map(drop)
+        let route = Route::WebhookFollowupMessages { application_id, token };
+        rest.perform(request(LightMethod::Post, route, &followup, file.as_ref())).await
     }
 }
 
@@ -134,21 +143,19 @@ struct Body {
     content: String,
     mentions: CreateAllowedMentions,
     rows: Vec<CreateActionRow>,
-    files: Vec<CreateAttachment>,
+    file: Option<CreateAttachment>,
     is_first: bool,
 }
 
 impl Body {
     fn new(message: &Outgoing, page: &Page) -> Self {
         let pinged = message.ping.iter().map(|ping| ids::snowflake::<UserId>(ping.person.number));
-        let file = message.attachment.iter().filter(|_| page.is_last);
+        let file = message.attachment.as_ref().filter(|_| page.is_last);
         Self {
             content: format::content(page),
             mentions: CreateAllowedMentions::new().users(pinged).replied_user(false),
             rows: if page.is_last { rows(&message.buttons) } else { Vec::new() },
-            files: file
-                .map(|it| CreateAttachment::bytes(it.content.as_bytes(), &it.name))
-                .collect(),
+            file: file.map(|it| CreateAttachment::bytes(it.content.as_bytes(), &it.name)),
             is_first: page.is_first,
         }
     }

@@ -1,53 +1,63 @@
-//! One WebSocket to the gateway: JSON out, serenity's events in.
+//! One WebSocket to the gateway: JSON out, events in.
 
 use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
 use serde::Deserialize;
-use serde_json::{Value, json};
-use serenity::{all::GatewayEvent, constants::Opcode};
-use tokio::{net::TcpStream, time::timeout};
+use serde_json::{Value, json, value::RawValue};
+use serenity::{
+    all::{Event, GatewayEvent},
+    constants::{Opcode, USER_AGENT},
+};
+use telegram_reqwest::{Client, StatusCode, Upgraded, header};
+use tokio::time::timeout;
 use tokio_tungstenite::{
-    MaybeTlsStream, WebSocketStream, connect_async,
+    WebSocketStream,
     tungstenite::{
         Message,
-        protocol::{CloseFrame, frame::coding::CloseCode},
+        handshake::{client::generate_key, derive_accept_key},
+        protocol::{CloseFrame, Role, frame::coding::CloseCode},
     },
 };
 use tracing::warn;
 
-use super::rest::{NO_CONTENT_INTENT, TOKEN_REJECTED};
-use crate::platform::Fatal;
+use super::{
+    failure::{NO_CONTENT_INTENT, TOKEN_REJECTED},
+    wire::Posted,
+};
+use crate::platform::{Fatal, http};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(15);
+const HELLO_WITHIN: Duration = Duration::from_secs(15);
 const WRITE_WITHIN: Duration = Duration::from_secs(10);
 const CLOSE_WITHIN: Duration = Duration::from_secs(1);
 
-/// The rest are not even parsed; a large server's first event takes megabytes.
-const WANTED: [&str; 8] = [
-    "READY",
-    "RESUMED",
-    "MESSAGE_CREATE",
-    "MESSAGE_UPDATE",
-    "MESSAGE_DELETE",
-    "MESSAGE_DELETE_BULK",
-    "MESSAGE_REACTION_ADD",
-    "INTERACTION_CREATE",
-];
-
-pub struct Socket(WebSocketStream<MaybeTlsStream<TcpStream>>);
+pub struct Socket {
+    stream: WebSocketStream<Upgraded>,
+    pub between_heartbeats: Duration,
+}
 
 pub struct Frame {
     pub sequence: Option<u64>,
     /// `None` for one that is of no use to us.
-    pub event: Option<GatewayEvent>,
+    pub payload: Option<Payload>,
+}
+
+pub enum Payload {
+    Message(Box<Posted>),
+    Update(Box<Posted>),
+    Other(Box<GatewayEvent>),
 }
 
 /// Why a connection is over.
+#[derive(Debug, thiserror::Error)]
 pub enum Ended {
     /// The session may be resumed.
+    #[error("{0}")]
     Dropped(String),
+    #[error("the session has ended")]
     SessionLost,
+    #[error(transparent)]
     Fatal(Fatal),
 }
 
@@ -73,25 +83,32 @@ impl Ended {
 }
 
 impl Socket {
-    pub async fn open(url: &str) -> Result<Self, Ended> {
-        let mut url = telegram_reqwest::Url::parse(url).map_err(Ended::dropped)?;
-        url.set_query(Some("v=10&encoding=json"));
-        let opened = timeout(CONNECT_WITHIN, connect_async(url)).await;
-        let (stream, _) =
-            opened.map_err(|_| Ended::dropped("no answer"))?.map_err(Ended::dropped)?;
-        Ok(Self(stream))
+    /// Returns once the gateway has said hello.
+    pub async fn open(client: &Client, url: &str) -> Result<Self, Ended> {
+        let upgraded = timeout(CONNECT_WITHIN, upgrade(client, url)).await;
+        let upgraded = upgraded.map_err(|_| Ended::dropped("no answer"))??;
+        let stream = WebSocketStream::from_raw_socket(upgraded, Role::Client, None).await;
+        let mut socket = Self { stream, between_heartbeats: Duration::ZERO };
+        let first = timeout(HELLO_WITHIN, socket.receive()).await.ok().transpose()?;
+        if let Some(Payload::Other(event)) = first.and_then(|frame| frame.payload)
+            && let GatewayEvent::Hello(millis) = *event
+        {
+            socket.between_heartbeats = Duration::from_millis(millis.clamp(100, 600_000));
+            return Ok(socket);
+        }
+        Err(Ended::dropped("it did not say hello"))
     }
 
     pub async fn send(&mut self, op: Opcode, data: Value) -> Result<(), Ended> {
         let text = json!({"op": op, "d": data}).to_string();
-        let written = timeout(WRITE_WITHIN, self.0.send(Message::Text(text))).await;
+        let written = timeout(WRITE_WITHIN, self.stream.send(Message::Text(text))).await;
         written.map_err(|_| Ended::dropped("it takes no more data"))?.map_err(Ended::dropped)
     }
 
     /// Safe to cancel.
     pub async fn receive(&mut self) -> Result<Frame, Ended> {
         loop {
-            match self.0.next().await.transpose().map_err(Ended::dropped)? {
+            match self.stream.next().await.transpose().map_err(Ended::dropped)? {
                 Some(Message::Text(text)) => return read(&text),
                 Some(Message::Close(Some(why))) => {
                     return Err(Ended::by_close_code(why.code.into()));
@@ -105,29 +122,63 @@ impl Socket {
     /// Ends the session, so that the bot shows as offline at once.
     pub async fn close(mut self) {
         let goodbye = CloseFrame { code: CloseCode::Normal, reason: "".into() };
-        let _ = timeout(CLOSE_WITHIN, self.0.close(Some(goodbye))).await;
+        let _ = timeout(CLOSE_WITHIN, self.stream.close(Some(goodbye))).await;
     }
 }
 
+/// The HTTP client makes the connection, so that it has the proxy and the trust of any other call.
+async fn upgrade(client: &Client, url: &str) -> Result<Upgraded, Ended> {
+    let mut url = telegram_reqwest::Url::parse(url).map_err(Ended::dropped)?;
+    let scheme = url.scheme().replace("ws", "http");
+    url.set_scheme(&scheme).map_err(|()| Ended::dropped("its address is no WebSocket's"))?;
+    url.set_query(Some("v=10&encoding=json"));
+    let failed = |error| Ended::dropped(http::failure(&error).cause());
+    let key = generate_key();
+    let request = (client.get(url))
+        .header(header::USER_AGENT, USER_AGENT)
+        .header(header::CONNECTION, "Upgrade")
+        .header(header::UPGRADE, "websocket")
+        .header(header::SEC_WEBSOCKET_VERSION, "13")
+        .header(header::SEC_WEBSOCKET_KEY, &key);
+    let response = request.send().await.map_err(failed)?;
+    let accept = response.headers().get(header::SEC_WEBSOCKET_ACCEPT);
+    let is_accepted = accept.is_some_and(|accept| *accept == derive_accept_key(key.as_bytes()));
+    match response.status() {
+        StatusCode::SWITCHING_PROTOCOLS if is_accepted => response.upgrade().await.map_err(failed),
+        status => Err(Ended::dropped(format!("no WebSocket, but status {status}"))),
+    }
+}
+
+/// A parser's complaint may quote a message, so it is never passed on.
 fn read(text: &str) -> Result<Frame, Ended> {
     #[derive(Deserialize)]
-    struct Envelope {
+    struct Envelope<'a> {
         s: Option<u64>,
         t: Option<String>,
+        #[serde(borrow)]
+        d: Option<&'a RawValue>,
     }
 
-    // A parser's complaint may quote a message, so it is never passed on.
-    let Envelope { s: sequence, t: name } =
+    let Envelope { s: sequence, t: name, d: data } =
         serde_json::from_str(text).map_err(|_| Ended::dropped("it does not speak JSON"))?;
-    if name.as_deref().is_some_and(|name| !WANTED.contains(&name)) {
-        return Ok(Frame { sequence, event: None });
-    }
-    let event = serde_json::from_str(text).ok();
+    let posted = || serde_json::from_str(data?.get()).ok();
     // serenity calls an event that it cannot parse unknown.
-    if let Some(name) = name
-        && matches!(event, None | Some(GatewayEvent::Dispatch(_, serenity::all::Event::Unknown(_))))
-    {
+    let other = || match serde_json::from_str(text).ok()? {
+        GatewayEvent::Dispatch(_, Event::Unknown(_)) => None,
+        event => Some(Payload::Other(Box::new(event))),
+    };
+    let Some(name) = name else { return Ok(Frame { sequence, payload: other() }) };
+    let payload = match name.as_str() {
+        "MESSAGE_CREATE" => posted().map(Payload::Message),
+        // One that holds only a link's preview has no author, and is no edit.
+        "MESSAGE_UPDATE" => return Ok(Frame { sequence, payload: posted().map(Payload::Update) }),
+        "READY" | "RESUMED" | "INTERACTION_CREATE" => other(),
+        "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" | "MESSAGE_REACTION_ADD" => other(),
+        // The rest are not even parsed; a large server's first event takes megabytes.
+        _ => return Ok(Frame { sequence, payload: None }),
+    };
+    if payload.is_none() {
         warn!("skipped a {name} from Discord, which has an unknown form");
     }
-    Ok(Frame { sequence, event })
+    Ok(Frame { sequence, payload })
 }

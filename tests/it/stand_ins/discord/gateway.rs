@@ -159,6 +159,7 @@ fn hear(shared: &Shared, link: &WeakUnboundedSender<Message>, frame: Message) {
     let is_token_revoked = shared.ledger.entries().is_token_revoked;
     let mut world = shared.world();
     let grants_message_content = world.grants_message_content;
+    let url = world.gateway_url();
     let gateway = &mut world.gateway;
     if link.strong_count() == 0 || gateway.is_silent {
         return;
@@ -179,7 +180,7 @@ fn hear(shared: &Shared, link: &WeakUnboundedSender<Message>, frame: Message) {
         }
         Some(2) if wants_content && !grants_message_content => gateway.close_with(4014),
         Some(2) => {
-            gateway.identify(data, &shared.gateway_url);
+            gateway.identify(data, &url);
             shared.ledger.entries().has_signed_in = true;
         }
         Some(3) if gateway.is_live => gateway.show(data),

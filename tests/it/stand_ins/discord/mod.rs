@@ -1,13 +1,14 @@
 //! A stand-in for Discord: what people do there.
 
 mod gateway;
+mod interactions;
+mod limits;
 mod rest;
 mod rules;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Instant,
 };
 
 use axum::routing::get;
@@ -19,9 +20,12 @@ use super::{
 };
 use crate::harness::wait_for;
 pub use gateway::Gateway;
+use interactions::Interaction;
+use limits::RateLimit;
 
 /// Also the application's id.
 const BOT: i64 = 9;
+const SOMEONE_ELSE: i64 = 99;
 /// A DM's channel is the person's number plus this.
 const DM_CHANNELS: i64 = 1_000_000;
 
@@ -33,7 +37,6 @@ pub struct Discord {
 struct Shared {
     ledger: Ledger,
     world: Mutex<World>,
-    gateway_url: String,
 }
 
 #[derive(Default)]
@@ -49,19 +52,23 @@ pub struct World {
     pub commands: Vec<Value>,
     /// How often the bot has asked what a channel is.
     pub channel_look_ups: usize,
+    /// The person of each DM that the bot has asked to open.
+    pub dms_opened: Vec<i64>,
+    /// The bot knows these people's DMs only from another token, until it opens them.
+    pub foreign_dms: HashSet<i64>,
+    /// The chat of each request for history.
+    pub histories_asked: Vec<i64>,
+    /// The status with which a chat's history fails.
+    pub failing_histories: HashMap<i64, u16>,
+    /// In place of the message that has been sent.
+    pub confirmation: Option<&'static str>,
+    pub rate_limit: RateLimit,
+    /// Where it says that the gateway and the files are.
+    pub public_url: String,
     history: Vec<Value>,
     nonces: HashMap<String, Value>,
     interactions: HashMap<String, Interaction>,
     last_id: i64,
-}
-
-struct Interaction {
-    chat: i64,
-    began: Instant,
-    /// Once it has been deferred: whether its answer is ephemeral.
-    is_ephemeral: Option<bool>,
-    /// The message that took the place of "thinking…".
-    original: Option<i64>,
 }
 
 impl Shared {
@@ -85,6 +92,10 @@ impl World {
             "mention_roles": [], "attachments": [], "embeds": [],
         });
         merged(message, fields)
+    }
+
+    fn gateway_url(&self) -> String {
+        self.public_url.replacen("http", "ws", 1)
     }
 
     /// Where the message that holds `words` is in the history, and its chat.
@@ -114,6 +125,10 @@ impl Discord {
     pub const ROLE: i64 = 51;
     /// A thread in the group's channel.
     pub const THREAD: i64 = 501;
+    /// Several people, and no server.
+    pub const GROUP_DM: i64 = 502;
+    /// What the file `message.txt` holds.
+    pub const PASTE: &str = "Dear landlord, the boiler leaks.";
 
     pub fn world(&self) -> MutexGuard<'_, World> {
         self.shared.world()
@@ -121,6 +136,30 @@ impl Discord {
 
     pub fn post(&self, chat: i64, from: i64, fields: Value) {
         self.world().post(chat, from, fields);
+    }
+
+    /// Answers someone else's message that has `fields`.
+    pub fn reply_to(&self, from: i64, fields: Value, text: &str) {
+        let earlier = self.world().message(from, SOMEONE_ELSE, fields);
+        self.post(from, from, json!({"content": text, "type": 19, "referenced_message": earlier}));
+    }
+
+    /// The copy names no author, and the forward has no words of its own.
+    pub fn forward(&self, from: i64, fields: Value) {
+        let mut copy = self.world().message(Self::GROUP, SOMEONE_ELSE, fields);
+        let source = json!({"type": 1, "channel_id": copy["channel_id"], "message_id": copy["id"]});
+        copy.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["id", "channel_id", "author"].contains(&&**key));
+        let snapshots = json!([{"message": copy}]);
+        let fields =
+            json!({"flags": 1 << 14, "message_reference": source, "message_snapshots": snapshots});
+        self.post(from, from, fields);
+    }
+
+    pub fn attachment(&self, name: &str, mime_type: &str) -> Value {
+        let url = format!("{}/attachments/{name}?hm=sesame", self.world().public_url);
+        json!({"id": "1", "filename": name, "size": 6, "url": url, "proxy_url": "", "content_type": mime_type})
     }
 
     pub fn mention_in(&self, chat: i64, from: i64, text: &str) {
@@ -155,29 +194,6 @@ impl Discord {
         let place = merged(json!({"channel_id": channel_of(chat).to_string()}), server_of(chat));
         world.gateway.dispatch(name, merged(place, ids));
     }
-
-    fn interact(&self, from: i64, chat: i64, fields: Value) {
-        let mut world = self.world();
-        let id = world.next_id();
-        let token = format!("interaction-sesame-{id}");
-        let member =
-            json!({"user": user(from), "roles": [], "deaf": false, "mute": false, "flags": 0});
-        let who = if is_in_server(chat) {
-            json!({"member": member})
-        } else {
-            json!({"user": user(from)})
-        };
-        let interaction = json!({
-            "id": id.to_string(), "application_id": BOT.to_string(), "token": token, "version": 1,
-            "channel_id": channel_of(chat).to_string(), "locale": "en-GB", "entitlements": [],
-            "attachment_size_limit": 10_485_760,
-        });
-        let waiting =
-            Interaction { chat, began: Instant::now(), is_ephemeral: None, original: None };
-        world.interactions.insert(token, waiting);
-        let interaction = [who, server_of(chat), fields].into_iter().fold(interaction, merged);
-        world.gateway.dispatch("INTERACTION_CREATE", interaction);
-    }
 }
 
 impl Platform for Discord {
@@ -189,8 +205,8 @@ impl Platform for Discord {
 
     fn down() -> Self {
         let server = Server::reserve();
-        let gateway_url = format!("ws://{}", server.address);
-        let shared = Shared { ledger: Ledger::default(), world: Mutex::default(), gateway_url };
+        let world = World { public_url: format!("http://{}", server.address), ..World::default() };
+        let shared = Shared { ledger: Ledger::default(), world: Mutex::new(world) };
         Self { server, shared: Arc::new(shared) }
     }
 
@@ -241,9 +257,7 @@ impl Platform for Discord {
 
     fn upload(&self, from: i64, caption: &str, files: &[Upload]) {
         let attachment = |file: &Upload| {
-            let url = format!("{}/attachments/{}?hm=sesame", self.url(), file.name());
-            let mime_type = if file.is_sound() { "audio/ogg" } else { "image/jpeg" };
-            json!({"id": "1", "filename": "file", "size": 6, "url": url, "proxy_url": "", "content_type": mime_type})
+            self.attachment(&file.name(), if file.is_sound() { "audio/ogg" } else { "image/jpeg" })
         };
         let attachments = Vec::from_iter(files.iter().map(attachment));
         self.post(from, from, json!({"content": caption, "attachments": attachments}));
@@ -301,7 +315,7 @@ fn server_of(chat: i64) -> Value {
 }
 
 fn channel_of(chat: i64) -> i64 {
-    if is_in_server(chat) { chat } else { chat + DM_CHANNELS }
+    if is_in_server(chat) || chat == Discord::GROUP_DM { chat } else { chat + DM_CHANNELS }
 }
 
 fn chat_of(channel: i64) -> Option<i64> {

@@ -12,20 +12,21 @@ use axum::{
 };
 use serde_json::{Value, json};
 
-use super::{BOT, Discord, Shared, channel_of, chat_of, is_in_server, rules, user};
+use super::{BOT, Discord, Shared, channel_of, chat_of, is_in_server, limits, rules, user};
 use crate::stand_ins::{
     Fault, Platform, Upload,
     ledger::{Limit, Refusal},
     server::{Body, items, text},
 };
 
-type App = State<Arc<Shared>>;
+pub(super) type App = State<Arc<Shared>>;
 type Answer = Result<Response, Failure>;
 
 /// The status, and Discord's own code and words.
 struct Failure(u16, u32, &'static str);
 
 const UNKNOWN_CHANNEL: Failure = Failure(404, 10003, "Unknown Channel");
+const MISSING_ACCESS: Failure = Failure(403, 50001, "Missing Access");
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
@@ -39,6 +40,7 @@ impl IntoResponse for Failure {
 }
 
 pub fn router(shared: Arc<Shared>) -> Router<Arc<Shared>> {
+    let limit = from_fn_with_state(shared.clone(), limits::enforce);
     let api = Router::new()
         .route("/users/@me", get(async || Json(user(BOT))))
         .route("/users/@me/channels", post(open_dm))
@@ -47,9 +49,12 @@ pub fn router(shared: Arc<Shared>) -> Router<Arc<Shared>> {
         .route("/guilds/50/roles", get(roles))
         .route("/channels/{channel}", get(channel))
         .route("/channels/{channel}/typing", post(typing))
-        .route("/channels/{channel}/messages", get(history).post(create_message))
+        .route("/channels/{channel}/messages", get(history).post(create_message).layer(limit))
         .route_layer(from_fn_with_state(shared, authorize))
-        .route("/gateway", get(async |State(it): App| Json(json!({"url": it.gateway_url}))))
+        .route(
+            "/gateway",
+            get(async |State(it): App| Json(json!({"url": it.world().gateway_url()}))),
+        )
         .route("/interactions/{id}/{token}/callback", post(defer))
         .route("/webhooks/9/{token}/messages/@original", patch(edit_original))
         .route("/webhooks/9/{token}", post(follow_up));
@@ -75,8 +80,11 @@ async fn application(State(shared): App) -> Json<Value> {
     Json(json!({"id": BOT.to_string(), "name": "Wren", "flags": flags}))
 }
 
-async fn open_dm(body: Body) -> Json<Value> {
+async fn open_dm(State(shared): App, body: Body) -> Json<Value> {
     let person = text(&body.json["recipient_id"]).parse().unwrap();
+    let mut world = shared.world();
+    world.dms_opened.push(person);
+    world.foreign_dms.remove(&person);
     Json(json!({"id": channel_of(person).to_string(), "type": 1, "recipients": [user(person)]}))
 }
 
@@ -98,7 +106,7 @@ async fn attachment(State(shared): App, Path(name): Path<String>, headers: Heade
         shared.ledger.broke("the token was sent to the file server");
     }
     shared.ledger.entries().downloads += 1;
-    Upload::serve(&name)
+    if name == "message.txt" { Discord::PASTE.into_response() } else { Upload::serve(&name) }
 }
 
 async fn channel(State(shared): App, Path(id): Path<i64>) -> Json<Value> {
@@ -125,12 +133,19 @@ async fn history(
     if query["limit"] > 100 {
         return Err(invalid(&shared, "a page of more than 100 messages"));
     }
+    let chat = chat_in(&shared, channel.parse().unwrap())?;
+    let mut world = shared.world();
+    world.histories_asked.push(chat);
+    match world.failing_histories.get(&chat) {
+        Some(403) => return Err(MISSING_ACCESS),
+        Some(&status) => return Err(Failure(status, 0, "Server Error")),
+        None => {}
+    }
     let (after, before) = (query.get("after").copied(), query.get("before").copied());
     let ids = after.map_or(0, |after| after + 1)..before.unwrap_or(usize::MAX);
     let is_wanted = |message: &&Value| {
         message["channel_id"] == channel && ids.contains(&text(&message["id"]).parse().unwrap())
     };
-    let world = shared.world();
     let mut page: Vec<_> = world.history.iter().filter(is_wanted).collect();
     if after.is_some() {
         page.truncate(query["limit"]);
@@ -141,7 +156,7 @@ async fn history(
 }
 
 async fn create_message(State(shared): App, Path(channel): Path<i64>, body: Body) -> Answer {
-    let chat = chat_of(channel).ok_or(UNKNOWN_CHANNEL)?;
+    let chat = chat_in(&shared, channel)?;
     let mut sent = rules::read_message(chat, &body).map_err(|rule| invalid(&shared, rule))?;
     if sent.reply_to.is_some() && shared.world().forbids_replies {
         return Err(Failure(400, 160_002, "Cannot reply without permission to read history"));
@@ -165,7 +180,9 @@ async fn create_message(State(shared): App, Path(channel): Path<i64>, body: Body
             message
         })
     };
-    Ok(Fault::befall(fault, Json(message).into_response()).await)
+    let confirmation = shared.world().confirmation.map_or(message.to_string(), str::to_owned);
+    let answer = ([("content-type", "application/json")], confirmation).into_response();
+    Ok(Fault::befall(fault, answer).await)
 }
 
 async fn defer(State(shared): App, Path((_, token)): Path<(i64, String)>, body: Body) -> Answer {
@@ -202,6 +219,12 @@ async fn follow_up(State(shared): App, Path(token): Path<String>, body: Body) ->
     sent.id = text(&message["id"]).parse().unwrap();
     shared.ledger.entries().sent.push(sent);
     Ok(Json(message).into_response())
+}
+
+fn chat_in(shared: &Shared, channel: i64) -> Result<i64, Failure> {
+    let chat = chat_of(channel).ok_or(UNKNOWN_CHANNEL)?;
+    let is_shut_out = chat == Discord::GROUP_DM || shared.world().foreign_dms.contains(&chat);
+    if is_shut_out { Err(MISSING_ACCESS) } else { Ok(chat) }
 }
 
 /// The interaction's chat, and whether its first answer is ephemeral.

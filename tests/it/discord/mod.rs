@@ -1,11 +1,17 @@
 //! What only Discord has: the gateway's sessions, roles, threads and interactions.
 
+mod downtime;
+mod limits;
+mod network;
+mod reading;
+mod relay;
+
 use serde_json::json;
 
 use crate::{
     harness::wait_until,
     scene::{ANA, BO, STRANGER, Scene},
-    stand_ins::{Discord, Gateway, Platform},
+    stand_ins::{Discord, Gateway, Platform, Sent},
 };
 
 /// A chat that it knows and one that it does not both write while the connection is broken.
@@ -133,6 +139,23 @@ fn every_part_of_a_long_answer_in_a_server_is_ephemeral() {
     let last = scene.ledger().wait_for_text(Discord::GROUP, "/memory remove");
     assert_ne!(first.id, last.id);
     assert!(scene.ledger().sent_to(Discord::GROUP).iter().all(|sent| sent.is_ephemeral));
+}
+
+#[test]
+fn a_group_dm_is_not_taken_for_the_bot_s_own() {
+    let scene = Scene::<Discord>::start();
+    scene.platform.command(ANA, ANA, "remember", "I am vegetarian");
+    scene.platform.command(ANA, ANA, "forget", "");
+    let question = scene.ledger().wait_for_text(ANA, "/forget confirm");
+    scene.platform.command(ANA, Discord::GROUP_DM, "memory", "");
+    let buttons = vec!["/memory".to_owned()];
+    scene.platform.press(ANA, &Sent { chat: Discord::GROUP_DM, buttons, ..question }, "/memory");
+    wait_until("both answers", || scene.ledger().sent_to(Discord::GROUP_DM).len() == 2);
+    for answer in scene.ledger().sent_to(Discord::GROUP_DM) {
+        assert!(answer.is_ephemeral && !answer.text.contains("vegetarian"), "{answer:?}");
+    }
+    let commands = scene.platform.world().commands.clone();
+    assert!(commands.iter().all(|command| command["contexts"] == json!([0, 1])));
 }
 
 #[test]
