@@ -40,7 +40,9 @@ impl<'de> Visitor<'de> for Channel<'_> {
                 "guild" => guild = map.next_value()?,
                 "channel" => channel = map.next_value()?,
                 "messages" => {
-                    map.next_value_seed(json::each(|entry: Entry| (self.0)(entry.item())))?;
+                    map.next_value_seed(json::each(|entry: Entry| {
+                        entry.items().into_iter().try_for_each(&mut *self.0)
+                    }))?;
                 }
                 _ => drop(map.next_value::<IgnoredAny>()?),
             }
@@ -66,6 +68,14 @@ struct Entry {
     timestamp: Time,
     content: Option<String>,
     author: Author,
+    #[serde(rename = "forwardedMessage")]
+    forward: Option<Forward>,
+}
+
+/// Discord does not say who wrote it.
+#[derive(Deserialize)]
+struct Forward {
+    content: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -78,10 +88,10 @@ struct Author {
 }
 
 impl Entry {
-    fn item(self) -> Item {
+    fn items(self) -> Vec<Item> {
         // The other types carry text that the exporter made up, such as "Pinned a message."
         if !matches!(&self.kind, Id::Text(kind) if kind == "Default" || kind == "Reply") {
-            return Item::NoSpeech;
+            return vec![Item::NoSpeech];
         }
         let Author { id, name: user_name, nickname, is_bot } = self.author;
         let name = name(nickname.filter(|it| !it.is_empty()).or(user_name));
@@ -92,7 +102,10 @@ impl Entry {
         };
         let text = self.content.unwrap_or_default();
         let identity = format!("{}\n{}", self.timestamp.date_naive(), self.id);
-        let message = Message::new(identity, speaker, self.timestamp, text);
-        Item::Message(Message { author, ..message })
+        let forward = self.forward.map(|Forward { content }| {
+            Message::forward(&identity, None, self.timestamp, content.unwrap_or_default())
+        });
+        let own = Message { author, ..Message::new(identity, speaker, self.timestamp, text) };
+        own.with(forward).map(Item::Message).collect()
     }
 }

@@ -76,6 +76,16 @@ impl Message {
         Self { author: None, group_id: None, episode }
     }
 
+    /// What was passed on within the message `identity`, which is not its sender's own word.
+    fn forward(identity: &str, author: Option<String>, at: Time, text: String) -> Self {
+        Self::new(format!("{identity} forward"), Speaker::Other(name(author)), at, text)
+    }
+
+    /// A forward without a comment is one message.
+    fn with(self, forward: Option<Self>) -> impl Iterator<Item = Self> {
+        (self.has_text() || forward.is_none()).then_some(self).into_iter().chain(forward)
+    }
+
     fn has_text(&self) -> bool {
         !self.episode.text.trim().is_empty()
     }

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use proptest::{prelude::*, sample::Index, sample::select, test_runner::RngSeed};
+use serde_json::{Value, json};
 
 use super::{survey::Survey, *};
 use crate::chat::Zone;
@@ -53,6 +54,85 @@ fn an_account_gives_the_chats_that_the_person_wrote_in() {
     );
     assert_eq!(read(TELEGRAM, "telegram:102").len(), 3);
     assert!(read(TELEGRAM, "discord:101").is_empty());
+}
+
+/// Ana's messages in a Telegram chat, each with these fields, as who said what.
+fn said_on_telegram(messages: &[Value]) -> Vec<String> {
+    let messages = messages.iter().zip(1..).map(|(fields, id)| {
+        let mut message = json!({"id": id, "type": "message", "date_unixtime": 60, "from": "Ana",
+            "from_id": "user101"});
+        message.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        message
+    });
+    let chat = json!({"name": "Bo", "type": "personal_chat", "id": 102,
+        "messages": Vec::from_iter(messages)});
+    said(&chat.to_string(), "telegram:101")
+}
+
+fn said(file: &str, person: &str) -> Vec<String> {
+    let episodes = episodes(file.as_bytes(), person, "").unwrap().into_iter();
+    episodes.map(|(_, it)| format!("{:?}: {}", it.speaker, it.text)).collect()
+}
+
+#[test]
+fn rich_messages_polls_and_links_keep_their_words() {
+    let plain = |text| json!({"type": "plain", "text": text});
+    let link = json!({"type": "text_link", "href": "https://a.example", "text": plain("Miso")});
+    let rich = json!({"rtl": false, "blocks": [
+        {"type": "heading", "level": 2, "text": plain("Cats")},
+        {"type": "paragraph", "text": {"type": "concat", "text": [plain("mine is "), link]}},
+        {"type": "list", "items": [{"content": "text", "text": plain("tuna")}]},
+        {"type": "table", "rows": [{"cells": [{"text": plain("age")}, {"text": plain("3")}]}]},
+        {"type": "photo", "photo": "photos/1.jpg", "caption": {"text": plain("asleep")}},
+    ]});
+    assert_eq!(
+        said_on_telegram(&[
+            json!({"rich_message": rich}),
+            json!({"text": "", "poll": {"question": "Tea?"}}),
+            json!({"text": ["see ", {"type": "text_link", "text": "this", "href": "http://b"}]}),
+        ]),
+        [
+            "Person(\"Ana\"): Cats\nmine is Miso (https://a.example)\ntuna\nage\n3\nasleep",
+            "Person(\"Ana\"): Tea?",
+            "Person(\"Ana\"): see this (http://b)",
+        ]
+    );
+}
+
+#[test]
+fn in_no_format_is_a_forward_the_sender_s_own_word() {
+    let rich = json!({"blocks": [{"type": "paragraph", "text": "I won"}]});
+    assert_eq!(
+        said_on_telegram(&[
+            json!({"text": "look"}),
+            json!({"forwarded_from": "Cy", "rich_message": rich}),
+            json!({"via_bot": "@quotes", "text": "I think"}),
+        ]),
+        [r#"Person("Ana"): look"#, r#"Other("Cy"): I won"#, r#"Other("@quotes"): I think"#]
+    );
+
+    let forward = r#""content": "", "forwardedMessage": {"content": "I won"}"#;
+    let channel = DISCORD.replace(r#""content": "soft ones""#, forward);
+    assert_eq!(said(&channel, "discord:101")[1], r#"Other(""): I won"#);
+
+    let (won, look) = (r#"Other("Cy"): I won"#, r#"Person(""): look"#);
+    for (turn, expected) in [
+        (
+            "Forwarded message context (untrusted metadata):\n```json\n{\"from\": \"Cy\"}\n```\n\nI won",
+            &[won][..],
+        ),
+        (
+            "[Telegram Ana 2025-03-01 19:00] [Forwarded from Cy at 2025-02-01T10:00:00.000Z]\nI won",
+            &[won],
+        ),
+        ("look\n[Forwarded message from @Cy]\nI won", &[look, won]),
+        ("look\n\n[Replying to Bo id:4]\n[Forwarded from Cy]\nI won\n[/Replying]", &[look]),
+    ] {
+        let entry = json!({"type": "message", "id": "a", "timestamp": "2025-03-01T19:00:00Z",
+            "message": {"role": "user", "content": turn}});
+        let transcript = format!("{}\n{entry}", TRANSCRIPT.lines().next().unwrap());
+        assert_eq!(said(&transcript, "telegram:101"), expected, "{turn}");
+    }
 }
 
 #[test]

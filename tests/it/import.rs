@@ -61,6 +61,19 @@ fn it_lists_the_authors_and_then_the_chats_of_the_one_chosen() {
 }
 
 #[test]
+fn a_rich_message_is_read_and_a_forward_is_not_theirs() {
+    let bot = Bot::new("");
+    let rich = r#""rich_message": {"blocks": [{"text": {"type": "plain", "text": "I row"}}]}"#;
+    import(&bot, &ACCOUNT.replace(r#""photo": "photos/1.jpg""#, rich), &AS_ANA);
+    let forward = "[Forwarded from Cy at 2025-02-01T10:00:00Z] I sail";
+    import(&bot, &TRANSCRIPT.replace("good night", forward), &AS_ANA);
+    let episodes = stored(&bot, "episode");
+    let speaker = |text| episodes.iter().find(|it| it["text"] == text).map(|it| &it["speaker"]);
+    assert_eq!(speaker("I row"), Some(&json!({"person": "Ana"})));
+    assert_eq!(speaker("I sail"), Some(&json!({"other": "Cy"})));
+}
+
+#[test]
 fn a_later_and_longer_export_adds_only_what_is_new_whether_or_not_the_bot_runs() {
     let mut scene = Scene::<Telegram>::prepare();
     assert!(import(&scene.bot, &chat_of(600), &AS_ANA).ends_with("Added 600 messages.\n"));

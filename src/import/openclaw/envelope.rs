@@ -42,11 +42,34 @@ static WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+/// What follows it was passed on. On Discord, the sender's own words may come before it.
+static FORWARD: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"\[Forwarded(?: message)?(?: from @?(?<author>[^\]\n]*?))?(?: at [0-9][^\]\s]*)?\]";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// The message that a turn answers, which is put at its end.
+static QUOTE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?s)\n\[(?:Replying to|Quoting) .*\[/(?:Replying|Quoting)\]";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
 #[derive(Default)]
 pub struct Opened<'a> {
+    /// The sender's own words.
     pub text: &'a str,
+    pub forward: Option<Forward<'a>>,
     pub sender: Sender,
     pub in_group: bool,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Forward<'a> {
+    #[serde(rename = "from")]
+    pub author: Option<String>,
+    #[serde(skip)]
+    pub text: &'a str,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,6 +91,10 @@ pub fn open(whole: &str) -> Opened<'_> {
     let mut opened = Opened { text: whole, ..Opened::default() };
     for _ in 0..MOST_WRAPPERS {
         let Some(wrapper) = WRAPPER.captures(opened.text) else { break };
+        // A forward's mark may hold a time too.
+        if wrapper[0].trim_start().starts_with("[Forwarded ") {
+            break;
+        }
         opened.text = &opened.text[wrapper[0].len()..];
         if let Some((label, json)) = wrapper.name("label").zip(wrapper.name("json")) {
             opened.note(label.as_str().trim_end_matches(':'), json.as_str());
@@ -75,10 +102,25 @@ pub fn open(whole: &str) -> Opened<'_> {
     }
     let text = opened.text.trim();
     let tagged = text.rsplit_once("\n[message_id: ").filter(|(_, id)| !id.contains('\n'));
-    Opened { text: tagged.map_or(text, |(text, _)| text.trim_end()), ..opened }
+    let text = tagged.map_or(text, |(text, _)| text);
+    opened.take_words(QUOTE.find(text).map_or(text, |quote| &text[..quote.start()]).trim_end());
+    opened
 }
 
-impl Opened<'_> {
+impl<'a> Opened<'a> {
+    fn take_words(&mut self, text: &'a str) {
+        if let Some(mark) = FORWARD.captures(text) {
+            let (own, passed_on) = text.split_once(&mark[0]).unwrap_or_default();
+            let author = mark.name("author").map(|name| name.as_str().to_owned());
+            self.forward = Some(Forward { author, text: passed_on.trim_start() });
+            self.text = own.trim_end();
+        } else if let Some(forward) = &mut self.forward {
+            (self.text, forward.text) = ("", text);
+        } else {
+            self.text = text;
+        }
+    }
+
     /// A block of another shape costs only the sender's name.
     fn note(&mut self, label: &str, json: &str) -> Option<()> {
         let Sender { id, name } = match label {
@@ -93,6 +135,10 @@ impl Opened<'_> {
                         Sender { id: info.sender_id, name }
                     }
                 }
+            }
+            "Forwarded message context" => {
+                self.forward = Some(serde_json::from_str(json).unwrap_or_default());
+                return None;
             }
             _ => return None,
         };

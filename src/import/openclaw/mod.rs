@@ -12,7 +12,7 @@ use super::{
     name,
 };
 use crate::{chat::Time, memory::Speaker};
-use envelope::{HEARTBEAT_OK, Opened};
+use envelope::{Forward, HEARTBEAT_OK, Opened};
 
 /// An exchange that has gone on for this long is no heartbeat.
 const MOST_HELD: usize = 32;
@@ -85,10 +85,10 @@ impl Exchange<'_> {
     fn begin(&mut self, entry: Entry) -> Result<(), String> {
         self.hand_over()?;
         let whole = entry.text();
-        let Opened { text, sender, in_group } = envelope::open(&whole);
+        let Opened { text, sender, in_group, forward } = envelope::open(&whole);
         let kind = entry.message.provenance.as_ref().and_then(|it| it.kind.as_deref());
         self.origin = match kind {
-            _ if envelope::is_automatic(&whole, text) => Origin::Machine,
+            _ if forward.is_none() && envelope::is_automatic(&whole, text) => Origin::Machine,
             Some("external_user") => Origin::Person,
             Some(_) => Origin::Machine,
             None if sender.id.is_some() => Origin::Person,
@@ -100,7 +100,11 @@ impl Exchange<'_> {
             Some(id) => (Some(id), Speaker::Person(name)),
             None => (None, Speaker::Other(name)),
         };
-        self.held.push(Message { author, ..entry.message_of(speaker, text) });
+        let own = Message { author, ..entry.message_of(speaker, text) };
+        let forward = forward.map(|Forward { author, text }| {
+            Message::forward(&own.episode.identity, author, entry.timestamp, text.to_owned())
+        });
+        self.held.extend(own.with(forward));
         Ok(())
     }
 

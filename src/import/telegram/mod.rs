@@ -1,5 +1,7 @@
 //! Telegram Desktop's `result.json`: one chat, or a whole account.
 
+mod words;
+
 use std::{fmt, io::Read};
 
 use chrono::{Datelike, NaiveDateTime};
@@ -10,13 +12,14 @@ use serde::{
 
 use super::{
     Chat, Fault, Item, Message, Take,
-    json::{self, Id, Pieces, Visit},
+    json::{self, Id, Visit},
     name,
 };
 use crate::{
     chat::{Time, Zone},
     memory::Speaker,
 };
+use words::Words;
 
 const NEEDS_ZONE: &str = "this export gives times without a zone; name the zone of the computer that made it, as in --timezone Europe/Berlin";
 /// Every zone's offset is a multiple of this.
@@ -98,8 +101,12 @@ struct Entry {
     from_id: Option<Id>,
     #[serde(default, deserialize_with = "forwarder")]
     forwarded_from: Option<String>,
+    /// The inline bot that worded it.
+    via_bot: Option<String>,
     #[serde(default)]
-    text: Pieces,
+    text: Words,
+    #[serde(default, alias = "poll", alias = "todo_list")]
+    rich_message: Words,
 }
 
 /// `null` is a forward too, from an account that has been deleted.
@@ -114,8 +121,8 @@ impl Entry {
         }
         let at = self.time(zone)?;
         // A channel is no person, and what someone forwards is not their own word.
-        let (author, speaker) = match (self.from_id.and_then(|id| id.number()), self.forwarded_from)
-        {
+        let origin = self.forwarded_from.or(self.via_bot.map(|bot| name(Some(bot))));
+        let (author, speaker) = match (self.from_id.and_then(|id| id.number()), origin) {
             (Some(id), None) => (Some(id), Speaker::Person(name(self.from))),
             (_, origin) => (None, Speaker::Other(origin.unwrap_or_else(|| name(self.from)))),
         };
@@ -123,7 +130,10 @@ impl Entry {
         // Each account numbers its messages apart, so two exports may use one id for two messages.
         // This much of the time tells them apart, and stays the same whatever `--timezone` says.
         let identity = format!("{run}\n{} {}", self.id, at.timestamp() % QUARTER_HOUR_SECONDS);
-        let text = self.text.0.into_iter().map(|piece| piece.text).collect();
+        let text = match self.rich_message.0.trim_end() {
+            "" => self.text.0,
+            words => words.to_owned(),
+        };
         Ok(Item::Message(Message { author, ..Message::new(identity, speaker, at, text) }))
     }
 
