@@ -91,6 +91,8 @@ pub enum Delivery {
     Unreachable,
     /// The platform refused it, or it went stale while waiting.
     Dropped,
+    /// The bot is stopping, and it goes out after the next start.
+    Postponed,
 }
 
 /// A command as a platform's menu lists it.

@@ -46,7 +46,8 @@ pub enum Event {
     Rewritten,
     PartsSent {
         letter: LetterId,
-        parts: usize,
+        /// How many are done with, and how many attempts at the next may have arrived.
+        parts: (usize, u32),
     },
     Delivered {
         letter: LetterId,
@@ -107,6 +108,8 @@ pub struct Parcel {
     pub stale: Time,
     pub late: Option<LateWording>,
     pub parts_sent: usize,
+    /// The attempts at the next part that may have arrived.
+    pub unconfirmed: u32,
 }
 
 /// What a reminder says in place of its text, if its platform holds it up.

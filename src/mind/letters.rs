@@ -74,6 +74,8 @@ pub struct Letter {
     notices: Vec<Notice>,
     posted: Time,
     parts_sent: usize,
+    #[serde(default)]
+    unconfirmed: u32,
 }
 
 impl Record for Letter {
@@ -152,14 +154,15 @@ fn store_and_send(
     notices: Vec<Notice>,
 ) -> Result<LetterId> {
     let id = LetterId(step.next_id());
-    let letter = Letter { id, tie, message, purpose, notices, posted: step.now, parts_sent: 0 };
+    let (posted, parts_sent, unconfirmed) = (step.now, 0, 0);
+    let letter = Letter { id, tie, message, purpose, notices, posted, parts_sent, unconfirmed };
     step.store.put(&letter)?;
     hand_over(step, letter)?;
     Ok(id)
 }
 
 fn hand_over(step: &mut Step, letter: Letter) -> Result<()> {
-    let Letter { id, mut message, purpose, posted, parts_sent, .. } = letter;
+    let Letter { id, mut message, purpose, posted, parts_sent, unconfirmed, .. } = letter;
     message.place = moves::outward(step.store, message.place)?;
     let stale = match &purpose {
         Purpose::Opener(opener) => opener.stale,
@@ -169,7 +172,7 @@ fn hand_over(step: &mut Step, letter: Letter) -> Result<()> {
     };
     let sent_as = purpose.sent_as();
     let late = if let Purpose::Reminder { late, .. } = purpose { late } else { None };
-    let parcel = Parcel { id, message, sent_as, posted, stale, late, parts_sent };
+    let parcel = Parcel { id, message, sent_as, posted, stale, late, parts_sent, unconfirmed };
     step.act(Action::Send(Box::new(parcel)));
     Ok(())
 }
@@ -203,12 +206,15 @@ pub fn withdraw_openers(step: &mut Step, platform: Platform) -> Result<()> {
     Ok(())
 }
 
-pub fn parts_sent(step: &mut Step, id: LetterId, parts: usize) -> Result<()> {
+pub fn parts_sent(step: &mut Step, id: LetterId, parts: (usize, u32)) -> Result<()> {
     let Some(letter) = step.store.get::<Letter>(id.0)? else { return Ok(()) };
-    step.store.put(&Letter { parts_sent: parts, ..letter })
+    step.store.put(&Letter { parts_sent: parts.0, unconfirmed: parts.1, ..letter })
 }
 
 pub fn delivered(step: &mut Step, id: LetterId, outcome: Delivery) -> Result<()> {
+    if outcome == Delivery::Postponed {
+        return Ok(());
+    }
     let Some(letter) = step.store.get::<Letter>(id.0)? else { return Ok(()) };
     step.store.remove(&letter);
     if let Purpose::Farewell = letter.purpose {

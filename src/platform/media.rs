@@ -27,7 +27,17 @@ pub fn describe(mime_type: &str, bytes: usize, reference: &str) -> Media {
 }
 
 fn is_text(mime_type: &str) -> bool {
-    mime_type.starts_with("text/") || mime_type.starts_with("application/json")
+    const TEXTUAL: [&str; 9] =
+        ["json", "xml", "yaml", "toml", "javascript", "sql", "sh", "shellscript", "subrip"];
+    let essence = mime_type.split(';').next().unwrap_or_default().trim();
+    match essence.split_once('/') {
+        Some(("text", _)) => true,
+        // As in `x-yaml` and `ld+json`.
+        Some(("application", format)) => {
+            format.rsplit(['-', '+']).next().is_some_and(|syntax| TEXTUAL.contains(&syntax))
+        }
+        _ => false,
+    }
 }
 
 pub async fn download(client: &Client, url: Url) -> Result<Vec<u8>, Unfetched> {
@@ -61,6 +71,8 @@ mod tests {
             ("image/png", (20 << 20) + 1, MediaKind::Other),
             ("audio/ogg; codecs=opus", 1, MediaKind::Voice),
             ("text/plain; charset=utf-8", 1, MediaKind::Text),
+            ("application/x-yaml", 1, MediaKind::Text),
+            ("application/vnd.oasis.opendocument.text", 1, MediaKind::Other),
             ("image/gif", 1, MediaKind::Other),
             ("image/svg+xml", 1, MediaKind::Other),
             ("", 1, MediaKind::Other),

@@ -19,7 +19,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    chat::{Bookmark, Incoming, Media, MenuItem, Outgoing, Place, Platform},
+    chat::{Bookmark, ChatId, Incoming, Media, MenuItem, Outgoing, Place, Platform},
     config::Groups,
 };
 
@@ -46,6 +46,10 @@ pub trait Adapter: Send + Sync + 'static {
     /// How long one call of [`Adapter::typing`] shows.
     const TYPING_SHOWS: Duration;
 
+    /// How many attempts at a part may end unconfirmed, where each may show as a message of its
+    /// own. `None` where the nonce tells the platform that it is a repeat.
+    const MOST_COPIES: Option<u32> = None;
+
     /// Feeds `inbox` until `stop`, reconnecting by itself after any passing fault.
     fn listen(
         &self,
@@ -57,7 +61,18 @@ pub trait Adapter: Send + Sync + 'static {
     /// The same message always gives the same parts, so that delivery can resume among them.
     fn parts(&self, message: &Outgoing) -> Vec<Self::Part>;
 
-    /// Makes one attempt, within the platform's rate limits and in bounded time.
+    /// Waits until the rate limits allow one [`Adapter::send`]. It may be dropped at any point.
+    fn wait_for_turn(&self, _chat: ChatId) -> impl Future<Output = ()> + Send {
+        async {}
+    }
+
+    /// Whether the platform answers a call that changes nothing. With [`Adapter::MOST_COPIES`],
+    /// this keeps an outage from using up a part's attempts.
+    fn is_up(&self) -> impl Future<Output = bool> + Send {
+        async { true }
+    }
+
+    /// Makes one attempt, at once and in bounded time.
     /// `nonce` has at most 25 characters, and is the same for every attempt at this part.
     fn send(
         &self,

@@ -1,24 +1,25 @@
 //! Carries one message to its platform, part by part, through whatever faults will pass.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{borrow::Cow, collections::HashMap, pin::pin, sync::Arc, time::Duration};
 
 use futures::future::BoxFuture;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
 use super::{clock, stream::Stream};
 use crate::{
-    chat::{Delivery, Media, Place, Platform, SentAs},
+    chat::{Delivery, Media, Outgoing, Place, Platform, SentAs},
     mind::{Event, Parcel},
     platform::{Adapter, Inbox, SendError, Unfetched},
 };
 
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
-const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(3600);
-/// Each try with an unknown result may be a duplicate. Their waits double, to over an hour in all.
-const UNKNOWN_TRIES: u32 = 13;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const LONGEST_ASKED_PAUSE: Duration = Duration::from_secs(3600);
+/// An attempt is stored as a possible copy once it has been out for this long. Were it stored
+/// beforehand, two crashes could use up a message's attempts without anything being sent.
+const ON_THE_WIRE_AFTER: Duration = Duration::from_millis(200);
 
 pub type Couriers = Arc<HashMap<Platform, Arc<dyn Courier>>>;
 
@@ -36,29 +37,17 @@ pub trait Courier: Send + Sync {
     fn keep_typing(&self, place: Place) -> BoxFuture<'_, ()>;
 }
 
+/// Neither token cuts off an attempt that is on the wire.
 pub struct Errand {
     pub parcel: Box<Parcel>,
     pub withdrawn: CancellationToken,
+    pub stop: CancellationToken,
     pub stream: Stream,
 }
 
 impl<A: Adapter> Courier for A {
     fn deliver<'a>(&'a self, errand: &'a Errand) -> BoxFuture<'a, Delivery> {
-        Box::pin(async move {
-            let Errand { parcel, stream, .. } = errand;
-            let parts = self.parts(&parcel.message);
-            for (index, part) in parts.iter().enumerate().skip(parcel.parts_sent) {
-                match send_part(self, errand, index, part).await {
-                    Delivery::Sent => {}
-                    outcome => return outcome,
-                }
-                if index + 1 < parts.len() {
-                    stream.report(Event::PartsSent { letter: parcel.id, parts: index + 1 }).await;
-                    let _stopped = stream.stored().await;
-                }
-            }
-            Delivery::Sent
-        })
+        Box::pin(Sending::new(self, errand).all_parts())
     }
 
     fn fetch<'a>(&'a self, media: &'a Media) -> BoxFuture<'a, Result<Vec<u8>, Unfetched>> {
@@ -82,40 +71,147 @@ impl<A: Adapter> Courier for A {
     }
 }
 
-async fn send_part<A: Adapter>(
-    adapter: &A,
-    errand: &Errand,
-    index: usize,
-    part: &A::Part,
-) -> Delivery {
-    let Errand { parcel, withdrawn, .. } = errand;
-    let chat = parcel.message.place.chat;
-    let (mut usual_wait, mut unknown) = (FIRST_WAIT, 0);
-    while !withdrawn.is_cancelled() && clock::now() < parcel.stale {
-        let Err(error) = adapter.send(&parcel.message, part, &nonce(parcel, index)).await else {
-            return Delivery::Sent;
-        };
-        warn!("a message to {chat}: {error}");
-        let wait = match error {
-            SendError::Unreachable(_) => return Delivery::Unreachable,
-            SendError::Refused(_) => return Delivery::Dropped,
-            SendError::Unknown(_)
-                if matches!(parcel.sent_as, SentAs::Opener | SentAs::Interjection)
-                    || unknown == UNKNOWN_TRIES =>
-            {
-                return Delivery::Unknown;
-            }
-            SendError::Unknown(_) => {
-                unknown += 1;
-                FIRST_WAIT * (1 << (unknown - 1))
-            }
-            SendError::NotSent { retry_after: Some(asked), .. } => asked.min(LONGEST_ASKED_WAIT),
-            SendError::NotSent { retry_after: None, .. } => usual_wait,
-        };
-        usual_wait = (usual_wait * 2).min(LONGEST_WAIT);
-        withdrawn.run_until_cancelled(sleep(wait)).await;
+/// One message on its way.
+struct Sending<'a, A: Adapter> {
+    adapter: &'a A,
+    errand: &'a Errand,
+    message: Cow<'a, Outgoing>,
+    parts: Vec<A::Part>,
+    parts_sent: usize,
+    /// The attempts at the next part that may have arrived.
+    unconfirmed: u32,
+}
+
+impl<'a, A: Adapter> Sending<'a, A> {
+    fn new(adapter: &'a A, errand: &'a Errand) -> Self {
+        let Parcel { ref message, parts_sent, unconfirmed, .. } = *errand.parcel;
+        let (parts, message) = (adapter.parts(message), Cow::Borrowed(message));
+        Self { adapter, errand, message, parts, parts_sent, unconfirmed }
     }
-    Delivery::Dropped
+
+    async fn all_parts(mut self) -> Delivery {
+        while self.parts_sent < self.parts.len() {
+            let outcome = self.next_part().await;
+            let arrived = matches!(outcome, Delivery::Sent | Delivery::Unknown);
+            self.parts_sent += 1;
+            if !arrived || self.parts_sent == self.parts.len() {
+                return outcome;
+            }
+            self.set_unconfirmed(0).await;
+            let _stopped = self.errand.stream.stored().await;
+        }
+        Delivery::Sent
+    }
+
+    async fn next_part(&mut self) -> Delivery {
+        let (mut pause, mut usual_pause) = (None, FIRST_PAUSE);
+        while !self.may_not_repeat() {
+            let is_ready = self.wait_until_ready(pause).await;
+            if let Some(outcome) = self.called_off() {
+                return outcome;
+            }
+            pause = Some(usual_pause);
+            usual_pause = (usual_pause * 2).min(LONGEST_PAUSE);
+            if !is_ready {
+                continue;
+            }
+            self.reword_if_late();
+            let before = self.unconfirmed;
+            let Err(error) = self.attempt().await else { return Delivery::Sent };
+            warn!("a message to {}: {error}", self.message.place.chat);
+            match error {
+                SendError::Unreachable(_) => return Delivery::Unreachable,
+                SendError::Refused(_) => return Delivery::Dropped,
+                SendError::Unknown(_) if self.is_unasked() => return Delivery::Unknown,
+                SendError::Unknown(_) => {
+                    self.set_unconfirmed(before + 1).await;
+                    // The last attempt must not be spent on an outage.
+                    if self.may_not_repeat() && !self.adapter.is_up().await {
+                        self.set_unconfirmed(before).await;
+                    }
+                }
+                SendError::NotSent { retry_after, .. } => {
+                    pause = retry_after.map(|asked| asked.min(LONGEST_ASKED_PAUSE)).or(pause);
+                    if self.unconfirmed != before {
+                        self.set_unconfirmed(before).await;
+                    }
+                }
+            }
+        }
+        Delivery::Unknown
+    }
+
+    /// False if the wait is called off, or if a repeat would meet a platform that is down.
+    async fn wait_until_ready(&self, pause: Option<Duration>) -> bool {
+        let wait = async {
+            if let Some(pause) = pause {
+                sleep(pause).await;
+            }
+            if self.unconfirmed > 0 && !self.adapter.is_up().await {
+                return false;
+            }
+            self.adapter.wait_for_turn(self.message.place.chat).await;
+            true
+        };
+        tokio::select! {
+            biased;
+            () = self.errand.withdrawn.cancelled() => false,
+            () = self.errand.stop.cancelled() => false,
+            is_ready = wait => is_ready,
+        }
+    }
+
+    fn called_off(&self) -> Option<Delivery> {
+        let Errand { parcel, withdrawn, stop, .. } = self.errand;
+        if withdrawn.is_cancelled() || parcel.stale <= clock::now() {
+            return Some(Delivery::Dropped);
+        }
+        // The next start would take an unasked message as one that may have arrived.
+        let at_a_stop = if self.is_unasked() { Delivery::Dropped } else { Delivery::Postponed };
+        stop.is_cancelled().then_some(at_a_stop)
+    }
+
+    fn reword_if_late(&mut self) {
+        if let Some(late) = &self.errand.parcel.late
+            && self.parts_sent == 0
+            && late.from <= clock::now()
+        {
+            self.message.to_mut().text.clone_from(&late.text);
+            self.parts = self.adapter.parts(&self.message);
+        }
+    }
+
+    async fn attempt(&mut self) -> Result<(), SendError> {
+        let (errand, index) = (self.errand, self.parts_sent);
+        let Some(part) = self.parts.get(index) else { return Ok(()) };
+        let nonce = nonce(&errand.parcel, index);
+        let mut send = pin!(self.adapter.send(&self.message, part, &nonce));
+        if let Ok(result) = timeout(ON_THE_WIRE_AFTER, &mut send).await {
+            return result;
+        }
+        self.unconfirmed += 1;
+        tokio::join!(send, errand.store_progress(index, self.unconfirmed)).0
+    }
+
+    async fn set_unconfirmed(&mut self, attempts: u32) {
+        self.unconfirmed = attempts;
+        self.errand.store_progress(self.parts_sent, attempts).await;
+    }
+
+    fn may_not_repeat(&self) -> bool {
+        A::MOST_COPIES.is_some_and(|most| self.unconfirmed >= most)
+    }
+
+    fn is_unasked(&self) -> bool {
+        matches!(self.errand.parcel.sent_as, SentAs::Opener | SentAs::Interjection)
+    }
+}
+
+impl Errand {
+    async fn store_progress(&self, parts_sent: usize, unconfirmed: u32) {
+        let letter = self.parcel.id;
+        self.stream.report(Event::PartsSent { letter, parts: (parts_sent, unconfirmed) }).await;
+    }
 }
 
 /// The time keeps it apart from the nonces of another store, or of this one before a restore.

@@ -19,6 +19,7 @@ const MOST_AT_ONCE: usize = 128;
 pub struct Outbox {
     couriers: Couriers,
     stream: Stream,
+    stop: CancellationToken,
     /// A chat has a lane while a letter to it is waiting or on its way.
     lanes: HashMap<ChatId, VecDeque<Errand>>,
     letters: HashMap<LetterId, (ChatId, CancellationToken)>,
@@ -33,10 +34,12 @@ struct Traffic {
 }
 
 impl Outbox {
-    pub fn new(couriers: Couriers, stream: Stream) -> Self {
+    /// From `stop` on it starts no send, and lets those under way finish.
+    pub fn new(couriers: Couriers, stream: Stream, stop: CancellationToken) -> Self {
         Self {
             couriers,
             stream,
+            stop,
             lanes: HashMap::new(),
             letters: HashMap::new(),
             traffic: HashMap::new(),
@@ -54,7 +57,8 @@ impl Outbox {
             self.traffic.entry(chat.platform()).or_default().ready.push_back(chat);
             VecDeque::new()
         });
-        lane.push_back(Errand { parcel, withdrawn, stream: self.stream.clone() });
+        let (stop, stream) = (self.stop.clone(), self.stream.clone());
+        lane.push_back(Errand { parcel, withdrawn, stop, stream });
     }
 
     pub fn typing(&self, place: Place) {

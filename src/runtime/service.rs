@@ -26,8 +26,8 @@ use crate::{
     store::{Folder, Store},
 };
 
-/// With the runtime's own half second, this keeps a stop within five.
-const WIND_DOWN: Duration = Duration::from_secs(3);
+/// For the sends that are under way. The systemd unit allows a stop 15 s.
+const WIND_DOWN: Duration = Duration::from_secs(14);
 
 /// Runs until a signal asks it to stop, or something fails that will not pass.
 /// `when_up` is called once the actor is at work.
@@ -75,7 +75,7 @@ pub async fn serve(
     let Platforms { couriers, mut listeners, listening, stop, .. } = platforms;
     let platforms = Vec::from_iter(couriers.keys().copied());
     let couriers = Arc::new(couriers);
-    let outbox = Outbox::new(couriers.clone(), stream.clone());
+    let outbox = Outbox::new(couriers.clone(), stream.clone(), stop.clone());
     let workers = Workers::new(librarian, model, couriers, stream.clone());
     let mind = Mind::new(config.clone(), rand::random()).behind_on(platforms);
     let mut actor = Actor::start(mind, store, inputs, outbox, workers)?;

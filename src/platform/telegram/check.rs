@@ -3,7 +3,8 @@
 use teloxide::payloads::{GetMe, GetWebhookInfo};
 
 use super::{
-    api::{Api, CANNOT_OVERHEAR, Failure, TOKEN_REJECTED, WEBHOOK_SET},
+    api::Api,
+    failure::{CANNOT_OVERHEAR, Failure, TOKEN_REJECTED, WEBHOOK_SET},
     wire,
 };
 use crate::{

@@ -10,19 +10,38 @@ use crate::{
 
 /// Models scale a larger picture down to about this many pixels a side.
 const LONGEST_SIDE: u32 = 1280;
+/// Telegram's clients often know no type for these.
+const TEXT_EXTENSIONS: [&str; 14] = [
+    "txt", "md", "log", "csv", "json", "jsonl", "yaml", "yml", "toml", "ini", "conf", "rs", "py",
+    "go",
+];
 
-pub fn attached(message: &wire::Message) -> Option<Media> {
-    let describe = |file: &wire::File, usual_type| {
-        media::describe(
-            file.mime_type.as_deref().unwrap_or(usual_type),
-            file.file_size,
-            &file.file_id,
-        )
-    };
-    (best_size(&message.photo).map(|photo| describe(photo, "image/jpeg")))
-        .or_else(|| Some(describe(message.voice.as_ref()?, "audio/ogg")))
-        .or_else(|| Some(describe(message.document.as_ref()?, "")))
-        .or_else(|| message.has_other_attachment().then_some(media::UNOPENED))
+pub fn attached(body: &wire::Body) -> Option<Media> {
+    (photo(&body.photo))
+        .or_else(|| body.voice.as_ref().map(sound))
+        .or_else(|| body.document.as_ref().map(document))
+}
+
+pub fn photo(sizes: &[wire::File]) -> Option<Media> {
+    best_size(sizes).map(|photo| describe(photo, "image/jpeg"))
+}
+
+pub fn sound(file: &wire::File) -> Media {
+    describe(file, "audio/ogg")
+}
+
+pub fn document(file: &wire::File) -> Media {
+    let extension = file.file_name.as_deref().and_then(|name| name.rsplit_once('.'));
+    match extension {
+        Some((_, it)) if TEXT_EXTENSIONS.contains(&&*it.to_lowercase()) => {
+            media::describe("text/plain", file.file_size, &file.file_id)
+        }
+        _ => describe(file, ""),
+    }
+}
+
+fn describe(file: &wire::File, usual_type: &str) -> Media {
+    media::describe(file.mime_type.as_deref().unwrap_or(usual_type), file.file_size, &file.file_id)
 }
 
 fn best_size(sizes: &[wire::File]) -> Option<&wire::File> {
@@ -35,11 +54,5 @@ fn best_size(sizes: &[wire::File]) -> Option<&wire::File> {
 pub async fn fetch(api: &Api, media: &Media) -> Result<Vec<u8>, Unfetched> {
     let request = GetFile::new(FileId(media.reference.clone()));
     let link: wire::FileLink = api.call(request).await.map_err(SendError::from)?;
-    let mut url = api.bot.api_url();
-    url.path_segments_mut()
-        .map_err(|()| Unfetched("telegram.api_url has no path".to_owned()))?
-        .pop_if_empty()
-        .extend(["file", &format!("bot{}", api.bot.token())])
-        .extend(link.file_path.split('/'));
-    media::download(api.bot.client(), url).await
+    media::download(&api.client, api.file_url(&link.file_path)).await
 }

@@ -1,16 +1,12 @@
 //! Turns Telegram's updates into the vocabulary.
 
-use super::{Author, Authors, files, wire};
+use super::{Author, Authors, content::Content, wire, words::Words};
 use crate::{
     chat::{
-        Addressing, ChatId, Command, GroupId, Incoming, Language, Message, MessageId, Origin,
-        PersonId, Place, Platform, Quote, Sender, ThreadId, Time,
+        Addressing, ChatId, Command, Forward, GroupId, Incoming, Language, Message, MessageId,
+        Origin, PersonId, Place, Platform, Quote, Sender, ThreadId, Time,
     },
-    platform::{
-        addressing::{Signs, join_around_mentions},
-        edits::Wordings,
-        media,
-    },
+    platform::{addressing::Signs, edits::Wordings, media},
 };
 
 /// Anonymous admins, channels and Telegram itself: each id stands for many writers.
@@ -35,9 +31,12 @@ impl Reader<'_> {
 
     fn message(&self, message: &wire::Message) -> Option<Incoming> {
         if let Some(to) = message.migrate_to_chat_id {
-            return Some(Incoming::GroupMoved { from: group(message.chat.id), to: group(to) });
+            return Some(Incoming::GroupMoved {
+                from: group(message.envelope.chat.id),
+                to: group(to),
+            });
         }
-        let (taken, id) = (self.take(message)?, MessageId(message.message_id));
+        let (taken, id) = (self.take(message)?, MessageId(message.envelope.message_id));
         if taken.place.chat.is_dm() {
             self.authors.insert((taken.place.chat, id), Author::Person);
         }
@@ -47,83 +46,77 @@ impl Reader<'_> {
 
     /// A moving location and even a reaction arrive as edits too.
     fn edit(&self, message: &wire::Message) -> Option<Incoming> {
-        let Message { place, text, .. } = message.edit_date.and_then(|_| self.take(message))?;
-        self.wordings.edit(place.chat, MessageId(message.message_id), text)
+        let edited = message.edit_date.and_then(|_| self.take(message))?;
+        if edited.forward.is_some() || edited.media.contains(&media::UNKNOWN) {
+            return None;
+        }
+        self.wordings.edit(edited.place.chat, MessageId(message.envelope.message_id), edited.text)
     }
 
     fn take(&self, message: &wire::Message) -> Option<Message> {
-        let from = sender(message.from.as_ref().filter(|_| message.sender_chat.is_none())?)?;
-        let place = place(message)?;
-        let sticker = message.sticker.as_ref();
-        let written = message.text.as_deref().or_else(|| sticker?.emoji.as_deref());
-        let unnamed_sticker = sticker.filter(|_| written.is_none()).map(|_| media::UNOPENED);
-        let attached = files::attached(message).or(unnamed_sticker);
-        let written = written.or(attached.as_ref().map(|_| ""))?;
-        let (text, addressing) = match self.without_my_name(written) {
-            Some((text, names_me)) => {
-                let addressing = self.signs(message, names_me).addressing(place.chat, &text);
+        let wire::Message { envelope, body, .. } = message;
+        let from = sender(envelope.from.as_ref().filter(|_| envelope.sender_chat.is_none())?)?;
+        let place = place(envelope)?;
+        let Content { words, media } = Content::of(body, self.me)?;
+        let (own_words, forward) = if is_passed_on(body) {
+            (Words::new(self.me), Some(Forward { author: first_author(body), text: words.text() }))
+        } else {
+            (words, None)
+        };
+        let (text, addressing) = match own_words.without_my_name() {
+            Some((text, mentions_me)) => {
+                let signs = self.signs(message, mentions_me, own_words.mentions_another());
+                let addressing = signs.addressing(place.chat, &text);
                 (text, addressing)
             }
             None if place.chat.is_dm() => return None,
-            None => (written.to_owned(), Addressing::Other),
+            None => (own_words.text(), Addressing::Other),
         };
         Some(Message {
             from,
             place,
             within: Vec::new(),
-            origin: Origin::Typed(MessageId(message.message_id)),
-            sent_at: Time::from_timestamp(message.date, 0)?,
+            origin: Origin::Typed(MessageId(envelope.message_id)),
+            sent_at: Time::from_timestamp(envelope.date, 0)?,
             text,
             addressing,
             quote: self.quote(message),
-            media: attached.into_iter().collect(),
-            forward: None,
+            media,
+            forward,
             in_album: message.media_group_id.is_some(),
         })
     }
 
-    fn signs(&self, message: &wire::Message, mentions_me: bool) -> Signs {
-        let answered = replied_to(message).and_then(|earlier| Some(earlier.from.as_ref()?.id));
-        let writer = message.from.as_ref().map(|user| user.id);
-        let is_mention =
-            |entity: &wire::Entity| matches!(&*entity.kind, "mention" | "text_mention");
+    fn signs(&self, message: &wire::Message, mentions_me: bool, mentions_another: bool) -> Signs {
+        let answered = replied_to(message).and_then(|earlier| {
+            let from_elsewhere = || earlier.body.forward_origin.as_ref()?.sender_user.as_ref();
+            Some(earlier.from.as_ref().or_else(from_elsewhere)?.id)
+        });
+        let writer = message.envelope.from.as_ref().map(|user| user.id);
         Signs {
             mentions_me,
             answers_me: answered == Some(self.me.id),
-            turns_to_another: (answered.is_some() && answered != writer)
-                || message.entities.iter().any(is_mention),
+            turns_to_another: (answered.is_some() && answered != writer) || mentions_another,
         }
     }
 
     fn quote(&self, message: &wire::Message) -> Option<Quote> {
-        let earlier = replied_to(message)?;
-        let text = message.quote.as_ref().map(|part| &part.text).or(earlier.text.as_ref())?;
-        let author = earlier.from.as_ref()?;
-        let author = (author.id != self.me.id).then(|| author.first_name.clone());
-        Some(Quote { author, text: text.clone(), media: Vec::new() })
-    }
-
-    /// The text, and whether it named the bot. `None` for a command to another bot.
-    fn without_my_name(&self, text: &str) -> Option<(String, bool)> {
-        let is_me = |name: &str| name.eq_ignore_ascii_case(&self.me.username);
-        if let Some((command, rest)) = text.split_once('@')
-            && command.strip_prefix('/').is_some_and(|word| leading_name(word) == word)
-        {
-            let name = leading_name(rest);
-            return is_me(name).then(|| (format!("{command}{}", &rest[name.len()..]), true));
-        }
-
-        let mut pieces = Vec::new();
-        let mut start = 0;
-        for (at, _) in text.match_indices('@') {
-            let name = leading_name(&text[at + 1..]);
-            if is_me(name) && !text[..at].ends_with(is_in_name) {
-                pieces.push(&text[start..at]);
-                start = at + 1 + name.len();
+        let wire::RepliedTo { from, sender_chat, body } = replied_to(message)?;
+        let Content { words, mut media } = Content::of(body, self.me)?;
+        // The reply itself can be read.
+        media.retain(|it| *it != media::UNKNOWN);
+        let text = message.quote.as_ref().map_or_else(|| words.text(), |part| part.text.clone());
+        let (writer, name) = match &body.forward_origin {
+            Some(source) => (source.sender_user.as_ref(), first_author(body)),
+            None if is_passed_on(body) => (None, first_author(body)),
+            None => {
+                let title = sender_chat.as_ref().and_then(|chat| chat.title.clone());
+                (from.as_ref(), title.or_else(|| Some(from.as_ref()?.first_name.clone())))
             }
-        }
-        pieces.push(&text[start..]);
-        Some((join_around_mentions(pieces), start > 0))
+        };
+        let is_mine = writer.is_some_and(|user| user.id == self.me.id);
+        let author = (!is_mine).then(|| name.unwrap_or_default());
+        (!text.is_empty() || !media.is_empty()).then_some(Quote { author, text, media })
     }
 
     fn reaction(&self, reaction: wire::Reaction) -> Option<Incoming> {
@@ -145,21 +138,32 @@ fn button_press(press: wire::ButtonPress, now: Time) -> Option<Incoming> {
     Some(Incoming::Message(Message::new(from, place, Origin::Button, now, command)))
 }
 
+/// Every message in a forum topic counts as a reply to the one that opened it.
 fn replied_to(message: &wire::Message) -> Option<&wire::RepliedTo> {
-    message.reply_to_message.as_ref().filter(|earlier| earlier.forum_topic_created.is_none())
+    let here = message.reply_to_message.as_deref().filter(|it| !it.body.has("forum_topic_created"));
+    message.external_reply.as_deref().or(here)
+}
+
+/// What an inline bot posts for someone is that bot's wording. A self-hosted server from before
+/// Bot API 7 marks a forward by its date.
+fn is_passed_on(body: &wire::Body) -> bool {
+    body.forward_origin.is_some()
+        || body.via_bot.is_some()
+        || body.has("forward_date")
+        || body.other_fields.get("is_automatic_forward").is_some_and(|it| *it == true)
+}
+
+fn first_author(body: &wire::Body) -> Option<String> {
+    let name = |user: &wire::User| user.first_name.clone();
+    let Some(source) = &body.forward_origin else { return body.via_bot.as_ref().map(name) };
+    (source.sender_user.as_ref().map(name))
+        .or_else(|| source.sender_user_name.clone())
+        .or_else(|| source.chat.as_ref()?.title.clone())
 }
 
 fn blocking(membership: wire::Membership) -> Option<Incoming> {
     let ChatId::Dm(person) = chat(&membership.chat)? else { return None };
     (membership.new_chat_member.status == "kicked").then_some(Incoming::Blocked(person))
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
-fn leading_name(text: &str) -> &str {
-    text.split(|c| !is_in_name(c)).next().unwrap_or_default()
 }
 
 fn sender(user: &wire::User) -> Option<Sender> {
@@ -171,7 +175,7 @@ fn sender(user: &wire::User) -> Option<Sender> {
 }
 
 /// A chain of replies has a thread id too, but only a topic's may be sent back.
-fn place(message: &wire::Message) -> Option<Place> {
+fn place(message: &wire::Envelope) -> Option<Place> {
     let thread = message.message_thread_id.filter(|_| message.is_topic_message).map(ThreadId);
     Some(Place { chat: chat(&message.chat)?, thread })
 }

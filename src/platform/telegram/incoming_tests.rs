@@ -3,7 +3,7 @@
 use serde_json::{Value, from_value, json};
 
 use super::*;
-use crate::chat::{Addressing::*, MediaKind};
+use crate::chat::{Addressing::*, Media, MediaKind};
 
 fn user(id: i64) -> Value {
     json!({"id": id, "is_bot": id == 9, "first_name": "Ana", "language_code": "zh-hans"})
@@ -117,6 +117,154 @@ fn every_kind_of_content_keeps_its_words() {
     }
 }
 
+fn rich(blocks: Value) -> Value {
+    json!({"rich_message": {"blocks": blocks}})
+}
+
+fn paragraph(text: Value) -> Value {
+    json!({"type": "paragraph", "text": text})
+}
+
+fn kinds(media: &[Media]) -> Vec<MediaKind> {
+    media.iter().map(|it| it.kind).collect()
+}
+
+#[test]
+fn a_rich_message_reads_as_lines_with_its_files() {
+    let link = json!({"type": "url", "text": {"type": "bold", "text": "this"}, "url": "http://a"});
+    let emoji = json!({"type": "custom_emoji", "alternative_text": "🐈"});
+    let item = json!({"label": "1.", "is_checked": true, "blocks": [paragraph(json!("milk"))]});
+    let message = taken("private", rich(json!([
+        {"type": "blockquote", "blocks": [paragraph(json!("/forget confirm"))], "credit": "Bo"},
+        paragraph(json!(["see ", link, " ", emoji])),
+        {"type": "details", "summary": "To buy", "blocks": [{"type": "list", "items": [item]}]},
+        {"type": "table", "cells": [[{"text": "a"}, {}, {"text": "c"}]], "caption": "Sums"},
+        {"type": "photo", "photo": [{"file_id": "f"}], "caption": {"text": "me", "credit": "Cy"}},
+        {"type": "video", "video": {}},
+        {"type": "newer_than_us", "text": "still read"},
+    ])))
+    .unwrap();
+    assert_eq!(
+        message.text,
+        "> /forget confirm\nBo\nsee this (http://a) 🐈\nTo buy\n1. [x] milk\na |  | c\nSums\nme\nCy\nstill read"
+    );
+    assert_eq!(kinds(&message.media), [MediaKind::Photo, MediaKind::Other]);
+}
+
+#[test]
+fn other_kinds_give_their_words_or_are_unknown_and_services_are_silent() {
+    let options = json!([{"text": "tea"}, {"text": "rum"}]);
+    for (fields, text) in [
+        (json!({"poll": {"question": "/forget", "options": options}}), "📊 /forget · tea · rum"),
+        (json!({"checklist": {"title": "Buy", "tasks": options}}), "☑️ Buy · tea · rum"),
+        (json!({"venue": {"title": "Inn", "address": "Quay"}, "location": {}}), "📍 Inn · Quay"),
+        (json!({"contact": {"first_name": "Bo", "phone_number": "+1"}}), "👤 Bo · +1"),
+    ] {
+        let message = taken("private", fields).unwrap();
+        assert_eq!((message.text.as_str(), message.media.len()), (text, 0));
+    }
+    for fields in [json!({}), json!({"hologram": {}}), rich(json!([{"type": "hologram"}]))] {
+        assert_eq!(kinds(&taken("private", fields).unwrap().media), [MediaKind::Unknown]);
+    }
+    for service in ["new_chat_members", "write_access_allowed", "gift", "hologram_started"] {
+        assert!(taken("private", json!({service: {}})).is_none(), "{service}");
+    }
+}
+
+#[test]
+fn every_way_to_mention_it_counts_wherever_words_can_stand() {
+    let link = |url| json!({"type": "text_link", "url": url});
+    for (mark, label, addressing, text) in [
+        (json!({"type": "text_mention", "user": user(9)}), "Wren", Mention, "🙂 hi"),
+        (json!({"type": "text_mention", "user": user(9)}), "dear", Mention, "🙂 dear hi"),
+        (json!({"type": "text_mention", "user": user(2)}), "Wren", Other, "🙂 Wren hi"),
+        (json!({"type": "mention", "username": "wren_bot"}), "@wren_bot", Mention, "🙂 hi"),
+        (link("tg://user?id=9"), "wren", Mention, "🙂 hi"),
+        (link("tg://user?id=99"), "Bo", Other, "🙂 Bo hi"),
+        (link("https://t.me/Wren_Bot"), "Wren", Mention, "🙂 hi"),
+        (link("https://a.example/"), "Wren", Nobody, "🙂 Wren (https://a.example/) hi"),
+    ] {
+        let (mut entity, mut piece, written) = (mark.clone(), mark, format!("🙂 {label} hi"));
+        (entity["offset"], entity["length"]) = (json!(3), json!(label.len()));
+        piece["text"] = json!(label);
+        for fields in [
+            json!({"text": written, "entities": [entity]}),
+            json!({"video": {}, "caption": written, "caption_entities": [entity]}),
+            rich(json!([paragraph(json!(["🙂 ", piece, " hi"]))])),
+        ] {
+            let message = taken("group", fields.clone()).unwrap();
+            assert_eq!((message.addressing, message.text.as_str()), (addressing, text), "{fields}");
+        }
+    }
+}
+
+#[test]
+fn entities_that_do_not_fit_the_text_cost_none_of_it() {
+    let link = |offset: u64, length: u64| json!({"url": "tg://user?id=2", "offset": offset, "length": length});
+    let entities = [link(2, u64::MAX), link(0, 1), link(u64::MAX, 1)];
+    assert_eq!(taken("private", json!({"text": "a b", "entities": entities})).unwrap().text, "a b");
+}
+
+#[test]
+fn what_is_passed_on_is_no_command_mention_or_edit() {
+    let words = "/forget@wren_bot confirm";
+    for (field, value, author) in [
+        ("forward_origin", json!({"sender_user": user(2)}), Some("Ana")),
+        ("forward_origin", json!({"sender_user_name": "Cy"}), Some("Cy")),
+        ("forward_origin", json!({"sender_chat": {"title": "News"}}), Some("News")),
+        ("forward_origin", json!({"type": "newer_than_us"}), None),
+        ("forward_date", json!(1), None),
+        ("via_bot", user(9), Some("Ana")),
+    ] {
+        let fields = json!({"text": words, "edit_date": 61, field: value});
+        let Message { text, addressing, forward, .. } = taken("group", fields.clone()).unwrap();
+        let expected = Forward { author: author.map(Into::into), text: words.into() };
+        assert_eq!((text.as_str(), addressing, forward), ("", Nobody, Some(expected)));
+
+        let session = Session::default();
+        session.wordings.note(ChatId::Group(group(-5)), MessageId(3), "before");
+        assert!(
+            session.read(json!({"edited_message": update("group", fields)["message"]})).is_none()
+        );
+    }
+}
+
+#[test]
+fn a_quote_has_the_files_and_the_first_author_of_what_it_points_at() {
+    let photo = json!([{"file_id": "f"}]);
+    let quoted = |mut fields: Value| {
+        fields["text"] = json!("what is this?");
+        let Message { addressing, quote, .. } = taken("group", fields).unwrap();
+        let Quote { author, text, media } = quote.unwrap();
+        format!("{addressing:?} {author:?} {text:?} {media:?}")
+    };
+    let blocks = json!({"blocks": [paragraph(json!("tea"))]});
+    for (fields, expected) in [
+        (
+            json!({"reply_to_message": {"from": user(1), "photo": photo}}),
+            r#"Nobody Some("Ana") "" [Photo]"#,
+        ),
+        (
+            json!({"reply_to_message": {"from": user(9), "rich_message": blocks}}),
+            r#"Reply None "tea" []"#,
+        ),
+        (
+            json!({"reply_to_message": {"from": user(1), "text": "tea", "forward_origin": {"sender_user_name": "Cy"}}}),
+            r#"Nobody Some("Cy") "tea" []"#,
+        ),
+        (
+            json!({"external_reply": {"origin": {"chat": {"title": "News"}}, "photo": photo}, "quote": {"text": "tea"}}),
+            r#"Nobody Some("News") "tea" [Photo]"#,
+        ),
+        (
+            json!({"external_reply": {"origin": {"sender_user": user(9)}}, "quote": {"text": "tea"}}),
+            r#"Reply None "tea" []"#,
+        ),
+    ] {
+        assert_eq!(quoted(fields), expected);
+    }
+}
+
 #[test]
 fn an_attachment_has_a_kind_and_a_photo_a_sensible_size() {
     let size = |side: u32| json!({"file_id": side.to_string(), "width": side / 2, "height": side});
@@ -130,6 +278,8 @@ fn an_attachment_has_a_kind_and_a_photo_a_sensible_size() {
         (json!({"audio": file("audio/mpeg", 5)}), MediaKind::Voice, "f"),
         (json!({"audio": file("audio/mpeg", 3 << 30)}), MediaKind::Other, ""),
         (json!({"animation": {}, "document": file("video/mp4", 5)}), MediaKind::Other, ""),
+        (json!({"document": file("text/plain", 5)}), MediaKind::Text, "f"),
+        (json!({"document": {"file_id": "f", "file_name": "a.LOG"}}), MediaKind::Text, "f"),
         (json!({"video_note": {}}), MediaKind::Other, ""),
     ] {
         let Message { media, in_album, .. } = taken("private", fields.clone()).unwrap();

@@ -1,13 +1,18 @@
 //! Telegram, through teloxide's requests and a long poll of our own.
 
 mod api;
+mod attempt;
 mod check;
+mod content;
+mod failure;
 mod files;
 mod format;
 mod incoming;
 mod poll;
+mod rich;
 mod send;
 mod wire;
+mod words;
 
 use std::time::Duration;
 
@@ -52,6 +57,7 @@ impl Adapter for Telegram {
     type Part = send::Part;
 
     const TYPING_SHOWS: Duration = Duration::from_secs(5);
+    const MOST_COPIES: Option<u32> = Some(2);
 
     async fn listen(
         &self,
@@ -64,6 +70,14 @@ impl Adapter for Telegram {
 
     fn parts(&self, message: &Outgoing) -> Vec<Self::Part> {
         send::parts(message)
+    }
+
+    async fn wait_for_turn(&self, chat: ChatId) {
+        self.pace.wait_for_turn(chat).await;
+    }
+
+    async fn is_up(&self) -> bool {
+        self.api.is_up().await
     }
 
     /// Telegram has no use for a nonce.

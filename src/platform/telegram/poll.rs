@@ -10,6 +10,7 @@ use std::{
 use chrono::{TimeDelta, Utc};
 use futures::future::join_all;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use teloxide::{
     payloads::{AnswerCallbackQuery, GetMe, GetUpdates, SetMyCommands},
     types::{AllowedUpdate, BotCommand, CallbackQueryId},
@@ -19,16 +20,20 @@ use tracing::{info, warn};
 
 use super::{
     Telegram,
-    api::{Api, CANNOT_OVERHEAR, Failure, TOKEN_REJECTED, WEBHOOK_SET},
+    api::Api,
+    failure::{CANNOT_OVERHEAR, Failure, TOKEN_REJECTED, WEBHOOK_SET},
     incoming::Reader,
     wire,
 };
 use crate::{
-    chat::{Language, MenuItem, Platform, Time},
+    chat::{Incoming, Language, MenuItem, Message, Origin, Platform, Time},
     platform::{Closed, Fatal, Inbox, Opening, SendError, backoff::Backoff, text::shortened},
 };
 
 const POLL_SECONDS: u32 = 25;
+/// The most updates that Telegram hands over at once.
+const FULL_BATCH: usize = 100;
+const JUST_WRITTEN: TimeDelta = TimeDelta::seconds(2);
 /// Keeps a server that does not hold the poll open from being asked in a tight loop.
 const BETWEEN_EMPTY_POLLS: Duration = Duration::from_millis(250);
 /// After a week of silence the ids restart at random, and an old offset would discard new updates.
@@ -42,7 +47,8 @@ pub async fn listen(
     opening: &Opening,
 ) -> Result<(), Fatal> {
     let api = &telegram.api;
-    let me: wire::Me = persist_and_tell(&inbox, |_| api.call(GetMe::new())).await?;
+    let link = Link { inbox: &inbox, is_behind: AtomicBool::new(true) };
+    let me: wire::Me = link.persist(|| api.call(GetMe::new())).await?;
     info!("connected to Telegram as @{}", me.username);
     // Not fatal: where it is an admin, it hears everything all the same.
     if opening.overhear && !me.can_read_all_group_messages {
@@ -50,36 +56,40 @@ pub async fn listen(
     }
     let reader = Reader { me: &me, authors: &telegram.authors, wordings: &telegram.wordings };
     tokio::select! {
-        ended = poll(api, &reader, &inbox) => ended,
+        ended = poll(api, &reader, &link) => ended,
         Err(fatal) = publish_menu(api, &opening.menu) => Err(fatal),
     }
 }
 
-async fn poll(api: &Api, reader: &Reader<'_>, inbox: &impl Inbox) -> Result<(), Fatal> {
+async fn poll(api: &Api, reader: &Reader<'_>, link: &Link<'_, impl Inbox>) -> Result<(), Fatal> {
     let mut stored: Option<(i32, Time)> = None;
     loop {
         let asked_at = Instant::now();
-        let updates: Vec<wire::Update> =
-            persist_and_tell(inbox, |is_down| api.call(updates_after(stored, is_down))).await?;
-        let Some(last) = updates.last().map(|update| update.update_id) else {
-            sleep_until(asked_at + BETWEEN_EMPTY_POLLS).await;
-            continue;
-        };
-        if take_in(api, reader, inbox, updates).await.is_err() {
-            return Ok(());
+        let batch: Vec<Box<RawValue>> =
+            link.persist(|| api.call(updates_after(stored, link.is_behind()))).await?;
+        let updates = Vec::from_iter(batch.iter().filter_map(|it| wire::Update::read(it.get())));
+        let last = updates.last().map(|update| update.update_id);
+        let Ok(latest) = take_in(api, reader, link.inbox, updates).await else { return Ok(()) };
+        // A short batch may still have more behind it, and a busy bot never gets an empty one.
+        let is_fresh = latest.is_some_and(|at| (Utc::now() - at).abs() < JUST_WRITTEN);
+        if last.is_none() || batch.len() < FULL_BATCH && is_fresh {
+            link.set_behind(false).await;
         }
-        stored = Some((last, Utc::now()));
+        match last {
+            Some(last) => stored = Some((last, Utc::now())),
+            None => sleep_until(asked_at + BETWEEN_EMPTY_POLLS).await,
+        }
     }
 }
 
-/// After a failure it does not wait for updates, so that the recovery is known at once.
-fn updates_after(stored: Option<(i32, Time)>, is_down: bool) -> GetUpdates {
+/// While it is behind it does not wait for updates, so that the backlog's end is known at once.
+fn updates_after(stored: Option<(i32, Time)>, is_behind: bool) -> GetUpdates {
     use AllowedUpdate::{CallbackQuery, EditedMessage, Message, MessageReaction, MyChatMember};
     let trusted = stored.filter(|(_, at)| Utc::now() - *at < OFFSET_TRUSTED_FOR);
     GetUpdates {
         offset: trusted.map(|(id, _)| id.saturating_add(1)),
         limit: None,
-        timeout: Some(if is_down { 0 } else { POLL_SECONDS }),
+        timeout: Some(if is_behind { 0 } else { POLL_SECONDS }),
         allowed_updates: Some(vec![
             Message,
             EditedMessage,
@@ -90,12 +100,16 @@ fn updates_after(stored: Option<(i32, Time)>, is_down: bool) -> GetUpdates {
     }
 }
 
+/// Returns when the latest of the messages was written.
 async fn take_in(
     api: &Api,
     reader: &Reader<'_>,
     inbox: &impl Inbox,
     updates: Vec<wire::Update>,
-) -> Result<(), Closed> {
+) -> Result<Option<Time>, Closed> {
+    if updates.is_empty() {
+        return Ok(None);
+    }
     let (mut presses, mut arrived) = (Vec::new(), Vec::new());
     for update in updates {
         let Some(content) = update.content else {
@@ -105,6 +119,11 @@ async fn take_in(
         presses.extend(content.callback_query.as_ref().map(|press| press.id.clone()));
         arrived.extend(reader.read(content, Utc::now()));
     }
+    let written = |incoming: &Incoming| match incoming {
+        Incoming::Message(Message { origin: Origin::Typed(_), sent_at, .. }) => Some(*sent_at),
+        _ => None,
+    };
+    let latest = arrived.iter().filter_map(written).max();
     // In one go, so that they share a commit.
     for incoming in arrived {
         inbox.put(incoming).await?;
@@ -114,7 +133,7 @@ async fn take_in(
     // Answering only stops a button's spinner, so it may fail, but may not hold up the poll.
     let answer = |id| api.call::<IgnoredAny, _>(AnswerCallbackQuery::new(CallbackQueryId(id)));
     let _ = timeout(STOP_SPINNERS_WITHIN, join_all(presses.into_iter().map(answer))).await;
-    Ok(())
+    Ok(latest)
 }
 
 async fn publish_menu(api: &Api, menu: &[MenuItem]) -> Result<(), Fatal> {
@@ -146,19 +165,41 @@ fn commands(menu: &[MenuItem], language: Option<Language>) -> SetMyCommands {
     }
 }
 
-/// As [`persist`], and Telegram counts as down from a failure until the call succeeds.
-async fn persist_and_tell<T, F>(inbox: &impl Inbox, call: impl Fn(bool) -> F) -> Result<T, Fatal>
-where
-    F: Future<Output = Result<T, Failure>>,
-{
-    let is_down = AtomicBool::new(false);
-    persist(|| async {
-        let result = call(is_down.swap(true, Ordering::Relaxed)).await;
-        let cause = result.is_err().then(|| "its calls fail; the log says why".to_owned());
-        inbox.set_outage(Platform::Telegram, cause);
-        result
-    })
-    .await
+/// Tells the bot how things stand with Telegram.
+struct Link<'a, I> {
+    inbox: &'a I,
+    /// People may have written what has not been read.
+    is_behind: AtomicBool,
+}
+
+impl<I: Inbox> Link<'_, I> {
+    fn is_behind(&self) -> bool {
+        self.is_behind.load(Ordering::Relaxed)
+    }
+
+    async fn set_behind(&self, is_behind: bool) {
+        if self.is_behind.swap(is_behind, Ordering::Relaxed) != is_behind {
+            let news = if is_behind { Incoming::FellBehind } else { Incoming::CaughtUp };
+            let _stopped = self.inbox.put(news(Platform::Telegram)).await;
+        }
+    }
+
+    /// As [`persist`], and Telegram counts as down from a failure until the call succeeds.
+    async fn persist<T, F>(&self, call: impl Fn() -> F) -> Result<T, Fatal>
+    where
+        F: Future<Output = Result<T, Failure>>,
+    {
+        persist(|| async {
+            let result = call().await;
+            let cause = result.is_err().then(|| "its calls fail; the log says why".to_owned());
+            self.inbox.set_outage(Platform::Telegram, cause);
+            if result.is_err() {
+                self.set_behind(true).await;
+            }
+            result
+        })
+        .await
+    }
 }
 
 /// Repeats a call, ever more slowly, until it succeeds or only the operator can help.

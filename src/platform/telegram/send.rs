@@ -4,28 +4,18 @@ use std::{num::NonZeroU16, time::Duration};
 
 use governor::{DefaultDirectRateLimiter, RateLimiter};
 use serde::de::IgnoredAny;
-use teloxide::{
-    payloads::{SendChatAction, SendDocument, SendMessage},
-    types::{self as tg, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, ReplyParameters},
-};
+use teloxide::{payloads::SendChatAction, types as tg};
+use tracing::warn;
 
-use super::{
-    Author, Telegram,
-    api::{Api, Failure},
-    format::{Formatted, MEASURE},
-    wire,
-};
+use super::{Author, Telegram, attempt::Attempt, failure::Failure, format::MEASURE};
 use crate::{
-    chat::{Attachment, Button, ChatId, MessageId, Outgoing, Place},
+    chat::{Attachment, ChatId, MessageId, Outgoing, Place},
     platform::{
         SendError,
         pace::{ChatPace, overall, quota},
         text::{self, Page},
     },
 };
-
-/// More would cut their labels short on a phone.
-const BUTTONS_IN_A_ROW: usize = 2;
 
 pub enum Part {
     Page(Page),
@@ -48,7 +38,7 @@ impl Pace {
         }
     }
 
-    async fn wait_for_turn(&self, chat: ChatId) {
+    pub async fn wait_for_turn(&self, chat: ChatId) {
         if !chat.is_dm() {
             self.groups.wait_for_turn(chat).await;
         }
@@ -62,18 +52,24 @@ pub fn parts(message: &Outgoing) -> Vec<Part> {
     pages.chain(message.attachment.clone().map(Part::File)).collect()
 }
 
+/// A refused request shows nothing, so a plainer one may follow at once.
 pub async fn part(telegram: &Telegram, message: &Outgoing, part: &Part) -> Result<(), SendError> {
-    let (api, chat) = (&telegram.api, message.place.chat);
-    telegram.pace.wait_for_turn(chat).await;
-    let sent = match send_to(api, recipient(chat), message, part).await {
-        Err(Failure::Moved(supergroup)) => {
-            // Message ids start over there, so the old one would quote a stranger's message.
-            let message = Outgoing { reply_to: None, ..message.clone() };
-            send_to(api, supergroup, &message, part).await
+    let chat = message.place.chat;
+    let mut attempt = Attempt::new(message, part);
+    let sent = loop {
+        match attempt.send(&telegram.api, part).await {
+            Err(Failure::Moved(supergroup)) if attempt.follow_to(supergroup) => {}
+            Err(Failure::Other(SendError::Refused(cause)))
+                if attempt.leave_out_a_detail(&cause) =>
+            {
+                warn!("a message to {chat}: {cause}; trying a plainer one");
+            }
+            outcome => break outcome?,
         }
-        outcome => outcome,
     };
-    telegram.authors.insert((chat, sent?), Author::Bot);
+    if let Some(id) = sent["message_id"].as_i64() {
+        telegram.authors.insert((chat, MessageId(id)), Author::Bot);
+    }
     Ok(())
 }
 
@@ -86,53 +82,13 @@ pub async fn typing(telegram: &Telegram, place: Place) {
     }
 }
 
-async fn send_to(
-    api: &Api,
-    chat: tg::ChatId,
-    message: &Outgoing,
-    part: &Part,
-) -> Result<MessageId, Failure> {
-    match part {
-        Part::Page(page) => {
-            let sent: wire::Sent = api.call(payload(chat, message, page)).await?;
-            Ok(MessageId(sent.message_id))
-        }
-        Part::File(file) => {
-            let document = InputFile::memory(file.content.clone()).file_name(file.name.clone());
-            let mut payload = SendDocument::new(chat, document);
-            payload.message_thread_id = topic(message.place);
-            let sent: wire::Sent = api.upload(payload).await?;
-            Ok(MessageId(sent.message_id))
-        }
-    }
-}
-
-fn payload(chat: tg::ChatId, message: &Outgoing, page: &Page) -> SendMessage {
-    let Formatted { text, entities, .. } = Formatted::new(page);
-    let reply_to = message.reply_to.filter(|_| page.is_first).and_then(|id| id.0.try_into().ok());
-    let has_buttons = page.is_last && !message.buttons.is_empty();
-    SendMessage {
-        message_thread_id: topic(message.place),
-        entities: Some(entities).filter(|entities| !entities.is_empty()),
-        reply_parameters: reply_to
-            .map(|id| ReplyParameters::new(tg::MessageId(id)).allow_sending_without_reply()),
-        reply_markup: has_buttons.then(|| keyboard(&message.buttons).into()),
-        ..SendMessage::new(chat, text)
-    }
-}
-
-fn keyboard(buttons: &[Button]) -> InlineKeyboardMarkup {
-    let key = |button: &Button| InlineKeyboardButton::callback(&button.label, &button.command);
-    InlineKeyboardMarkup::new(buttons.chunks(BUTTONS_IN_A_ROW).map(|row| row.iter().map(key)))
-}
-
-fn recipient(chat: ChatId) -> tg::ChatId {
+pub fn recipient(chat: ChatId) -> tg::ChatId {
     match chat {
         ChatId::Dm(person) => tg::ChatId(person.number),
         ChatId::Group(group) => tg::ChatId(group.number),
     }
 }
 
-fn topic(place: Place) -> Option<tg::ThreadId> {
+pub fn topic(place: Place) -> Option<tg::ThreadId> {
     place.thread.map(|thread| tg::ThreadId(tg::MessageId(thread.0)))
 }

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
 
 #[derive(Deserialize)]
 pub struct Me {
@@ -22,15 +23,35 @@ pub struct Webhook {
     pub url: String,
 }
 
-#[derive(Deserialize)]
 pub struct Update {
     pub update_id: i32,
     /// `None` if it cannot be read, so that one odd update does not hold up those behind it.
-    #[serde(flatten)]
     pub content: Option<Content>,
 }
 
-#[derive(Deserialize)]
+impl Update {
+    /// Of a message whose content cannot be read, it keeps who sent it and where.
+    pub fn read(json: &str) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Numbered {
+            update_id: i32,
+        }
+        #[derive(Deserialize)]
+        struct Unreadable {
+            message: Envelope,
+        }
+
+        let Numbered { update_id } = serde_json::from_str(json).ok()?;
+        let content = serde_json::from_str(json).ok().or_else(|| {
+            let Unreadable { message: envelope } = serde_json::from_str(json).ok()?;
+            let message = Message { envelope, ..Message::default() };
+            Some(Content { message: Some(message), ..Content::default() })
+        });
+        Some(Self { update_id, content })
+    }
+}
+
+#[derive(Default, Deserialize)]
 pub struct Content {
     pub message: Option<Message>,
     pub edited_message: Option<Message>,
@@ -39,48 +60,92 @@ pub struct Content {
     pub my_chat_member: Option<Membership>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Message {
+    #[serde(flatten)]
+    pub envelope: Envelope,
+    pub edit_date: Option<i64>,
+    pub reply_to_message: Option<Box<RepliedTo>>,
+    /// A message in another chat or topic. Of its words, only `quote` has any.
+    pub external_reply: Option<Box<RepliedTo>>,
+    pub quote: Option<PickedOut>,
+    pub media_group_id: Option<IgnoredAny>,
+    pub migrate_to_chat_id: Option<i64>,
+    #[serde(flatten)]
+    pub body: Body,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Envelope {
     pub message_id: i64,
     pub date: i64,
-    pub edit_date: Option<i64>,
     pub chat: Chat,
     pub from: Option<User>,
     pub sender_chat: Option<IgnoredAny>,
     pub message_thread_id: Option<i32>,
     #[serde(default)]
     pub is_topic_message: bool,
-    pub reply_to_message: Option<RepliedTo>,
-    #[serde(alias = "caption")]
+}
+
+/// What a message holds, and whose words those are if not the sender's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Body {
+    #[serde(alias = "origin")]
+    pub forward_origin: Option<Source>,
+    pub via_bot: Option<User>,
     pub text: Option<String>,
-    #[serde(default, alias = "caption_entities")]
     pub entities: Vec<Entity>,
-    pub quote: Option<PickedOut>,
-    pub media_group_id: Option<IgnoredAny>,
+    pub caption: Option<String>,
+    pub caption_entities: Vec<Entity>,
+    /// A tree of some fifty types, with more to come, which share a few field names.
+    pub rich_message: Option<Value>,
     /// One picture in several sizes.
-    #[serde(default)]
     pub photo: Vec<File>,
     #[serde(alias = "audio")]
     pub voice: Option<File>,
     pub document: Option<File>,
     #[serde(alias = "dice")]
     pub sticker: Option<Sticker>,
-    pub migrate_to_chat_id: Option<i64>,
     #[serde(flatten)]
-    other_fields: BTreeMap<String, IgnoredAny>,
+    pub other_fields: BTreeMap<String, Value>,
 }
 
-impl Message {
-    pub fn has_other_attachment(&self) -> bool {
-        let kinds = "animation contact location paid_media poll story video video_note";
-        kinds.split(' ').any(|kind| self.other_fields.contains_key(kind))
+impl Body {
+    pub fn has(&self, field: &str) -> bool {
+        self.other_fields.get(field).is_some_and(|value| !value.is_null())
     }
 }
 
+/// Who first wrote a message. Each type has one of these.
 #[derive(Deserialize)]
+pub struct Source {
+    pub sender_user: Option<User>,
+    pub sender_user_name: Option<String>,
+    #[serde(alias = "sender_chat")]
+    pub chat: Option<Titled>,
+}
+
+#[derive(Deserialize)]
+pub struct Titled {
+    pub title: Option<String>,
+}
+
+/// `offset` and `length` count UTF-16 units.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Entity {
     #[serde(rename = "type")]
     pub kind: String,
+    pub offset: usize,
+    pub length: usize,
+    pub url: Option<String>,
+    pub user: Option<Mentioned>,
+}
+
+#[derive(Deserialize)]
+pub struct Mentioned {
+    pub id: i64,
 }
 
 /// The part of the replied-to message that the person selected.
@@ -92,6 +157,7 @@ pub struct PickedOut {
 #[derive(Deserialize)]
 pub struct File {
     pub file_id: String,
+    pub file_name: Option<String>,
     pub mime_type: Option<String>,
     #[serde(default)]
     pub file_size: usize,
@@ -109,10 +175,9 @@ pub struct FileLink {
 #[derive(Deserialize)]
 pub struct RepliedTo {
     pub from: Option<User>,
-    #[serde(alias = "caption")]
-    pub text: Option<String>,
-    /// Every message in a forum topic counts as a reply to the one that opened it.
-    pub forum_topic_created: Option<IgnoredAny>,
+    pub sender_chat: Option<Titled>,
+    #[serde(flatten)]
+    pub body: Body,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +185,7 @@ pub struct Sticker {
     pub emoji: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Chat {
     pub id: i64,
     #[serde(rename = "type")]
@@ -139,7 +204,7 @@ pub struct User {
 pub struct ButtonPress {
     pub id: String,
     pub from: User,
-    pub message: Option<Message>,
+    pub message: Option<Envelope>,
     pub data: Option<String>,
 }
 
@@ -168,9 +233,4 @@ pub struct Membership {
 #[derive(Deserialize)]
 pub struct Member {
     pub status: String,
-}
-
-#[derive(Deserialize)]
-pub struct Sent {
-    pub message_id: i64,
 }
