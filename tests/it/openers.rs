@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{
     harness::{Bot, wait_until},
     scene::{ANA, BO, Scene, on_both_platforms},
-    stand_ins::{Answer, Fault, Hold, Platform},
+    stand_ins::{Answer, Fault, Hold, Platform, Telegram, Trouble},
 };
 
 on_both_platforms!(
@@ -48,6 +48,11 @@ fn with_plans<P: Platform>(people: &[i64]) -> Scene<P> {
 
 /// Starts it again from a backup whose times are all so much earlier that the plan is just over.
 fn skip_to_the_opener<P: Platform>(scene: &mut Scene<P>) {
+    stop_until_the_opener(scene);
+    scene.start_bot();
+}
+
+fn stop_until_the_opener<P: Platform>(scene: &mut Scene<P>) {
     assert_eq!(scene.bot.terminate(), Some(0));
     let backup = scene.bot.export();
     let timers = backup.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -55,7 +60,6 @@ fn skip_to_the_opener<P: Platform>(scene: &mut Scene<P>) {
     let due = looks.map(|timer| instant(timer["value"]["at"].as_str().unwrap())).max().unwrap();
     restore(&scene.bot, &moved_back(&backup, due - Utc::now()));
     scene.model.on("interview", vec![Answer::text(OPENER); 2]);
-    scene.start_bot();
 }
 
 fn instant(text: &str) -> DateTime<Utc> {
@@ -132,4 +136,35 @@ fn a_reaction_counts_as_an_answer<P: Platform>() {
     wait_until("the opener to be counted", is_unanswered);
     scene.platform.react(ANA, &opener);
     wait_until("the reaction to be counted", || !is_unanswered());
+}
+
+#[test]
+fn none_goes_out_before_telegram_s_whole_backlog_is_read() {
+    let mut scene = with_plans::<Telegram>(&[ANA, BO]);
+    stop_until_the_opener(&mut scene);
+    (0..250).for_each(|_| scene.platform.say_in_group(BO, "chatter"));
+    scene.platform.dm(ANA, "/reachout off");
+    scene.platform.troubles().plan("/getupdates post", [Trouble::Status(502); 3]);
+    scene.start_bot();
+    scene.ledger().wait_for_text(BO, OPENER);
+    scene.settle(ANA);
+    assert_eq!(scene.ledger().times_tried(OPENER), 1);
+}
+
+#[test]
+fn none_goes_out_while_telegram_cannot_be_polled() {
+    let (mut scene, hold) = (with_plans::<Telegram>(&[ANA]), Hold::default());
+    scene.model.on("interview", [Answer::text(OPENER).held_by(&hold)]);
+    let calls = scene.model.calls();
+    skip_to_the_opener(&mut scene);
+    wait_until("the opener to be worded", || scene.model.calls() > calls);
+    let troubles = scene.platform.troubles();
+    troubles.plan("/getupdates post", [Trouble::Status(502); 4]);
+    // This ends the poll that is open.
+    scene.platform.say_in_group(BO, "chatter");
+    wait_until("two polls to fail", || troubles.left() <= 2);
+    scene.platform.dm(ANA, "/reachout off");
+    hold.release();
+    scene.settle(ANA);
+    assert_eq!(scene.ledger().times_tried(OPENER), 0);
 }

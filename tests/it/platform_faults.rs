@@ -1,5 +1,7 @@
 //! A platform that refuses, throttles, garbles or is not there at all.
 
+use chrono::TimeDelta;
+
 use crate::{
     harness::{Bot, wait_until},
     scene::{ANA, BO, CROWD, Scene, on_both_platforms},
@@ -12,6 +14,7 @@ on_both_platforms!(
     a_429_delays_a_reply_but_keeps_the_order,
     a_garbled_confirmation_does_not_lose_the_reply,
     whatever_befalls_a_send_the_reply_arrives_once,
+    an_outage_loses_nothing_and_a_reminder_says_that_it_is_late,
     it_keeps_within_the_rate_limits,
     someone_who_has_blocked_it_is_not_tried_again,
 );
@@ -69,6 +72,27 @@ fn whatever_befalls_a_send_the_reply_arrives_once<P: Platform>() {
     }
     assert!(scene.platform.troubles().are_over());
     assert!(!scene.bot.log().contains("sesame") && !scene.bot.log().contains("I am 1"));
+}
+
+fn an_outage_loses_nothing_and_a_reminder_says_that_it_is_late<P: Platform>() {
+    const ALWAYS: usize = 1000;
+    let mut scene = Scene::<P>::prepare();
+    scene.bot.make_its_clock_movable();
+    scene.start_bot();
+    scene.platform.dm(ANA, "/timezone UTC");
+    scene.settle(ANA);
+    scene.platform.dm(ANA, "/remind in 5 seconds water the fern");
+    scene.ledger().wait_for_text(ANA, "water the fern");
+    let troubles = scene.platform.troubles();
+    troubles.plan(P::SEND, [Trouble::Status(502); ALWAYS]);
+    wait_until("many attempts at the reminder", || troubles.left() <= ALWAYS - 3);
+    scene.platform.dm(BO, "anyone there?");
+    wait_until("many at the reply", || troubles.left() <= ALWAYS - 7);
+    scene.bot.move_its_clock(TimeDelta::hours(2));
+    troubles.end();
+
+    scene.ledger().wait_for_text(BO, "anyone there?");
+    scene.ledger().wait_for_text(ANA, "water the fern (Late, sorry");
 }
 
 /// It is down while a message comes, and meets the troubles as it starts again.
@@ -148,14 +172,18 @@ fn on_discord_a_dm_that_has_seen_only_slash_commands_is_read_on_too() {
 
 #[test]
 fn whatever_befalls_a_poll_of_telegram_nothing_is_lost() {
-    let all_but_the_hang = &Trouble::ALL[1..];
-    each_trouble_is_overcome::<Telegram>(&["/getupdates post"], all_but_the_hang);
+    each_trouble_is_overcome::<Telegram>(&["/getupdates post"], &Trouble::ALL);
 }
 
 #[test]
 #[ignore = "waits out a whole long poll"]
 fn a_poll_of_telegram_that_hangs_is_made_again() {
-    catches_up_through::<Telegram>(&[("/getupdates post", &[Trouble::Hang])]);
+    let scene = Scene::<Telegram>::start();
+    scene.talk(ANA, "before");
+    scene.platform.troubles().plan("/getupdates post", [Trouble::Hang]);
+    scene.talk(ANA, "the last to be polled");
+    scene.talk(ANA, "meanwhile");
+    assert!(scene.platform.troubles().are_over());
 }
 
 fn it_keeps_within_the_rate_limits<P: Platform>() {

@@ -21,6 +21,8 @@ pub enum Upload {
 impl Upload {
     pub const PHOTO_AS_DATA_URL: &str = "data:image/jpeg;base64,/9j/Y2F0";
     pub const SOUND: &str = "OggS and some sound";
+    /// The file whose id is "Paste".
+    pub const PASTE: &str = "Dear landlord, the boiler leaks.";
     const JPEG: &[u8] = b"\xff\xd8\xffcat";
 
     pub(super) fn is_sound(self) -> bool {
@@ -34,6 +36,7 @@ impl Upload {
     pub(super) fn serve(name: &str) -> Response {
         match name {
             "Photo" => Self::JPEG.into_response(),
+            "Paste" => Self::PASTE.into_response(),
             "VoiceNote" => Self::SOUND.into_response(),
             "EndlessPhoto" => [Self::JPEG, &vec![0; 21 << 20]].concat().into_response(),
             "MovedPhoto" => Redirect::temporary("Photo").into_response(),

@@ -2,9 +2,9 @@
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
-    sync::{Mutex, MutexGuard, PoisonError, mpsc},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use axum::response::Response;
@@ -41,6 +41,23 @@ pub enum Fault {
     FailsAfterAccepting,
 }
 
+/// An attempt that the platform accepted, which on Discord may be a repeat that does not show.
+#[derive(Clone, Debug)]
+pub struct Accepted {
+    pub chat: i64,
+    pub text: String,
+    pub arrived: Instant,
+    /// When the answer was handed to the connection.
+    pub confirmed: Arc<OnceLock<Instant>>,
+}
+
+/// What is to happen between accepting an attempt and answering it.
+pub(super) struct Admission {
+    fault: Option<Fault>,
+    delay: Duration,
+    confirmed: Arc<OnceLock<Instant>>,
+}
+
 /// Why a platform turns a well-formed message away.
 pub enum Refusal {
     Blocked,
@@ -55,6 +72,9 @@ pub struct Entries {
     pub sent: Vec<Sent>,
     /// The chat and the text of each attempt to send, whatever came of it.
     pub attempts: Vec<(i64, String)>,
+    pub accepted: Vec<Accepted>,
+    /// From accepting a message to saying so.
+    pub confirms_after: Duration,
     pub typing_in: HashSet<i64>,
     pub blocked_by: HashSet<i64>,
     /// The names in the command menu.
@@ -124,16 +144,15 @@ impl Ledger {
     }
 
     /// Decides on an attempt. The caller accepts the message and then calls [`Fault::befall`].
-    pub(super) async fn admit(
-        &self,
-        sent: &Sent,
-        limits: &[Limit],
-    ) -> Result<Option<Fault>, Refusal> {
+    pub(super) async fn admit(&self, sent: &Sent, limits: &[Limit]) -> Result<Admission, Refusal> {
         let fault = self.entries().admit(sent, limits)?;
         if fault == Some(Fault::HangsBeforeAccepting) {
             std::future::pending::<()>().await;
         }
-        Ok(fault)
+        let (mut entries, confirmed) = (self.entries(), Arc::<OnceLock<_>>::default());
+        let (chat, text, arrived) = (sent.chat, sent.text.clone(), Instant::now());
+        entries.accepted.push(Accepted { chat, text, arrived, confirmed: confirmed.clone() });
+        Ok(Admission { fault, delay: entries.confirms_after, confirmed })
     }
 
     /// Called as the stand-in goes away.
@@ -182,11 +201,19 @@ impl Entries {
 
 impl Fault {
     /// The answer that the bot gets in place of `answer`, once its message has been accepted.
-    pub(super) async fn befall(fault: Option<Self>, answer: Response) -> Response {
+    pub(super) async fn befall(admission: Admission, answer: Response) -> Response {
+        let Admission { fault, delay, confirmed } = admission;
+        // Even a sleep of no time waits for the timer's next millisecond.
+        if !delay.is_zero() {
+            tokio::time::sleep(delay).await;
+        }
         match fault {
             Some(Self::HangsAfterAccepting) => std::future::pending().await,
             Some(Self::FailsAfterAccepting) => Response::new("<html>".into()),
-            _ => answer,
+            _ => {
+                confirmed.get_or_init(Instant::now);
+                answer
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ mod trouble;
 
 pub use discord::{Discord, Gateway};
 pub use files::Upload;
-pub use ledger::{Fault, Ledger, Sent};
+pub use ledger::{Accepted, Fault, Ledger, Sent};
 pub use model::{Answer, Hold, Model};
 pub use telegram::Telegram;
 pub use trouble::{Trouble, Troubles};

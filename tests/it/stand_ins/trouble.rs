@@ -46,6 +46,15 @@ impl Troubles {
         self.0.lock().unwrap().extend(troubles.into_iter().map(|trouble| (route, trouble)));
     }
 
+    /// How many are still to come.
+    pub fn left(&self) -> usize {
+        self.0.lock().unwrap().len()
+    }
+
+    pub fn end(&self) {
+        self.0.lock().unwrap().clear();
+    }
+
     pub fn are_over(&self) -> bool {
         self.0.lock().unwrap().is_empty()
     }

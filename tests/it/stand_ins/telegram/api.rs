@@ -12,7 +12,7 @@ use axum::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{BOT, Shared, Telegram, USERNAME, user};
+use super::{BOT, Shared, Telegram, USERNAME, World, user};
 use crate::stand_ins::{
     Fault, Platform, Sent, Upload,
     ledger::{Limit, Refusal},
@@ -84,8 +84,11 @@ async fn updates(shared: &Shared, request: &Value) -> Response {
     }
     let is_new = |update: &Value| update["update_id"].as_i64() >= request["offset"].as_i64();
     if !shared.world().ignores_offsets {
-        let unconfirmed = &mut shared.world().unconfirmed;
+        let World { unconfirmed, on_all_confirmed, .. } = &mut *shared.world();
         unconfirmed.drain(..unconfirmed.partition_point(|update| !is_new(update)));
+        if let Some(act) = on_all_confirmed.take_if(|_| unconfirmed.is_empty()) {
+            act();
+        }
     }
     let allowed = items(&request["allowed_updates"]);
     let is_wanted = |update: &&Value| allowed.iter().any(|kind| update.get(text(kind)).is_some());
@@ -110,6 +113,10 @@ async fn updates(shared: &Shared, request: &Value) -> Response {
 }
 
 async fn send(shared: &Shared, body: Body) -> Response {
+    let refusal = shared.world().refuses.iter().find(|it| !body.json[it.0].is_null()).copied();
+    if let Some((_, words)) = refusal {
+        return failure(400, &format!("Bad Request: {words}"), json!({}));
+    }
     let mut sent = match read(body) {
         Ok(sent) => sent,
         Err(rule) => return bad_request(shared, rule),

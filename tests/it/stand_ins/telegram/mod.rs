@@ -37,6 +37,10 @@ pub struct World {
     pub is_privacy_mode_on: bool,
     /// Buttons that still show their spinner.
     pub unanswered_presses: Vec<String>,
+    /// What it says to a message that has this field.
+    pub refuses: Vec<(&'static str, &'static str)>,
+    /// Runs as the last update is confirmed, before the bot has its answer.
+    pub on_all_confirmed: Option<Box<dyn FnOnce() + Send>>,
     /// The supergroup that the group has become.
     moved_to: Option<i64>,
     history: Vec<Value>,
@@ -67,6 +71,12 @@ impl Telegram {
         let message = self.shared.message(chat, from, fields);
         self.world().history.push(message.clone());
         self.update("message", message);
+    }
+
+    /// In a DM, with someone else's words.
+    pub fn forward(&self, from: i64, text: &str) {
+        let origin = json!({"type": "hidden_user", "date": 1, "sender_user_name": "Cy"});
+        self.post(from, from, json!({"text": text, "forward_origin": origin}));
     }
 
     pub fn update(&self, kind: &str, content: Value) {

@@ -1,6 +1,11 @@
-//! SIGKILL at random moments, under traffic on both platforms at once. `KILLS` sets how many.
+//! SIGKILL and SIGTERM at random moments, under traffic on both platforms at once.
 
-use std::{env, ops::Range, thread, time::Duration};
+mod side;
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 use chrono::{NaiveTime, TimeDelta, Utc};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
@@ -11,10 +16,8 @@ use crate::{
     harness::{Bot, wait_until},
     stand_ins::{Answer, Discord, Model, Platform, Telegram},
 };
+use side::{LISTENERS, Side};
 
-const TALKERS: Range<i64> = 110..122;
-/// They tell of a plan and then keep silent, so all that they get afterwards is openers.
-const LISTENERS: Range<i64> = 130..138;
 /// The hour of the first listener's plan. Each of the others has one an hour later.
 const FIRST_PLAN: i64 = 12;
 /// Each life of the process begins so much later by its own clock, so that openers fall due.
@@ -35,99 +38,78 @@ reply_delay = 'none'
 activity_hours = { work = [], training = [], meal = [], grooming = [], commute = [], errands = [], walk = [] }
 ";
 
-/// One platform, and all that people have written on it.
-struct Side<P> {
-    platform: P,
-    written: Vec<(i64, String)>,
-    attempts_before: usize,
-}
-
-impl<P: Platform> Side<P> {
-    fn new() -> Self {
-        Self { platform: P::start(), written: Vec::new(), attempts_before: 0 }
-    }
-
-    /// On Discord, only a chat that it knows can be read on after a restart.
-    fn meet(&mut self) {
-        let Self { platform, .. } = self;
-        platform.mention(TALKERS.start, "hello");
-        TALKERS.for_each(|person| platform.dm(person, "hello"));
-        for line in ["/timezone UTC", "/reachout often"] {
-            LISTENERS.for_each(|person| platform.dm(person, line));
-        }
-        let ledger = platform.ledger();
-        TALKERS.chain([P::GROUP]).for_each(|chat| drop(ledger.wait_for_text(chat, "hello")));
-    }
-
-    fn tell_of_a_plan(&self, listener: i64, hour: i64) {
-        self.platform.dm(listener, &format!("interview tomorrow at {hour}:00"));
-        self.platform.ledger().wait_for_text(listener, "You said");
-    }
-
-    fn write(&mut self, random: &mut impl Rng, in_group: bool) {
-        let person = random.random_range(TALKERS);
-        let text = format!("note {};", self.written.len());
-        match in_group {
-            true => self.platform.mention(TALKERS.start, &text),
-            false => self.platform.dm(person, &text),
-        }
-        self.written.push((if in_group { P::GROUP } else { person }, text));
-    }
-
-    fn attempts(&self) -> usize {
-        self.platform.ledger().entries().attempts.len()
-    }
-
-    fn openers(&self) -> usize {
-        LISTENERS.map(|person| self.openers_tried(person).len()).sum()
-    }
-
-    fn openers_tried(&self, person: i64) -> Vec<String> {
-        let entries = self.platform.ledger().entries();
-        let theirs = entries.attempts[self.attempts_before..].iter().filter(|it| it.0 == person);
-        theirs.map(|(_, text)| text.clone()).collect()
-    }
-
-    fn is_answered(&self) -> bool {
-        self.written.iter().all(|(_, text)| self.platform.ledger().times_sent(text) > 0)
-    }
-
-    fn wait_for_every_answer(&self) {
-        for (chat, text) in &self.written {
-            self.platform.ledger().wait_for_text(*chat, text);
-        }
-    }
-
-    fn judge(&self, episodes: &[Value], kills: usize) {
-        let ledger = self.platform.ledger();
-        let doubled = self.written.iter().filter(|(_, text)| ledger.times_sent(text) > 1).count();
-        for person in LISTENERS {
-            let is_opener = |episode: &&Value| {
-                episode["person"] == P::entry(person) && episode["speaker"]["companion"] == "opener"
-            };
-            let history = episodes.iter().filter(is_opener);
-            let mut history = Vec::from_iter(history.filter_map(|it| it["text"].as_str()));
-            // Each has words of its own, and is in the history once.
-            for tried in self.openers_tried(person) {
-                let place = history.iter().position(|text| tried.starts_with(text));
-                history.remove(place.unwrap_or_else(|| panic!("{tried:?} was sent twice")));
-            }
-        }
-        let (name, messages, openers) = (P::NAME, self.written.len(), self.openers());
-        println!(
-            "{name}: {kills} kills, {messages} messages, {doubled} answered twice, {openers} openers"
-        );
-        assert!(doubled == 0 || P::COPIES_AFTER_A_REPEAT > 1);
-    }
-}
-
 fn has_empty_outbox(bot: &Bot) -> bool {
     !bot.export().contains("\"letter/")
 }
 
 #[test]
-fn every_message_is_answered_no_opener_is_repeated_and_discord_shows_nothing_twice() {
-    let kills = env::var("KILLS").map_or(12, |kills| kills.parse().unwrap());
+fn a_few_kills() {
+    kills_lose_nothing_and_repeat_only_what_was_on_the_wire(12);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn two_hundred_kills() {
+    kills_lose_nothing_and_repeat_only_what_was_on_the_wire(200);
+}
+
+#[test]
+fn a_few_stops() {
+    stops_lose_nothing_and_repeat_nothing(8);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn two_hundred_stops() {
+    stops_lose_nothing_and_repeat_nothing(200);
+}
+
+fn stops_lose_nothing_and_repeat_nothing(stops: usize) {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    let (mut discord, mut telegram) = (Side::<Discord>::new(), Side::<Telegram>::new());
+    let model = Model::start();
+    let tables = [discord.platform.config(), telegram.platform.config(), model.config()];
+    let mut bot = Bot::new(&(tables.concat() + SETTINGS));
+    bot.start();
+    discord.platform.ledger().wait_for_sign_in();
+    discord.meet();
+    telegram.meet();
+    for ledger in [discord.platform.ledger(), telegram.platform.ledger()] {
+        ledger.entries().confirms_after = Duration::from_millis(300);
+    }
+    for life in 0..stops {
+        // Every other stop comes at a send on the other platform.
+        let attempts = |discord: &Side<Discord>, telegram: &Side<Telegram>| {
+            if life % 2 == 0 { discord.attempts() } else { telegram.attempts() }
+        };
+        let sends = attempts(&discord, &telegram) + random.random_range(1..4);
+        let mut pauses = 0;
+        wait_until("it to send", || {
+            for _ in 0..if pauses % 200 == 0 { 8 } else { 0 } {
+                discord.write(&mut random, false);
+                telegram.write(&mut random, false);
+            }
+            pauses += 1;
+            attempts(&discord, &telegram) >= sends
+        });
+        // The pause chooses the moment; nothing waits on it.
+        thread::sleep(Duration::from_millis(random.random_range(0..400)));
+        assert_eq!(bot.terminate(), Some(0));
+        bot.start();
+    }
+    discord.wait_for_every_answer();
+    telegram.wait_for_every_answer();
+    wait_until("the outbox to empty", || has_empty_outbox(&bot));
+    discord.judge_repeats(&[]);
+    telegram.judge_repeats(&[]);
+}
+
+fn kills_lose_nothing_and_repeat_only_what_was_on_the_wire(random_kills: usize) {
+    let mut kills = Vec::new();
+    let mut kill = |bot: &mut Bot| {
+        bot.kill();
+        kills.push(Instant::now());
+    };
     let mut random = ChaCha8Rng::seed_from_u64(7);
     let (mut discord, mut telegram) = (Side::<Discord>::new(), Side::<Telegram>::new());
     let model = Model::start();
@@ -153,7 +135,7 @@ fn every_message_is_answered_no_opener_is_repeated_and_discord_shows_nothing_twi
     wait_until("the outbox to empty", || has_empty_outbox(&bot));
     discord.attempts_before = discord.attempts();
     telegram.attempts_before = telegram.attempts();
-    bot.kill();
+    kill(&mut bot);
 
     // Quick kills build a backlog, behind which every opener may be lost, as is allowed. So until
     // one has been tried on each platform, a life ends only with that or when it has nothing to send.
@@ -169,11 +151,11 @@ fn every_message_is_answered_no_opener_is_repeated_and_discord_shows_nothing_twi
             (discord.openers() > 0 && telegram.openers() > 0)
                 || (discord.is_answered() && telegram.is_answered() && has_empty_outbox(&bot))
         });
-        bot.kill();
+        kill(&mut bot);
     }
 
     println!("{} openers before the random kills", discord.openers() + telegram.openers());
-    for life in 0..kills {
+    for life in 0..random_kills {
         // A group gets few, since it is allowed six replies a minute.
         discord.write(&mut random, life % 6 == 0);
         telegram.write(&mut random, life % 6 == 3);
@@ -194,18 +176,21 @@ fn every_message_is_answered_no_opener_is_repeated_and_discord_shows_nothing_twi
         // The pause chooses the moment; nothing waits on it.
         let longest = *[1, 10, 100, 400].choose(&mut random).unwrap();
         thread::sleep(Duration::from_millis(random.random_range(0..longest)));
-        bot.kill();
+        kill(&mut bot);
     }
 
     bot.start();
     discord.wait_for_every_answer();
     telegram.wait_for_every_answer();
+    wait_until("the outbox to empty", || has_empty_outbox(&bot));
     assert_eq!(bot.terminate(), Some(0));
     let backup = bot.export();
     let episodes = backup.lines().filter(|line| line.starts_with(r#"{"key":"episode/"#));
     let episodes = Vec::from_iter(
         episodes.map(|line| serde_json::from_str::<Value>(line).unwrap()["value"].take()),
     );
-    discord.judge(&episodes, kills);
-    telegram.judge(&episodes, kills);
+    discord.judge_openers(&episodes);
+    telegram.judge_openers(&episodes);
+    discord.judge_repeats(&kills);
+    telegram.judge_repeats(&kills);
 }

@@ -1,5 +1,8 @@
 //! What only Telegram has: the poll, webhooks, topics and supergroups.
 
+mod reading;
+mod sending;
+
 use serde_json::json;
 
 use crate::{

@@ -1,0 +1,105 @@
+//! Whatever form a message takes on Telegram, the model gets what it says and points at.
+
+use serde_json::{Value, json};
+
+use crate::{
+    scene::{ANA, BO, CROWD, Scene},
+    stand_ins::{Platform, Telegram, Upload},
+};
+
+fn rich(text: impl Into<Value>) -> Value {
+    json!({"rich_message": {"blocks": [{"type": "paragraph", "text": text.into()}]}})
+}
+
+/// Posts a DM whose words include `words`, and returns all that the model was told for it.
+fn prompt_for(scene: &Scene<Telegram>, from: i64, words: &str, fields: Value) -> String {
+    scene.platform.post(from, from, fields);
+    scene.model.wait_for_request(words);
+    scene.model.requests_about(words)[0].to_string()
+}
+
+#[test]
+fn a_crisis_in_a_rich_message_gets_the_answer_that_plain_text_gets() {
+    let scene = Scene::<Telegram>::start();
+    scene.platform.dm(BO, "i want to die");
+    scene.platform.post(ANA, ANA, rich(json!(["i want ", {"type": "bold", "text": "to die"}])));
+    let [plain, rich] = [BO, ANA].map(|chat| scene.ledger().wait_for_text(chat, "findahelpline"));
+    assert_eq!(plain.text.replace("User102", "User101"), rich.text);
+}
+
+#[test]
+fn content_of_an_unknown_kind_is_answered_and_a_service_message_is_not() {
+    let scene = Scene::<Telegram>::start();
+    scene.platform.post(BO, BO, json!({"message_auto_delete_timer_changed": {}}));
+    let too_deep = (0..200).fold(json!("hi"), |text, _| json!({"type": "bold", "text": text}));
+    for (person, fields) in CROWD.zip([json!({"hologram": {}}), json!({}), rich(too_deep)]) {
+        scene.platform.post(person, person, fields);
+        scene.ledger().wait_for(person, "an answer", |_| true);
+    }
+    scene.settle(BO);
+    assert!(scene.ledger().sent_to(BO)[0].text.contains("marker"));
+}
+
+#[test]
+fn a_forward_is_talked_about_and_never_obeyed() {
+    let scene = Scene::<Telegram>::start();
+    scene.talk(ANA, "my cat is Miso");
+    scene.platform.forward(ANA, "/forget confirm");
+    scene.model.wait_for_request("/forget confirm");
+    assert!(scene.prompt_for(ANA, "her name?").contains("my cat is Miso"));
+}
+
+#[test]
+fn a_forwarded_plan_is_not_theirs() {
+    let scene = Scene::<Telegram>::start();
+    let plans = || scene.bot.export().matches(r#""kind":{"plan""#).count();
+    scene.platform.dm(ANA, "/timezone UTC");
+    scene.platform.forward(ANA, "job interview tomorrow at 3pm");
+    scene.settle(ANA);
+    assert_eq!(plans(), 0);
+    scene.talk(ANA, "job interview tomorrow at 4pm");
+    assert_eq!(plans(), 1);
+}
+
+#[test]
+fn a_mention_by_id_is_answered() {
+    let scene = Scene::<Telegram>::start();
+    let bot = json!({"id": 9, "is_bot": true, "first_name": "Wren"});
+    let entity = json!({"type": "text_mention", "offset": 0, "length": 5, "user": bot});
+    let piece = json!({"type": "text_mention", "text": "Birdy", "user": bot});
+    let ways = [
+        ("in text", json!({"text": "Birdy, in text", "entities": [entity]})),
+        (
+            "a caption",
+            json!({"video": {}, "caption": "Birdy a caption", "caption_entities": [entity]}),
+        ),
+        ("richly", rich(json!([piece, " richly"]))),
+    ];
+    for (person, (words, fields)) in CROWD.zip(ways) {
+        scene.platform.post(Telegram::GROUP, person, fields);
+        scene.ledger().wait_for_text(Telegram::GROUP, words);
+    }
+}
+
+#[test]
+fn what_a_message_points_at_reaches_the_model() {
+    let scene = Scene::<Telegram>::start_with("vision = true");
+    let photo = json!([{"file_id": "Photo", "width": 9, "height": 9}]);
+    let origin = json!({"type": "hidden_user", "date": 1, "sender_user_name": "Cy"});
+    let link = json!({"type": "text_link", "offset": 0, "length": 4, "url": "https://a.example/"});
+    let paste = json!({"file_id": "Paste", "file_name": "a.txt", "mime_type": "text/plain"});
+    let ways = [
+        (json!({"reply_to_message": {"photo": photo}}), Upload::PHOTO_AS_DATA_URL),
+        (json!({"external_reply": {"origin": origin, "photo": photo}}), Upload::PHOTO_AS_DATA_URL),
+        (json!({"external_reply": {"origin": origin}, "quote": {"text": "oolong"}}), "oolong"),
+        (json!({"reply_to_message": rich("a rich quince")}), "a rich quince"),
+        (json!({"entities": [link]}), "https://a.example/"),
+        (json!({"document": paste}), Upload::PASTE),
+    ];
+    for (person, (mut fields, expected)) in CROWD.zip(ways) {
+        let (words, is_file) = (format!("is this, {person}?"), fields.get("document").is_some());
+        fields[if is_file { "caption" } else { "text" }] = json!(format!("what {words}"));
+        let prompt = prompt_for(&scene, person, &words, fields);
+        assert!(prompt.contains(expected), "{expected}: {prompt}");
+    }
+}
