@@ -138,6 +138,13 @@ fn a_reaction_counts_as_an_answer<P: Platform>() {
     wait_until("the reaction to be counted", || !is_unanswered());
 }
 
+/// A reply may ask after the plan too, and would get the opener's words.
+fn settle_without_the_model(scene: &Scene<Telegram>) {
+    scene.ledger().wait_for_text(ANA, "I won't write first");
+    scene.platform.dm(ANA, "/status");
+    scene.ledger().wait_for_text(ANA, "for me, and I'm");
+}
+
 #[test]
 fn none_goes_out_before_telegram_s_whole_backlog_is_read() {
     let mut scene = with_plans::<Telegram>(&[ANA, BO]);
@@ -147,7 +154,7 @@ fn none_goes_out_before_telegram_s_whole_backlog_is_read() {
     scene.platform.troubles().plan("/getupdates post", [Trouble::Status(502); 3]);
     scene.start_bot();
     scene.ledger().wait_for_text(BO, OPENER);
-    scene.settle(ANA);
+    settle_without_the_model(&scene);
     assert_eq!(scene.ledger().times_tried(OPENER), 1);
 }
 
@@ -165,6 +172,6 @@ fn none_goes_out_while_telegram_cannot_be_polled() {
     wait_until("two polls to fail", || troubles.left() <= 2);
     scene.platform.dm(ANA, "/reachout off");
     hold.release();
-    scene.settle(ANA);
+    settle_without_the_model(&scene);
     assert_eq!(scene.ledger().times_tried(OPENER), 0);
 }
