@@ -107,11 +107,11 @@ impl<'a> Words<'a> {
             is_mention.then(|| at..at + 1 + name.len())
         });
         // A link with any other label keeps it, since those are the writer's words.
-        let linked = self.links_to_me.iter().cloned().filter(|link| {
+        let linked = self.links_to_me.iter().filter(|&link| {
             let label = text[link.clone()].trim().trim_start_matches('@');
             self.is_my_username(label) || label.to_lowercase() == self.me.first_name.to_lowercase()
         });
-        let mut names = Vec::from_iter(typed.chain(linked));
+        let mut names = Vec::from_iter(typed.chain(linked.cloned()));
         names.sort_by_key(|name| name.start);
 
         let (mut pieces, mut start) = (Vec::new(), 0);

@@ -78,6 +78,9 @@ fn stops_lose_nothing_and_repeat_nothing(stops: usize) {
         ledger.entries().confirms_after = Duration::from_millis(300);
     }
     for life in 0..stops {
+        if life % 20 == 1 {
+            telegram.write_as_a_crowd();
+        }
         // Every other stop comes at a send on the other platform.
         let attempts = |discord: &Side<Discord>, telegram: &Side<Telegram>| {
             if life % 2 == 0 { discord.attempts() } else { telegram.attempts() }

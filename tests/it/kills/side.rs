@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::stand_ins::{Accepted, Platform};
 
 const TALKERS: Range<i64> = 110..122;
+const CROWD: Range<i64> = 200..350;
 /// They tell of a plan and then keep silent, so all that they get afterwards is openers.
 pub const LISTENERS: Range<i64> = 130..138;
 
@@ -48,13 +49,20 @@ impl<P: Platform> Side<P> {
 
     pub fn write(&mut self, random: &mut impl Rng, in_group: bool) {
         let person = random.random_range(TALKERS);
-        let text = format!("note {};", self.written.len());
-        let at = Instant::now();
-        match in_group {
+        self.write_in(if in_group { P::GROUP } else { person });
+    }
+
+    /// More than the rate limit lets it answer in several seconds.
+    pub fn write_as_a_crowd(&mut self) {
+        CROWD.for_each(|person| self.write_in(person));
+    }
+
+    fn write_in(&mut self, chat: i64) {
+        let (text, at) = (format!("note {};", self.written.len()), Instant::now());
+        match chat == P::GROUP {
             true => self.platform.mention(TALKERS.start, &text),
-            false => self.platform.dm(person, &text),
+            false => self.platform.dm(chat, &text),
         }
-        let chat = if in_group { P::GROUP } else { person };
         self.written.push(Note { chat, text, at });
     }
 
