@@ -1,7 +1,11 @@
 //! Sends committed letters: in order within a chat, and in parallel between chats.
 
-use std::collections::{HashMap, VecDeque, hash_map::Entry};
+use std::{
+    collections::{HashMap, VecDeque, hash_map::Entry},
+    time::Duration,
+};
 
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -11,10 +15,14 @@ use super::{
 use crate::{
     chat::{ChatId, Delivery, Place, Platform},
     mind::{Event, LetterId, Parcel},
+    platform::Inbox,
 };
 
 /// For each platform, so that one that is down cannot hold up the other.
 const MOST_AT_ONCE: usize = 128;
+/// Until the bot is up and can store a confirmation. Otherwise one that fails at every start
+/// would send a copy each time.
+const LEFT_OVER_WAITS: Duration = Duration::from_secs(1);
 
 pub struct Outbox {
     couriers: Couriers,
@@ -24,6 +32,7 @@ pub struct Outbox {
     lanes: HashMap<ChatId, VecDeque<Errand>>,
     letters: HashMap<LetterId, (ChatId, CancellationToken)>,
     traffic: HashMap<Platform, Traffic>,
+    has_dispatched: bool,
 }
 
 #[derive(Default)]
@@ -43,6 +52,7 @@ impl Outbox {
             lanes: HashMap::new(),
             letters: HashMap::new(),
             traffic: HashMap::new(),
+            has_dispatched: false,
         }
     }
 
@@ -87,7 +97,9 @@ impl Outbox {
         }
     }
 
+    /// What the first call finds was left over from the last run.
     pub fn dispatch(&mut self) {
+        let is_left_over = !std::mem::replace(&mut self.has_dispatched, true);
         for (platform, traffic) in &mut self.traffic {
             while traffic.under_way < MOST_AT_ONCE
                 && let Some(chat) = traffic.ready.pop_front()
@@ -96,6 +108,12 @@ impl Outbox {
                 traffic.under_way += 1;
                 let courier = self.couriers.get(platform).cloned();
                 tokio::spawn(async move {
+                    if is_left_over {
+                        errand.stop.run_until_cancelled(sleep(LEFT_OVER_WAITS)).await;
+                        if errand.stream.stored().await.is_err() {
+                            return;
+                        }
+                    }
                     let outcome = match courier {
                         Some(courier) => courier.deliver(&errand).await,
                         None => Delivery::Dropped,

@@ -80,6 +80,7 @@ fn an_outage_loses_nothing_and_a_reminder_says_that_it_is_late<P: Platform>() {
     scene.bot.make_its_clock_movable();
     scene.start_bot();
     scene.platform.dm(ANA, "/timezone UTC");
+    scene.platform.dm(ANA, "/remind in 1h stretch");
     scene.settle(ANA);
     scene.platform.dm(ANA, "/remind in 5 seconds water the fern");
     scene.ledger().wait_for_text(ANA, "water the fern");
@@ -89,6 +90,7 @@ fn an_outage_loses_nothing_and_a_reminder_says_that_it_is_late<P: Platform>() {
     scene.platform.dm(BO, "anyone there?");
     wait_until("many at the reply", || troubles.left() <= ALWAYS - 7);
     scene.bot.move_its_clock(TimeDelta::hours(2));
+    wait_until("it to believe the clock", || scene.bot.export().contains("⏰ stretch"));
     troubles.end();
 
     scene.ledger().wait_for_text(BO, "anyone there?");

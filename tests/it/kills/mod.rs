@@ -164,9 +164,14 @@ fn kills_lose_nothing_and_repeat_only_what_was_on_the_wire(random_kills: usize) 
         telegram.write(&mut random, life % 6 == 3);
         offset += BETWEEN_LIVES;
         bot.move_its_clock(offset);
+        bot.start();
+        // An answer shows only the notes that fit a prompt, so they must not pile up for long.
+        if life % 10 == 9 {
+            discord.wait_for_every_answer();
+            telegram.wait_for_every_answer();
+        }
         // Counting sends finds the moments that matter, however busy the machine is.
         let sends = discord.attempts() + telegram.attempts() + random.random_range(0..6);
-        bot.start();
         let mut pauses = 0;
         wait_until("it to send", || {
             pauses += 1;

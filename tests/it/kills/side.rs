@@ -110,7 +110,7 @@ impl<P: Platform> Side<P> {
     pub fn judge_repeats(&self, kills: &[Instant]) {
         let ledger = self.platform.ledger();
         let accepted = ledger.entries().accepted.clone();
-        let (mut repeated, mut doubled) = (0, 0);
+        let (mut repeated, mut doubled, mut most_shown) = (0, 0, 0);
         for Note { text, at, .. } in &self.written {
             let copies = Vec::from_iter(accepted.iter().filter(|it| it.text.contains(text)));
             for (repeats, pair) in (1..).zip(copies.windows(2)) {
@@ -124,10 +124,12 @@ impl<P: Platform> Side<P> {
             assert!((1..=most).contains(&shown), "{text} shows {shown} times");
             repeated += usize::from(copies.len() > 1);
             doubled += usize::from(shown > 1);
+            most_shown = most_shown.max(shown);
         }
         let (name, kills, messages) = (P::NAME, kills.len(), self.written.len());
         println!(
-            "{name}: {kills} kills, {messages} messages, {repeated} sent again, {doubled} shown again"
+            "{name}: {kills} kills, {messages} messages, {repeated} sent again, {doubled} shown again, \
+             {most_shown} copies at most"
         );
     }
 

@@ -34,7 +34,7 @@ fn content_of_an_unknown_kind_is_answered_and_a_service_message_is_not() {
     let too_deep = (0..200).fold(json!("hi"), |text, _| json!({"type": "bold", "text": text}));
     for (person, fields) in CROWD.zip([json!({"hologram": {}}), json!({}), rich(too_deep)]) {
         scene.platform.post(person, person, fields);
-        scene.ledger().wait_for(person, "an answer", |_| true);
+        scene.ledger().wait_for_text(person, "I can't read that kind");
     }
     scene.settle(BO);
     assert!(scene.ledger().sent_to(BO)[0].text.contains("marker"));
