@@ -103,8 +103,8 @@ fn stops_lose_nothing_and_repeat_nothing(stops: usize) {
     discord.wait_for_every_answer();
     telegram.wait_for_every_answer();
     wait_until("the outbox to empty", || has_empty_outbox(&bot));
-    discord.judge_repeats(&[]);
-    telegram.judge_repeats(&[]);
+    discord.judge_repeats(&[], &bot.log());
+    telegram.judge_repeats(&[], &bot.log());
 }
 
 fn kills_lose_nothing_and_repeat_only_what_was_on_the_wire(random_kills: usize) {
@@ -199,6 +199,6 @@ fn kills_lose_nothing_and_repeat_only_what_was_on_the_wire(random_kills: usize) 
     );
     discord.judge_openers(&episodes);
     telegram.judge_openers(&episodes);
-    discord.judge_repeats(&kills);
-    telegram.judge_repeats(&kills);
+    discord.judge_repeats(&kills, &bot.log());
+    telegram.judge_repeats(&kills, &bot.log());
 }

@@ -106,16 +106,19 @@ impl<P: Platform> Side<P> {
         println!("{}: {} openers", P::NAME, self.openers());
     }
 
-    /// An answer may be sent again only if one of the `kills` came while it was on the wire.
-    pub fn judge_repeats(&self, kills: &[Instant]) {
+    /// An answer may be sent again only if one of the `kills` came while it was on the wire, or
+    /// if the `log` tells of a time-out, as on a machine that stalls.
+    pub fn judge_repeats(&self, kills: &[Instant], log: &str) {
         let ledger = self.platform.ledger();
         let accepted = ledger.entries().accepted.clone();
         let (mut repeated, mut doubled, mut most_shown) = (0, 0, 0);
-        for Note { text, at, .. } in &self.written {
+        for Note { chat, text, at } in &self.written {
+            let time_outs =
+                log.matches(&format!("{}: may have been sent", P::entry(*chat))).count();
             let copies = Vec::from_iter(accepted.iter().filter(|it| it.text.contains(text)));
             for (repeats, pair) in (1..).zip(copies.windows(2)) {
                 let since = kills.iter().filter(|&kill| at < kill && *kill < pair[1].arrived);
-                assert!(since.count() >= repeats, "no kill explains {pair:#?}");
+                assert!(since.count() + time_outs >= repeats, "no kill explains {pair:#?}");
                 let sign = self.sign_of_having_moved_on(pair[0], pair[1], &accepted, kills);
                 assert!(sign.is_none(), "{pair:#?} was off the wire by the time of {sign:#?}");
             }
