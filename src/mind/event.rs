@@ -47,6 +47,8 @@ pub enum Event {
     PartsSent {
         letter: LetterId,
         parts: usize,
+        /// The attempts at the next part that may have arrived.
+        unconfirmed: u32,
     },
     Delivered {
         letter: LetterId,
@@ -107,6 +109,8 @@ pub struct Parcel {
     pub stale: Time,
     pub late: Option<LateWording>,
     pub parts_sent: usize,
+    /// The attempts at the next part that may have arrived.
+    pub unconfirmed: u32,
 }
 
 /// What a reminder says in place of its text, if its platform holds it up.

@@ -157,7 +157,9 @@ fn dispatch(step: &mut Step, event: Event) -> Result<()> {
         Event::Embedded { call, answer } => calls::embedded(step, call, answer),
         Event::Surveyed(report) => awareness::take_report(step, report),
         Event::Rewritten => remembering::rewrite::done(step),
-        Event::PartsSent { letter, parts } => letters::parts_sent(step, letter, parts),
+        Event::PartsSent { letter, parts, unconfirmed } => {
+            letters::parts_sent(step, letter, parts, unconfirmed)
+        }
         Event::Delivered { letter, outcome } => letters::delivered(step, letter, outcome),
     }
 }

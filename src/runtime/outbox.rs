@@ -1,7 +1,11 @@
 //! Sends committed letters: in order within a chat, and in parallel between chats.
 
-use std::collections::{HashMap, VecDeque, hash_map::Entry};
+use std::{
+    collections::{HashMap, VecDeque, hash_map::Entry},
+    time::Duration,
+};
 
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -11,18 +15,24 @@ use super::{
 use crate::{
     chat::{ChatId, Delivery, Place, Platform},
     mind::{Event, LetterId, Parcel},
+    platform::Inbox,
 };
 
 /// For each platform, so that one that is down cannot hold up the other.
 const MOST_AT_ONCE: usize = 128;
+/// Until the bot is up and can store a confirmation. Otherwise one that fails at every start
+/// would send a copy each time.
+const LEFT_OVER_WAITS: Duration = Duration::from_secs(1);
 
 pub struct Outbox {
     couriers: Couriers,
     stream: Stream,
+    stop: CancellationToken,
     /// A chat has a lane while a letter to it is waiting or on its way.
     lanes: HashMap<ChatId, VecDeque<Errand>>,
     letters: HashMap<LetterId, (ChatId, CancellationToken)>,
     traffic: HashMap<Platform, Traffic>,
+    has_dispatched: bool,
 }
 
 #[derive(Default)]
@@ -33,13 +43,16 @@ struct Traffic {
 }
 
 impl Outbox {
-    pub fn new(couriers: Couriers, stream: Stream) -> Self {
+    /// From `stop` on it starts no send, and lets those under way finish.
+    pub fn new(couriers: Couriers, stream: Stream, stop: CancellationToken) -> Self {
         Self {
             couriers,
             stream,
+            stop,
             lanes: HashMap::new(),
             letters: HashMap::new(),
             traffic: HashMap::new(),
+            has_dispatched: false,
         }
     }
 
@@ -54,7 +67,8 @@ impl Outbox {
             self.traffic.entry(chat.platform()).or_default().ready.push_back(chat);
             VecDeque::new()
         });
-        lane.push_back(Errand { parcel, withdrawn, stream: self.stream.clone() });
+        let (stop, stream) = (self.stop.clone(), self.stream.clone());
+        lane.push_back(Errand { parcel, withdrawn, stop, stream });
     }
 
     pub fn typing(&self, place: Place) {
@@ -83,7 +97,9 @@ impl Outbox {
         }
     }
 
+    /// What the first call finds was left over from the last run.
     pub fn dispatch(&mut self) {
+        let is_left_over = !std::mem::replace(&mut self.has_dispatched, true);
         for (platform, traffic) in &mut self.traffic {
             while traffic.under_way < MOST_AT_ONCE
                 && let Some(chat) = traffic.ready.pop_front()
@@ -92,6 +108,12 @@ impl Outbox {
                 traffic.under_way += 1;
                 let courier = self.couriers.get(platform).cloned();
                 tokio::spawn(async move {
+                    if is_left_over {
+                        errand.stop.run_until_cancelled(sleep(LEFT_OVER_WAITS)).await;
+                        if errand.stream.stored().await.is_err() {
+                            return;
+                        }
+                    }
                     let outcome = match courier {
                         Some(courier) => courier.deliver(&errand).await,
                         None => Delivery::Dropped,

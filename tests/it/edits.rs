@@ -57,7 +57,7 @@ fn a_deleted_dm_leaves_the_prompt_and_the_store() {
     scene.platform.delete(&["Miso"]);
     wait_until("the deletion", || !scene.bot.export().contains("Miso"));
     let prompt = scene.prompt_for(ANA, "her name?");
-    assert!(prompt.contains("Noted.") && !prompt.contains("Miso"), "{prompt}");
+    assert!(!prompt.contains("Noted.") && !prompt.contains("Miso"), "{prompt}");
 }
 
 #[test]

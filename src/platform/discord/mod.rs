@@ -27,7 +27,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched, media, text::Page};
 use crate::{
-    chat::{Media, Outgoing, Place},
+    chat::{ChatId, Media, Outgoing, Place},
     config::{DiscordSettings, Groups},
 };
 
@@ -78,6 +78,10 @@ impl Adapter for Discord {
 
     fn parts(&self, message: &Outgoing) -> Vec<Page> {
         send::pages(message)
+    }
+
+    async fn wait_for_turn(&self, chat: ChatId) {
+        self.sender.wait_for_turn(chat).await;
     }
 
     async fn send(&self, message: &Outgoing, page: &Page, nonce: &str) -> Result<(), SendError> {

@@ -54,6 +54,10 @@ impl Sender {
         Self { rest, pace, first_answers: Recent::default() }
     }
 
+    pub async fn wait_for_turn(&self, chat: ChatId) {
+        self.pace.wait_for_turn(chat).await;
+    }
+
     pub async fn send(
         &self,
         message: &Outgoing,
@@ -81,7 +85,6 @@ impl Sender {
 
     async fn post(&self, message: &Outgoing, body: Body, nonce: &str) -> Result<(), SendError> {
         let (rest, chat) = (&self.rest, message.place.chat);
-        self.pace.wait_for_turn(chat).await;
         let alone = CreateMessage::new()
             .content(body.content)
             .allowed_mentions(body.mentions)
@@ -131,7 +134,6 @@ impl Sender {
             .components(rows)
             .files(file.clone())
             .ephemeral(!message.place.chat.is_dm());
-        self.pace.wait_for_turn(message.place.chat).await;
         let route = Route::WebhookFollowupMessages { application_id, token };
         rest.perform(request(LightMethod::Post, route, &followup, file.as_ref())).await
     }
