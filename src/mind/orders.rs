@@ -6,15 +6,20 @@ use serde::{Deserialize, Serialize};
 use super::{
     Step,
     commands::erasure,
+    conversation::edits,
     moves,
     remembering::{self, Fingerprint, recall::Recall},
     world::World,
 };
 use crate::{
     chat::{ChatId, GroupId, PersonId, Platform, Time},
-    memory::{Episode, EpisodeId, NewEpisode, Provenance, Scope, Shelf, search::Query},
+    memory::{Episode, EpisodeId, NewEpisode, Provenance, Scope, Shelf, Speaker, search::Query},
     store::{Result, Store},
 };
+
+/// A platform's time for a message and ours lie this close.
+const SAME_TURN: Duration = Duration::minutes(1);
+const TURNS_COMPARED: usize = 100;
 
 /// Carried out as one step, and answered once that is committed.
 pub trait Order: Send + 'static {
@@ -56,7 +61,7 @@ pub struct Brought {
 pub enum Outcome {
     Added(EpisodeId),
     Known(EpisodeId),
-    /// It is from before its person's `/forget`.
+    /// It is from before its person's `/forget`, or they have removed it.
     Erased,
     /// It is older than the retention.
     Expired,
@@ -77,6 +82,7 @@ impl Order for Bring {
         }
         let erased =
             scope.owner().map(|person| erasure::up_to(step, person)).transpose()?.flatten();
+        let live_since = edits::first_heard(step, scope)?;
         let bring = |new: NewEpisode| match new.at.unwrap_or(step.now) {
             at if at < Time::UNIX_EPOCH || at > step.now + Duration::days(1) => {
                 Ok(Outcome::Misdated)
@@ -85,6 +91,11 @@ impl Order for Bring {
             at if step.settings.memory.retention.is_some_and(|kept| at < step.now - kept) => {
                 Ok(Outcome::Expired)
             }
+            at if live_since.is_some_and(|since| at + SAME_TURN >= since)
+                && let Some(id) = same_turn(step, scope, &new, at)? =>
+            {
+                Ok(Outcome::Known(id))
+            }
             at => add(step, scope, new, at, extract),
         };
         let outcomes = episodes.into_iter().map(bring).collect::<Result<_>>()?;
@@ -92,14 +103,37 @@ impl Order for Bring {
     }
 }
 
+/// An export of a chat with the companion holds the turns that it already has, its own in parts
+/// and with their footers.
+fn same_turn(step: &Step, scope: Scope, new: &NewEpisode, at: Time) -> Result<Option<EpisodeId>> {
+    let [from, to] = [at - SAME_TURN, at + SAME_TURN].map(EpisodeId::first_at);
+    let letters = |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
+    let brought = letters(&new.text);
+    for turn in step.store.scan_within::<Episode>(scope, from..to).take(TURNS_COMPARED) {
+        let turn = turn?;
+        let is_same = match turn.speaker {
+            _ if !turn.is_live() || new.at.is_none() => false,
+            Speaker::Companion(_) if !matches!(new.speaker, Speaker::Person(_)) => {
+                let mut parts = turn.text.split("\n\n").map(letters).filter(|it| !it.is_empty());
+                parts.any(|part| brought.starts_with(&part))
+            }
+            _ => turn.is_theirs() && turn.text == new.text.trim(),
+        };
+        if is_same {
+            return Ok(Some(turn.id));
+        }
+    }
+    Ok(None)
+}
+
 fn add(step: &mut Step, scope: Scope, new: NewEpisode, at: Time, extract: bool) -> Result<Outcome> {
     let NewEpisode { identity, speaker, text, provenance, .. } = new;
     let (hash, person) = (Fingerprint::hash(step, &identity), scope.owner());
     if let Some(known) = step.store.get::<Fingerprint>((scope, hash))? {
-        if extract
-            && known.unread
-            && let Some(episode) = step.store.get::<Episode>((scope, known.episode))?
-        {
+        let Some(episode) = step.store.get::<Episode>((scope, known.episode))? else {
+            return Ok(Outcome::Erased);
+        };
+        if extract && known.unread && episode.may_be_shown() {
             step.store.put(&Fingerprint { unread: false, ..known })?;
             remembering::extraction::enqueue(step, &episode)?;
         }

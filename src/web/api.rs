@@ -62,7 +62,9 @@ async fn add_episode(State(bot): State<Handle>, Body(episode): Body<PlainEpisode
             let id = public_id(brought.scope, id);
             Ok(Json(json!({"id": id, "episode_id": id})))
         }
-        [Outcome::Erased] => refused("at: this person has erased their past up to a later time"),
+        [Outcome::Erased] => {
+            refused("at: this person has removed it, or erased their past up to a later time")
+        }
         [Outcome::Expired] => refused("at: it is older than memory.retention"),
         _ => refused("at: it must lie between 1970 and a day from now"),
     }

@@ -105,7 +105,7 @@ impl Tally {
                     continue;
                 }
                 Outcome::Known(_) => "Already there",
-                Outcome::Erased => "From before their /forget",
+                Outcome::Erased => "From before their /forget, or removed",
                 Outcome::Expired => "Older than memory.retention",
                 Outcome::Misdated => "Dated before 1970, or in the future",
             };

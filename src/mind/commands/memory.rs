@@ -146,7 +146,7 @@ fn remove_history(step: &mut Step, contact: &mut Contact) -> Result<()> {
     remembering::forget_person(step, person)?;
     for in_scope in step.store.all_about::<Episode>(person)?.chunk_by(|a, b| a.scope == b.scope) {
         let ids: Vec<_> = in_scope.iter().map(|episode| episode.id).collect();
-        remembering::forget(step, in_scope[0].scope, &ids)?;
+        remembering::forget_for_good(step, in_scope[0].scope, &ids)?;
     }
     step.in_each_chat(contact, removal::word_afresh)?;
     journal::clear(step.store, person)

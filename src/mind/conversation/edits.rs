@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reply;
 use crate::{
-    chat::{ChatId, MessageId, PersonId},
+    chat::{ChatId, MessageId, PersonId, Time},
     memory::{Collected, Episode, EpisodeId, Scope},
     mind::{
         Step, TieId, brief,
@@ -46,6 +46,11 @@ pub fn index(step: &mut Step, tie: TieId, episode: EpisodeId, message: MessageId
         step.store.remove_all::<Posted>(posted.key())?;
     }
     step.store.put(&posted)
+}
+
+/// When the earliest message that is still indexed was written to it in this scope.
+pub fn first_heard(step: &Step, scope: Scope) -> Result<Option<Time>> {
+    Ok(step.store.scan::<Posted>(scope).next().transpose()?.map(|first| first.episode.time()))
 }
 
 pub fn unindex_before(step: &mut Step, scope: Scope, episode: EpisodeId) -> Result<()> {

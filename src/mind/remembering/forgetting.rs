@@ -86,6 +86,19 @@ pub fn forget(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
     Ok(())
 }
 
+/// As [`forget`], and they stay gone if their file is imported again.
+pub fn forget_for_good(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
+    let mut fingerprints = Vec::new();
+    for &id in ids {
+        let brought = step.store.get::<Episode>((scope, id))?.and_then(|episode| episode.brought);
+        if let Some(brought) = brought {
+            fingerprints.extend(step.store.get::<Fingerprint>((scope, brought.fingerprint))?);
+        }
+    }
+    forget(step, scope, ids)?;
+    fingerprints.iter().try_for_each(|fingerprint| step.store.put(fingerprint))
+}
+
 /// Removes the episodes and their copies, but not what was learned from them.
 pub(super) fn discard(step: &mut Step, scope: Scope, episodes: &[Episode]) -> Result<()> {
     for episode in episodes {
@@ -134,6 +147,7 @@ pub fn erase_scope(step: &mut Step, scope: Scope) -> Result<usize> {
     for open in step.store.all::<Loop>(scope)? {
         loops::close(step, &open)?;
     }
+    step.store.remove_all::<Fingerprint>(scope)?;
     step.store.remove_all::<Fact>(scope)?;
     step.store.remove_all::<Entity>(scope)?;
     step.store.remove_all::<Pin>(scope)?;

@@ -10,7 +10,9 @@ mod upkeep;
 
 use serde::{Deserialize, Serialize};
 
-pub use forgetting::{Fingerprint, erase_scope, forget, forget_hearsay, forget_person};
+pub use forgetting::{
+    Fingerprint, erase_scope, forget, forget_for_good, forget_hearsay, forget_person,
+};
 pub use upkeep::{follow_settings, plan_all_pruning};
 
 use super::{Action, Step, TieId, alarm::Alarm, awareness};

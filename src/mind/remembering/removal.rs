@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{forget, forgetting};
+use super::{forget, forget_for_good, forgetting};
 use crate::{
     chat::{PersonId, SentAs, Time},
     memory::{Entity, Episode, EpisodeId, Fact, Loop, RecordId, Scope, Speaker, search::Terms},
@@ -35,7 +35,8 @@ pub fn remove_fact(step: &mut Step, fact: &Fact) -> Result<()> {
 
 pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
     calls::abandon_in(step, removed.scope)?;
-    forget_with_replies(step, removed.scope, removed.sources)?;
+    let gone = with_replies(step, removed.scope, removed.sources)?;
+    forget_for_good(step, removed.scope, &gone)?;
     let terms = |text: &str| Terms::of(&step.config.search_words, text);
     let (wanted, first) = (terms(removed.words), EpisodeId::first_at(removed.since));
     // The companion can have had a word that was new to the chat from nowhere else.
@@ -57,8 +58,13 @@ pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
     withhold(step, removed.scope, telling)
 }
 
-/// A reply tends to repeat what it answers.
 pub fn forget_with_replies(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
+    let gone = with_replies(step, scope, ids)?;
+    forget(step, scope, &gone)
+}
+
+/// A reply tends to repeat what it answers.
+fn with_replies(step: &Step, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
     let mut gone = BTreeSet::from_iter(ids.iter().copied());
     for &id in ids {
         let Some(said) = step.store.get::<Episode>((scope, id))? else { continue };
@@ -69,7 +75,7 @@ pub fn forget_with_replies(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> 
             .take_while(|it| it.speaker == Speaker::Companion(SentAs::Reply));
         gone.extend(replies.map(|reply| reply.id));
     }
-    forget(step, scope, &Vec::from_iter(gone))
+    Ok(Vec::from_iter(gone))
 }
 
 /// Whatever is being worded for them in this chat may draw on what has just gone.

@@ -121,3 +121,45 @@ fn what_others_told_of_someone_is_erased_with_them() {
         assert_lacks(&story.last_prompt(), trace);
     }
 }
+
+#[test]
+fn an_import_does_not_bring_back_what_was_removed() {
+    for item in ["Berlin", "history"] {
+        let mut story = remembering("", homes());
+        story.say(ANA, "/start");
+        story.bring("telegram:1", day(0, "08:00"), "I live in Berlin");
+        let number = number_of(&mut story, item);
+        story.say(ANA, &format!("/memory remove {}", number.trim_end_matches(':')));
+        assert_eq!(
+            story.bring("telegram:1", day(0, "08:00"), "I live in Berlin").1,
+            Outcome::Erased
+        );
+        assert_lacks(&story.stored(), "Berlin");
+    }
+}
+
+#[test]
+fn an_export_of_its_own_chat_doubles_no_turn() {
+    let mut story = Story::new(MODEL);
+    story.answers(Ok("**Lovely.**\n\nSince when?"));
+    story.say(ANA, "I live in Berlin");
+    let (ana, wren) = (Speaker::Person("Ana".into()), Speaker::Other("Wren".into()));
+    let lines = [
+        (&ana, "I live in Berlin"),
+        (&wren, "Lovely."),
+        (&wren, "Since when?\n\nI'm an AI"),
+        (&ana, "Since May"),
+    ];
+    let episodes = lines.map(|(speaker, text)| NewEpisode {
+        identity: text.to_owned(),
+        speaker: speaker.clone(),
+        at: Some(day(0, "09:00")),
+        text: text.to_owned(),
+        provenance: Provenance::default(),
+    });
+    let bring =
+        Bring { group_id: "telegram:1".to_owned(), episodes: episodes.into(), extract: false };
+    let outcomes = story.pass("1h").order(bring).outcomes;
+    let is_added = outcomes.iter().map(|it| matches!(it, Outcome::Added(_)));
+    assert_eq!(Vec::from_iter(is_added), [false, false, false, true]);
+}
