@@ -54,7 +54,7 @@ fn main() -> Result<()> {
                 messages as f64 / wall,
                 messages as f64 / cpu,
                 peak_kib >> 10,
-                mebibytes(&folder.join("data"))?,
+                mebibytes(&folder.join("data/store"))?,
             );
         }
     }

@@ -130,6 +130,7 @@ fn rewrite(rig: &mut Rig, person: i64) -> Result<f64> {
 }
 
 fn megabytes_on_disk(rig: &Rig) -> Result<f64> {
-    let sizes = WalkDir::new(rig.bot.path("data")).into_iter().map(|it| Ok(it?.metadata()?.len()));
+    let sizes =
+        WalkDir::new(rig.bot.path("data/store")).into_iter().map(|it| Ok(it?.metadata()?.len()));
     Ok(sizes.sum::<Result<u64>>()? as f64 / 1e6)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
-use super::timeline;
+use super::{Whose, timeline};
 use crate::{
     chat::{Delivery, ModelFailure, PersonId, Time, Zone},
     config::{Access, ReplyDelay, Source, host_zone},
@@ -15,7 +15,7 @@ use crate::{
     model::{Embedder, Model},
     platform::terminal::{self, Terminal, Typed},
     runtime::{self, Outside, Simulation},
-    store::{Folder, Record},
+    store::{Keeper, Record},
     web::{self, Server},
 };
 
@@ -65,8 +65,9 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     settings.conversation.debounce = Duration::ZERO;
     settings.life.reply_delay = ReplyDelay::None;
     settings.conversation.typing_pace = false;
-    let folder = Folder { data_dir: settings.data_dir.join("chat"), ..super::folder(settings) };
+    let folder = Whose::Chat.folder(settings);
     let store = folder.open_or_create()?;
+    let mut keeper = Keeper::start(&store, || ())?;
     let token = web::token(&settings.web, &folder)?;
     let server = settings.web.listen.map(|address| Server::bind(address, token));
     let mut clock = store.get::<Clock>(())?.unwrap_or_default();
@@ -92,7 +93,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mut chat = Simulation::start(mind, store, clock.now(), screen)?;
     let show = |server: Server| server.show(&chat, &chat.outside.threads);
     let mut reception = server.and_then(Result::ok).map(show).transpose()?;
-    loop {
+    while !keeper.has_ended() {
         let typed = chat.outside.terminal.read(LOOK_AT_CLOCK);
         chat.run_until(clock.now())?;
         if let Some(reception) = &mut reception {
@@ -101,7 +102,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         let line = match typed {
             Typed::Line(line) => line,
             Typed::NothingYet => continue,
-            Typed::End => return Ok(()),
+            Typed::End => break,
         };
         let line = line.trim_start_matches('\u{feff}').trim();
         if !std::io::stdin().is_terminal() && !line.is_empty() {
@@ -110,11 +111,13 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match word.to_lowercase().as_str() {
             "" => {}
-            "/quit" | "/exit" => return Ok(()),
+            "/quit" | "/exit" => break,
             "/skip" => skip(&mut chat, &mut clock, rest)?,
             _ => chat.handle(Event::Incoming(terminal::message(line, chat.now())))?,
         }
     }
+    keeper.stop()?;
+    Ok(chat.store.back_up_if_quick()?)
 }
 
 fn skip(chat: &mut Simulation<Screen>, clock: &mut Clock, how_far: &str) -> Result<()> {

@@ -8,12 +8,16 @@ use std::{
 use anyhow::Result;
 use chrono::Utc;
 
-use super::run::{NO_TOKEN, NOBODY_ADMITTED};
+use super::{
+    Whose, restore,
+    run::{NO_TOKEN, NOBODY_ADMITTED},
+};
 use crate::{
     chat::{Prompt, Role, Task, Turn},
     config::{ModelSettings, Settings, Source},
     model::{Embedder, Model},
     platform::{Adapter, Fatal, Finding, discord::Discord, telegram::Telegram},
+    store::{Folder, OpenError, Sign},
     web,
 };
 
@@ -67,18 +71,14 @@ fn files(source: &Source, settings: &Settings) -> Vec<Finding> {
     let persona = &settings.persona;
     let local = crate::chat::Zone::Named(persona.timezone).local(Utc::now()).format("%A %H:%M");
     let folder = super::folder(settings);
-    let data_dir = folder.data_dir.display();
     let mut findings = vec![
         Finding::Fine(format!("Configuration: {source}")),
         Finding::Fine(format!("For {} it is {local} ({})", persona.name, persona.timezone.name())),
-        match folder.has_store().then(|| folder.verify()) {
-            None => {
-                Finding::Fine(format!("Store: none yet; the first run makes one in {data_dir}"))
-            }
-            Some(Ok(())) => Finding::Fine(format!("Store: in {data_dir}, and the key fits")),
-            Some(Err(fault)) => Finding::Problem(fault.to_string()),
-        },
+        store(source, &folder),
     ];
+    if let Some(backup) = folder.latest_backup() {
+        findings.push(Finding::Fine(format!("Latest automatic backup: {}", backup.display())));
+    }
     if let Some(address) = settings.web.listen {
         findings.push(Finding::Fine(match web::token(&settings.web, &folder) {
             Ok(token) => format!(
@@ -104,6 +104,24 @@ fn files(source: &Source, settings: &Settings) -> Vec<Finding> {
             .map(|(_, note)| Finding::Warning(note.to_string())),
     );
     findings
+}
+
+fn store(source: &Source, folder: &Folder) -> Finding {
+    let data_dir = folder.data_dir.display();
+    let state = match folder.open_to_read() {
+        Ok(_) => "every record is whole",
+        Err(OpenError::InUse(_)) => "the running bot checks its records at each backup",
+        Err(OpenError::NoStore(_)) => {
+            return Finding::Fine(format!(
+                "Store: none yet; the first run makes one in {data_dir}"
+            ));
+        }
+        Err(fault) if Sign::behind(&fault).is_some() => {
+            return Finding::Problem(format!("{fault}\n{}", restore::advice(source, Whose::Bot)));
+        }
+        Err(fault) => return Finding::Problem(fault.to_string()),
+    };
+    Finding::Fine(format!("Store: in {data_dir}, and the key fits; {state}"))
 }
 
 async fn platform(adapter: Result<impl Adapter, Fatal>, settings: &Settings) -> Vec<Finding> {

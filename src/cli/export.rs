@@ -1,9 +1,7 @@
 //! `betimes export`: a backup, taken from the running bot or from the store itself.
 
 use std::{
-    fs::File,
-    io::{self, BufRead, BufReader, BufWriter, Write},
-    os::unix::net::UnixStream,
+    io::{self, BufReader, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -14,20 +12,21 @@ use crate::{
     config::Source,
     memory::{Collected, cypher},
     runtime::control,
-    store,
+    store::{self, Folder},
 };
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Where to write it. It is not encrypted, so only you can read the file
+    /// Where to write it. Only you can read the file
     file: PathBuf,
-    #[arg(long, value_enum, default_value_t = Format::Jsonl)]
-    format: Format,
+    /// Write it unencrypted, in this format [default: a backup, sealed with the store's key]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// Every record, for `betimes restore`
+    /// Every record, which `betimes restore` takes without the key
     Jsonl,
     /// What the playbook's goals have collected, one JSON object a line
     Collected,
@@ -37,37 +36,38 @@ enum Format {
 
 pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
     let settings = source.load()?.settings;
-    let folder = super::folder(&settings);
-    let place = || file.display().to_string();
+    let (folder, place) = (super::folder(&settings), || file.display().to_string());
+    let beside = file.parent().unwrap_or(Path::new("."));
     // An earlier backup is replaced only by a whole one.
-    let new_draft =
-        || NamedTempFile::new_in(file.parent().unwrap_or(Path::new("."))).with_context(place);
-    let mut draft = new_draft()?;
-    let mut records = match control::request_export(&folder) {
-        Some(bot) => copy(bot, draft.as_file()),
-        None => Ok(folder.open()?.export(BufWriter::new(draft.as_file())).with_context(place)?),
-    }?;
-    if *format != Format::Jsonl {
-        let whole = std::mem::replace(&mut draft, new_draft()?);
-        let (backup, out) = (whole.reopen()?, BufWriter::new(draft.as_file()));
-        records = match format {
-            Format::Cypher => cypher::write(&backup, &settings.persona.name, out),
-            _ => store::extract::<Collected>(BufReader::new(backup), out),
+    let draft = NamedTempFile::new_in(beside).with_context(place)?;
+    let out = BufWriter::new(draft.as_file());
+    let records = match format {
+        None => {
+            let mut sealing = folder.seal_into(out)?;
+            let records = export(&folder, &mut sealing, file)?;
+            sealing.finish().map(|()| records)
         }
-        .with_context(place)?;
+        Some(Format::Jsonl) => Ok(export(&folder, out, file)?),
+        Some(part) => {
+            let whole = NamedTempFile::new_in(beside).with_context(place)?;
+            export(&folder, BufWriter::new(whole.as_file()), file)?;
+            match part {
+                Format::Cypher => cypher::write(&whole.reopen()?, &settings.persona.name, out),
+                _ => store::extract::<Collected>(BufReader::new(whole.reopen()?), out),
+            }
+        }
     }
+    .with_context(place)?;
     draft.as_file().sync_all().with_context(place)?;
     draft.persist(file).with_context(place)?;
     Ok(writeln!(io::stdout(), "Wrote {records} records to {}.", file.display())?)
 }
 
-fn copy(bot: UnixStream, file: &File) -> Result<usize> {
-    let (mut out, mut last) = (BufWriter::new(file), String::new());
-    for line in BufReader::new(bot).lines() {
-        last = line?;
-        writeln!(out, "{last}")?;
-    }
-    out.flush()?;
-    store::records_in_backup(&last)
-        .context("the running bot broke off the export; its log says why")
+/// Every record as JSON Lines, on its way to `file`.
+fn export(folder: &Folder, out: impl Write, file: &Path) -> Result<usize> {
+    let exported = match control::request_export(folder) {
+        Some(bot) => control::receive_export(bot, out),
+        None => folder.open_to_read()?.export(out),
+    };
+    exported.with_context(|| format!("{} was not written", file.display()))
 }

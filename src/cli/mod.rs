@@ -21,7 +21,7 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 use crate::{
     config::{ConfigError, Settings, Source},
     platform::Fatal,
-    store::{Folder, OpenError},
+    store::{self, Folder, OpenError, Sign},
 };
 
 /// `EX_CONFIG`: the operator must fix something, so systemd does not restart on it.
@@ -52,20 +52,39 @@ enum Command {
     Simulate(simulate::Options),
     /// Back-fill memory and habits from chat exports, also while the bot runs
     Import(import::Options),
-    /// Back up the store to a file, also while the bot runs
+    /// Write a sealed backup of the store, also while the bot runs
     Export(export::Options),
-    /// Restore a backup into an empty data folder
+    /// Restore a backup into an empty data folder, or in place of a damaged store
     Restore(restore::Options),
     /// Print a completion script for a shell
     Completions(completions::Options),
 }
 
+/// Each has a store of its own.
+#[derive(Clone, Copy, PartialEq)]
+enum Whose {
+    Bot,
+    Chat,
+}
+
+impl Whose {
+    fn folder(self, settings: &Settings) -> Folder {
+        let data_dir = match self {
+            Self::Bot => settings.data_dir.clone(),
+            Self::Chat => settings.data_dir.join("chat"),
+        };
+        Folder { data_dir, key_file: settings.key_file.clone() }
+    }
+}
+
 pub fn main() -> ExitCode {
     let Arguments { config, command } = Arguments::parse();
     start_log();
+    store::hush_panics_over_damage();
     let source = Source::find(config.clone());
+    let whose = if let Command::Chat(_) = command { Whose::Chat } else { Whose::Bot };
     let outcome = match command {
-        Command::Run => run::run(source),
+        Command::Run => run::run(source.clone()),
         Command::Chat(options) => chat::run(&source, &options),
         Command::Init => init::run(config),
         Command::Check(options) => check::run(&source, &options),
@@ -80,6 +99,10 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     eprintln!("betimes: {error:#}");
+    if error.chain().any(|cause| Sign::behind(cause).is_some()) {
+        eprintln!("{}", restore::advice(&source, whose));
+        return ExitCode::from(NEEDS_OPERATOR);
+    }
     let needs_operator = error.is::<ConfigError>()
         || error.is::<Fatal>()
         || error.downcast_ref::<OpenError>().is_some_and(OpenError::needs_operator);
@@ -96,7 +119,7 @@ fn start_log() {
 }
 
 fn folder(settings: &Settings) -> Folder {
-    Folder { data_dir: settings.data_dir.clone(), key_file: settings.key_file.clone() }
+    Whose::Bot.folder(settings)
 }
 
 /// Two threads are plenty: they only wait on sockets, and the actor has the main thread.

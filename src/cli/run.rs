@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use crate::{
     config::{ConfigError, Source},
     runtime,
+    store::Keeper,
     web::{self, Server},
 };
 
@@ -36,7 +38,13 @@ pub fn run(source: Source) -> Result<()> {
         server.spawn(bot)
     };
     let threads = super::async_runtime()?;
-    let served = threads.block_on(runtime::serve(source, config, &folder, store, when_up));
+    let (damaged, committed) = (CancellationToken::new(), store.reader());
+    let on_damage = damaged.clone();
+    let mut keeper = Keeper::start(&store, move || on_damage.cancel())?;
+    let serve = runtime::serve(source, config, &folder, store, when_up);
+    let served = threads.block_on(damaged.run_until_cancelled(serve));
     threads.shutdown_timeout(Duration::from_millis(500));
-    served
+    keeper.stop()?;
+    served.transpose()?;
+    Ok(committed.back_up_if_quick()?)
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{self, BufWriter, Write},
+    io::{self, BufRead, BufReader, BufWriter, Write},
     os::unix::{fs::PermissionsExt, net::UnixStream},
     path::{Path, PathBuf},
     time::Duration,
@@ -16,10 +16,12 @@ use super::{
     desk,
     stream::{Input, Stream},
 };
-use crate::store::{Folder, Store};
+use crate::store::{self, Folder, Sign, Store, StoreError};
 
 const EXPORT: &[u8; 7] = b"export\n";
 const IMPORT: &[u8; 7] = b"import\n";
+/// In place of an export's last line.
+const DAMAGED: &str = "damaged";
 /// A client that stalls must not hold the actor for longer.
 const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -31,6 +33,20 @@ fn socket_path(folder: &Folder) -> PathBuf {
 /// `None` if no bot is listening.
 pub fn request_export(folder: &Folder) -> Option<UnixStream> {
     request(folder, EXPORT)
+}
+
+/// Copies what the bot sends, and returns the number of records if that is all of them.
+pub fn receive_export(bot: UnixStream, mut out: impl Write) -> io::Result<usize> {
+    let mut last = String::new();
+    for line in BufReader::new(bot).lines() {
+        last = line?;
+        writeln!(out, "{last}")?;
+    }
+    out.flush()?;
+    store::records_in_backup(&last).ok_or_else(|| match last == DAMAGED {
+        true => io::Error::other(StoreError::Damaged(Sign::FoundByTheBot)),
+        false => io::Error::other("the running bot broke off the export; its log says why"),
+    })
 }
 
 pub(super) fn request_import(folder: &Folder) -> Option<UnixStream> {
@@ -75,7 +91,7 @@ async fn accept(listener: UnixListener, stream: Stream) {
     }
 }
 
-/// sled has no snapshots, so the actor stands still for this: it is what makes the backup whole.
+/// The actor stands still for this, so no rewrite can cut it off.
 pub(super) fn export_to(client: UnixStream, store: &Store) {
     let exported = client
         .set_nonblocking(false)
@@ -83,5 +99,8 @@ pub(super) fn export_to(client: UnixStream, store: &Store) {
         .and_then(|()| store.export(BufWriter::new(&client)));
     if let Err(error) = exported {
         warn!("an export broke off: {error}");
+        if Sign::behind(&error).is_some() {
+            let _gone = writeln!(&client, "{DAMAGED}");
+        }
     }
 }

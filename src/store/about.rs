@@ -53,6 +53,7 @@ impl Store {
 
     /// Removes every record and timer about `person`.
     pub fn erase(&mut self, person: PersonId) -> Result<()> {
+        self.erasure.get_or_insert_default().push(person);
         self.unqueue_timers(person)?;
         for kind in self.kinds()? {
             for key in self.keys_about(person, &kind)? {

@@ -1,6 +1,7 @@
 //! The ways in which a store can fail.
 
 use std::{
+    error::Error,
     io,
     path::{Path, PathBuf},
 };
@@ -10,16 +11,64 @@ use std::{
 pub enum StoreError {
     #[error("the store could not be read or written ({0}); is the disk full?")]
     Io(io::Error),
+    #[error("the store is damaged: {0}")]
+    Damaged(Sign),
     #[error("the stored record {0} is damaged; restore a backup into an empty data folder")]
     Unreadable(String),
     /// The store is whole, and may be used further.
     #[error("the store could not be rewritten ({0}), so erased bytes are still on the disk")]
     NotRewritten(io::Error),
+    /// Only a reader meets this, and it may begin again.
+    #[error("the store was rewritten or closed while it was being read")]
+    Retired,
+}
+
+/// How damage has shown.
+#[derive(Debug, thiserror::Error)]
+pub enum Sign {
+    #[error("{0} is missing")]
+    Missing(PathBuf),
+    #[error("{0} is not as it was written")]
+    Changed(PathBuf),
+    #[error(
+        "{0} was changed to say format {1}, unless a newer Betimes wrote that and you must upgrade"
+    )]
+    OtherFormat(PathBuf, u32),
+    #[error("a part of it cannot be read")]
+    Garbled,
+    #[error("some of its records are lost or out of date")]
+    Incomplete,
+    #[error("its latest changes are lost")]
+    Behind,
+    #[error("reading it does not come to an end")]
+    Endless,
+    #[error("that was found when it was last opened")]
+    FoundEarlier,
+    #[error("the running bot has found that, and its log says how")]
+    FoundByTheBot,
+}
+
+impl Sign {
+    /// The damage that has led to this error, if any has.
+    pub fn behind<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a Self> {
+        match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref::<io::Error>()) {
+            (Some(OpenError::Store(StoreError::Damaged(sign))), ..) => Some(sign),
+            (_, Some(StoreError::Damaged(sign)), _) => Some(sign),
+            (.., Some(error)) => Self::behind(error.get_ref()?),
+            _ => Self::behind(error.source()?),
+        }
+    }
 }
 
 impl From<io::Error> for StoreError {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
+    }
+}
+
+impl From<Sign> for StoreError {
+    fn from(sign: Sign) -> Self {
+        Self::Damaged(sign)
     }
 }
 
@@ -30,9 +79,9 @@ pub enum OpenError {
     InUse(PathBuf),
     #[error("{0} holds no store yet; is data_dir right?")]
     NoStore(PathBuf),
-    #[error("{0} is missing or damaged; restore a backup into an empty data folder")]
-    Damaged(PathBuf),
-    #[error("{0} already exists; move it away, or restore into another data_dir")]
+    #[error(
+        "{0} already exists, and shows no damage; move it away, or restore into another data_dir"
+    )]
     Occupied(PathBuf),
     #[error("{path} is in format {format}, from a newer Betimes; upgrade to open it")]
     Newer { path: PathBuf, format: u32 },
@@ -52,10 +101,30 @@ pub enum OpenError {
     KeyNotMade(PathBuf, io::Error),
     #[error("{path}, line {line}: {problem}; nothing was restored")]
     BadBackup { path: PathBuf, line: usize, problem: String },
+    #[error("{0} is damaged or cut short; nothing was restored")]
+    BrokenBackup(PathBuf),
+    #[error(
+        "{backup} is sealed, and the key file {key} is missing; put it back, or name the key that it was made with in --old-key"
+    )]
+    BackupKeyMissing { backup: PathBuf, key: PathBuf },
+    #[error(
+        "{backup} was sealed with another key than the one in {key}; name that one in --old-key"
+    )]
+    BackupKeyWrong { backup: PathBuf, key: PathBuf },
+    #[error(
+        "{0} holds no automatic backup; name one that `betimes export` wrote, as in `betimes restore FILE`"
+    )]
+    NoBackup(PathBuf),
     #[error("{0}: {1}")]
     Io(PathBuf, io::Error),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl From<Sign> for OpenError {
+    fn from(sign: Sign) -> Self {
+        Self::Store(sign.into())
+    }
 }
 
 impl OpenError {
@@ -66,7 +135,7 @@ impl OpenError {
             Self::Io(_, cause) => {
                 !matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge)
             }
-            Self::Store(_) => false,
+            Self::Store(fault) => matches!(fault, StoreError::Damaged(_)),
             _ => true,
         }
     }

@@ -5,14 +5,16 @@ use std::{
     io,
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
+    sync::Arc,
     thread,
     time::Duration,
 };
 
 use super::{
-    OpenError, Store,
-    disk::Disk,
-    generations::{self, Generations},
+    OpenError, Sign, Store,
+    backup::{Automatic, ErasureLog},
+    disk::{Disk, Tally},
+    generations::{self, Generations, Purpose},
     marker::Marker,
     recent::Recent,
     seal::Seal,
@@ -31,21 +33,20 @@ pub struct Folder {
 
 impl Folder {
     pub fn open_or_create(&self) -> Result<Store, OpenError> {
-        if !self.has_store() {
-            self.create_with(|_| Ok::<_, OpenError>(()))?;
+        if !self.has_store() && !self.has_lost_its_store() {
+            self.create()?;
         }
         self.open()
     }
 
+    /// A store of an older format is brought up to date.
     pub fn open(&self) -> Result<Store, OpenError> {
-        let folder = self.store_path();
-        let seal = self.seal()?;
-        Ok(Store::over(Recent::over(Generations::open(&folder, seal)?)))
+        self.open_for(Purpose::Work)
     }
 
-    /// Checks the format and the key without opening the store, which may be in use.
-    pub fn verify(&self) -> Result<(), OpenError> {
-        self.seal().map(drop)
+    /// Reads every record first, and leaves the format as it is. Nothing may be committed to it.
+    pub fn open_to_read(&self) -> Result<Store, OpenError> {
+        self.open_for(Purpose::Reading)
     }
 
     /// A secret that lasts as long as the key does, and is stored nowhere.
@@ -62,7 +63,11 @@ impl Folder {
         self.data_dir.join("store")
     }
 
-    fn seal(&self) -> Result<Seal, OpenError> {
+    /// Checks the format and the key without opening the store, which may be in use.
+    pub(super) fn seal(&self) -> Result<Seal, OpenError> {
+        if self.has_lost_its_store() {
+            return Err(Sign::Missing(self.store_path()).into());
+        }
         if !self.has_store() {
             return Err(OpenError::NoStore(self.data_dir.clone()));
         }
@@ -71,30 +76,69 @@ impl Folder {
         marker.fits(&seal).then_some(seal).ok_or_else(|| OpenError::KeyWrong(self.key_file.clone()))
     }
 
-    /// Builds a store aside and renames it into place, so that a failure leaves none.
-    pub(super) fn create_with<T, E: From<OpenError>>(
-        &self,
-        fill: impl FnOnce(&mut Store) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let fault = || OpenError::io(&self.data_dir);
-        create_private(&self.data_dir).map_err(fault())?;
-        let _alone = lock(&self.data_dir)?;
-        let seal = Seal::from_file_or_new(&self.key_file)?;
-        let draft = self.data_dir.join("store.draft");
-        // One that was killed may have left its draft.
-        if draft.exists() {
-            fs::remove_dir_all(&draft).map_err(fault())?;
+    /// An empty store in its place would soon have replaced the backups.
+    fn has_lost_its_store(&self) -> bool {
+        !self.has_store() && self.latest_backup().is_some()
+    }
+
+    fn open_for(&self, purpose: Purpose) -> Result<Store, OpenError> {
+        let seal = self.seal()?;
+        let disk = Generations::open(&self.store_path(), seal.clone(), purpose)?;
+        let backups = Some(Arc::new(Automatic::new(self.clone(), seal, disk.clone())));
+        Ok(Store { backups, ..Store::over(Recent::over(disk)) })
+    }
+
+    fn create(&self) -> Result<(), OpenError> {
+        let draft = Draft::begin(self)?;
+        // Another process may have been quicker.
+        if self.has_store() {
+            return Ok(());
         }
-        let build = || {
-            create_private(&draft).map_err(fault())?;
-            Marker::new(&seal).write(&draft).map_err(fault())?;
-            let disk = Disk::open(&generations::path_of(&draft, 0), seal)?;
-            let filled = fill(&mut Store::over(disk))?;
-            sync(&draft).and_then(|()| fs::rename(&draft, self.store_path())).map_err(fault())?;
-            sync(&self.data_dir).map_err(fault())?;
-            Ok(filled)
-        };
-        build().inspect_err(|_| drop(fs::remove_dir_all(&draft)))
+        let seal = Seal::from_file_or_new(&self.key_file)?;
+        drop(draft.store(seal, ErasureLog::read(self)?.last())?);
+        draft.put_in_place()
+    }
+}
+
+/// A store is built aside and renamed into place, so that a failure leaves none.
+pub(super) struct Draft<'a> {
+    folder: &'a Folder,
+    path: PathBuf,
+    _alone: File,
+}
+
+impl<'a> Draft<'a> {
+    pub fn begin(folder: &'a Folder) -> Result<Self, OpenError> {
+        create_private(&folder.data_dir).map_err(OpenError::io(&folder.data_dir))?;
+        let (_alone, path) = (lock(&folder.data_dir)?, folder.data_dir.join("store.draft"));
+        // One that was killed may have left its draft.
+        if path.exists() {
+            fs::remove_dir_all(&path).map_err(OpenError::io(&path))?;
+        }
+        Ok(Self { folder, path, _alone })
+    }
+
+    /// An empty one, which must be dropped before the draft is put in place.
+    pub fn store(&self, seal: Seal, erasures: u64) -> Result<Store, OpenError> {
+        let generation = generations::first_unused(&self.folder.store_path());
+        let marker = Marker::new(&seal, generation);
+        let marked = create_private(&self.path).and_then(|()| marker.write(&self.path));
+        marked.map_err(OpenError::io(&self.path))?;
+        let path = generations::path_of(&self.path, generation);
+        Ok(Store::over(Disk::create(&path, seal, Tally::after_erasures(erasures))?))
+    }
+
+    pub fn put_in_place(self) -> Result<(), OpenError> {
+        sync(&self.path)
+            .and_then(|()| fs::rename(&self.path, self.folder.store_path()))
+            .and_then(|()| sync(&self.folder.data_dir))
+            .map_err(OpenError::io(&self.folder.data_dir))
+    }
+}
+
+impl Drop for Draft<'_> {
+    fn drop(&mut self) {
+        let _in_place = fs::remove_dir_all(&self.path);
     }
 }
 

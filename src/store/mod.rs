@@ -20,13 +20,16 @@ mod value;
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
-pub use backup::{extract, records_in, records_in_backup, restore};
-pub use error::{OpenError, StoreError};
+pub use backup::{Keeper, Restoration, Restored, extract, records_in, records_in_backup};
+pub use disk::hush_panics_over_damage;
+pub use error::{OpenError, Sign, StoreError};
 pub use folder::Folder;
 pub use record::{Key, Record};
 pub use timers::Alarm;
 
+use crate::chat::PersonId;
 use backing::{Backing, Changes, Entries, Order, overlay, starting_with};
+use backup::Automatic;
 use value::Value;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -35,6 +38,10 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Store {
     backing: Box<dyn Backing>,
     pending: Changes,
+    /// `Some` if what is pending erases something, with the people whom it erases whole.
+    erasure: Option<Vec<PersonId>>,
+    /// A store has them if it lies in a data folder.
+    backups: Option<Arc<Automatic>>,
 }
 
 impl Store {
@@ -43,12 +50,13 @@ impl Store {
     }
 
     fn over(backing: impl Backing + 'static) -> Self {
-        Self { backing: Box::new(backing), pending: Changes::new() }
+        Self { backing: Box::new(backing), pending: Changes::new(), erasure: None, backups: None }
     }
 
     /// What is committed, for reading beside the one writer. In memory, it is a copy.
     pub fn reader(&self) -> Self {
-        Self { backing: self.backing.share(), pending: Changes::new() }
+        let (backing, backups) = (self.backing.share(), self.backups.clone());
+        Self { backing, pending: Changes::new(), erasure: None, backups }
     }
 
     pub fn get<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
@@ -115,10 +123,19 @@ impl Store {
         self.scan(prefix).collect()
     }
 
+    /// Says that someone has asked for what is being removed to be gone. Once that is committed,
+    /// the automatic backups are replaced by one without it.
+    pub fn note_erasure(&mut self) {
+        self.erasure.get_or_insert_default();
+    }
+
     /// After an error the store must not be used again: sled would serve the unsaved batch.
     pub fn commit(&mut self) -> Result<()> {
         if self.pending.is_empty() {
             return Ok(());
+        }
+        if let (Some(people), Some(backups)) = (self.erasure.take(), &self.backups) {
+            backups.note_erasure(&people);
         }
         self.backing.apply(std::mem::take(&mut self.pending))
     }
@@ -127,7 +144,8 @@ impl Store {
     /// proportion to the store, and calls `progress` as it goes.
     pub fn rewrite(&mut self, mut progress: impl FnMut()) -> Result<()> {
         self.commit()?;
-        self.backing.rewrite(&mut progress)
+        self.backing.rewrite(&mut progress)?;
+        self.backups.as_ref().map_or(Ok(()), |backups| backups.follow_a_rewrite())
     }
 
     fn record<R: Record>(&self, key: &str) -> Result<Option<R>> {

@@ -51,6 +51,12 @@ impl Seal {
         Some(sealed)
     }
 
+    /// The same for the same text and key, and of no use without the key.
+    pub fn hash(&self, text: &str) -> String {
+        let key = blake3::derive_key("betimes keyed hash 1", &self.secret);
+        hex::encode(&blake3::keyed_hash(&key, text.as_bytes()).as_bytes()[..16])
+    }
+
     pub fn holds(&self, key: &str, sealed: &[u8], value: &[u8]) -> bool {
         sealed.len() == NONCE_BYTES + value.len() + TAG_BYTES
             && self.open(key, sealed).is_some_and(|held| held == value)

@@ -4,7 +4,7 @@ use std::{
     ffi::{OsStr, OsString},
     fs::{self, File},
     io::Write,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -122,8 +122,25 @@ impl Bot {
     /// The whole store as JSON Lines.
     pub fn export(&self) -> String {
         let _ = fs::remove_file(self.path("export.jsonl"));
-        self.output(&["export", "export.jsonl"]);
+        self.output(&["export", "export.jsonl", "--format", "jsonl"]);
         fs::read_to_string(self.path("export.jsonl")).unwrap()
+    }
+
+    /// The automatic backups, the oldest day first.
+    pub fn backups(&self) -> Vec<PathBuf> {
+        let files = fs::read_dir(self.path("data/backups")).into_iter().flatten();
+        let mut files = Vec::from_iter(files.map(|file| file.unwrap().path()));
+        files.retain(|file| file.extension().is_some_and(|it| it == "backup"));
+        files.sort();
+        files
+    }
+
+    /// What a sealed backup holds, as JSON Lines.
+    pub fn unseal(&self, backup: &Path) -> String {
+        let elsewhere = Self::new("");
+        fs::copy(self.path("key"), elsewhere.path("key")).unwrap();
+        elsewhere.output(&["restore", backup.to_str().unwrap()]);
+        elsewhere.export()
     }
 
     /// Starts `betimes run`, or starts it again.

@@ -4,12 +4,14 @@
 #![allow(clippy::unwrap_used)]
 
 mod api;
+mod automatic_backups;
 mod backup;
 mod chat;
 mod commands;
 mod configuration;
 mod conversation;
 mod crashes;
+mod damage;
 mod dashboard;
 mod discord;
 mod edits;

@@ -77,6 +77,9 @@ pub fn run(source: &Source, options: Options) -> Result<()> {
         }
         let mut tally = Tally::default();
         job.in_batches("Importing", |batch| desk.order(Backfill(batch)).map(|it| tally.add(&it)))?;
+        if let Desk::Store(_, store) = &desk {
+            store.back_up()?;
+        }
         tally.print(out)?;
     }
     ensure!(refused == 0, "{} could not be read, as said above", counted(refused, "file"));

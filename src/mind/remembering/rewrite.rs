@@ -30,8 +30,14 @@ impl Record for Rewritten {
     }
 }
 
-/// Has the store rewritten at `wanted`, or as soon after it as is allowed.
+/// After an erasure that someone has asked for. The automatic backups follow it at once.
 pub fn plan(step: &mut Step, wanted: Time) -> Result<()> {
+    step.store.note_erasure();
+    schedule(step, wanted)
+}
+
+/// Has the store rewritten at `wanted`, or as soon after it as is allowed.
+pub(super) fn schedule(step: &mut Step, wanted: Time) -> Result<()> {
     // The clock may have been set back.
     let allowed = step.store.get::<Rewritten>(())?.map(|last| last.at.min(step.now) + BETWEEN);
     let due = allowed.map_or(wanted, |allowed| allowed.max(wanted));

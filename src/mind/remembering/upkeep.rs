@@ -80,7 +80,7 @@ pub fn prune(step: &mut Step, scope: Scope) -> Result<()> {
         edits::unindex_before(step, scope, next.unwrap_or(EpisodeId(u64::MAX)))?;
         step.graph(scope)?.prune(cutoff)?;
         crate::mind::loops::close_unsupported(step, scope)?;
-        rewrite::plan(step, step.now + REWRITE_WITHIN)?;
+        rewrite::schedule(step, step.now + REWRITE_WITHIN)?;
     }
     match next.map(EpisodeId::time) {
         Some(next) if next < cutoff => Chore::Prune.at(step, scope, step.now),

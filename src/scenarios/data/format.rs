@@ -9,7 +9,10 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::*;
-use crate::store::{Folder, restore, tests::folder};
+use crate::store::{
+    Folder,
+    tests::{folder, restore},
+};
 
 const BACKUP: &str = "backup.jsonl";
 
@@ -48,7 +51,7 @@ fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
     for (_dir, store) in [copied("1"), restored("1")] {
         let mut exported = Vec::new();
         store.export(&mut exported).unwrap();
-        assert!(String::from_utf8(exported).unwrap().lines().eq(backup.lines()));
+        assert!(String::from_utf8(exported).unwrap().lines().skip(1).eq(backup.lines().skip(1)));
         assert_eq!(store.audit().len(), 38, "kinds of record");
 
         let mut story = Story::over(store, &settings(""), 2, ended_at);
@@ -66,6 +69,26 @@ fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
 }
 
 #[test]
+fn a_store_of_format_1_changes_format_only_when_it_is_put_to_work() {
+    let (dir, folder) = folder();
+    copy_tree(&fixture("1"), dir.path());
+    let marker = folder.store_path().join("format.json");
+    let old_marker = fs::read(&marker).unwrap();
+    let records = |store: Store| store.export(std::io::sink()).unwrap();
+    let whole = records(folder.open_to_read().unwrap());
+    assert_eq!(fs::read(&marker).unwrap(), old_marker);
+
+    assert_eq!(records(folder.open().unwrap()), whole);
+    assert_has(&fs::read_to_string(&marker).unwrap(), r#""format":2"#);
+    assert_eq!(records(folder.open().unwrap()), whole);
+
+    // As if it had been killed before its last step.
+    fs::write(&marker, old_marker).unwrap();
+    assert_eq!(records(folder.open().unwrap()), whole);
+    assert_eq!(records(folder.open_to_read().unwrap()), whole);
+}
+
+#[test]
 #[ignore = "writes tests/formats/new, to be named after a format that is about to be released"]
 fn write_a_new_fixture() {
     let root = fixture("new");
@@ -74,6 +97,7 @@ fn write_a_new_fixture() {
     let mut backup = Vec::new();
     drop(full_story(folder.open_or_create().unwrap()));
     let mut store = folder.open().unwrap();
+    // This also leaves a sealed backup in `data/backups`.
     store.rewrite(|| ()).unwrap();
     store.export(&mut backup).unwrap();
     fs::write(root.join(BACKUP), backup).unwrap();

@@ -1,5 +1,8 @@
 //! One contract for both backings, and what only a folder can get wrong.
 
+mod backups;
+mod damage;
+
 use std::{collections::BTreeMap, fs, path::Path};
 
 use chrono::DateTime;
@@ -14,11 +17,11 @@ use tempfile::TempDir;
 use super::*;
 use crate::chat::{PersonId, Platform, Time};
 
-const ANA: PersonId = PersonId::new(Platform::Telegram, 1);
+pub const ANA: PersonId = PersonId::new(Platform::Telegram, 1);
 const BO: PersonId = PersonId::new(Platform::Telegram, 12);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Note(PersonId, u64, String);
+pub struct Note(PersonId, u64, String);
 
 impl Record for Note {
     const KIND: &'static str = "note";
@@ -43,7 +46,7 @@ impl Alarm for Note {
     }
 }
 
-fn note(person: PersonId, number: u64, text: &str) -> Note {
+pub fn note(person: PersonId, number: u64, text: &str) -> Note {
     Note(person, number, text.to_owned())
 }
 
@@ -68,7 +71,16 @@ fn on_both_backings(check: impl Fn(&mut Store)) {
     check(&mut folder.open_or_create().unwrap());
 }
 
+pub fn restore(folder: &Folder, file: &Path) -> Result<Restored, OpenError> {
+    Restoration { folder, old_key: None, erase: &mut Store::erase }.of_file(file)
+}
+
+/// Its records, without the header.
 fn dump(store: &Store) -> String {
+    exported(store).split_once('\n').unwrap().1.to_owned()
+}
+
+fn exported(store: &Store) -> String {
     let mut bytes = Vec::new();
     store.export(&mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
@@ -188,9 +200,9 @@ fn a_store_that_is_not_ours_to_open_is_refused_untouched() {
     fs::write(&folder.key_file, "another key of more than thirty-two characters").unwrap();
     assert!(matches!(folder.open_or_create(), Err(OpenError::KeyWrong(_))));
 
-    fs::write(folder.store_path().join("format.json"), r#"{"format":2}"#).unwrap();
+    fs::write(folder.store_path().join("format.json"), r#"{"format":3}"#).unwrap();
     let before = bytes_under(&folder.data_dir);
-    assert!(matches!(folder.open_or_create(), Err(OpenError::Newer { format: 2, .. })));
+    assert!(matches!(folder.open_or_create(), Err(OpenError::Newer { format: 3, .. })));
     assert!(bytes_under(&folder.data_dir) == before);
 }
 
@@ -199,7 +211,7 @@ fn a_backup_restores_whole_or_not_at_all() {
     let mut store = Store::in_memory();
     store.put(&note(ANA, 1, &format!("聊{}", noise(15_000)))).unwrap();
     store.set_timer(second(5), note(BO, 2, "soon")).unwrap();
-    let backup = dump(&store);
+    let backup = exported(&store);
     let (dir, folder) = folder();
     let file = dir.path().join("backup.jsonl");
 
@@ -209,7 +221,7 @@ fn a_backup_restores_whole_or_not_at_all() {
 
     fs::write(&file, format!("\u{feff}{}", backup.replace('\n', "\r\n\r\n"))).unwrap();
     restore(&folder, &file).unwrap();
-    assert_eq!(dump(&folder.open().unwrap()), backup);
+    assert_eq!(exported(&folder.open().unwrap()), backup);
     assert!(matches!(restore(&folder, &file), Err(OpenError::Occupied(_))));
 }
 
@@ -217,14 +229,14 @@ fn a_backup_restores_whole_or_not_at_all() {
 fn a_backup_that_was_changed_is_refused_unless_its_checksum_is_taken_out() {
     let mut store = Store::in_memory();
     store.put(&note(ANA, 1, "quince")).unwrap();
-    let changed = dump(&store).replace("quince", "damson");
+    let changed = exported(&store).replace("quince", "damson");
     let (dir, folder) = folder();
     let file = dir.path().join("backup.jsonl");
 
     fs::write(&file, &changed).unwrap();
     assert!(restore(&folder, &file).unwrap_err().to_string().contains("checksum"));
-    fs::write(&file, changed.replace(r#""betimes_format":1"#, r#""betimes_format":2"#)).unwrap();
-    assert!(matches!(restore(&folder, &file), Err(OpenError::Newer { format: 2, .. })));
+    fs::write(&file, changed.replace(r#""betimes_format":2"#, r#""betimes_format":3"#)).unwrap();
+    assert!(matches!(restore(&folder, &file), Err(OpenError::Newer { format: 3, .. })));
     assert!(!folder.has_store());
 
     fs::write(&file, format!("{}}}", changed.split(r#","checksum""#).next().unwrap())).unwrap();
@@ -316,7 +328,7 @@ fn a_store_whose_data_is_gone_is_not_taken_for_an_empty_one() {
     let (_dir, folder) = folder();
     drop(half_erased(&folder));
     fs::remove_dir_all(folder.store_path().join("sled")).unwrap();
-    assert!(matches!(folder.open_or_create(), Err(OpenError::Damaged(_))));
+    assert!(matches!(folder.open_or_create(), Err(OpenError::Store(StoreError::Damaged(_)))));
 }
 
 #[test]

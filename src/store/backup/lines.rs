@@ -9,9 +9,11 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{
-    Folder, OpenError, Record, Store, Value,
-    backing::{Order, starting_with},
+use super::sealed::Broken;
+use crate::store::{
+    OpenError, Record, Store, Value,
+    backing::{Entries, Order, overlay, starting_with},
+    disk::is_record_key,
     marker::FORMAT,
     record,
 };
@@ -33,12 +35,12 @@ struct Entry {
 enum Frame {
     Header {
         betimes_format: u32,
+        /// How many it has followed. A restore repeats any later ones that it knows of.
+        #[serde(default)]
+        erasures: u64,
     },
     /// Shows that the file was neither cut short nor changed.
-    End {
-        records: usize,
-        checksum: Option<String>,
-    },
+    End { records: usize, checksum: Option<String> },
 }
 
 enum Line {
@@ -55,12 +57,12 @@ impl Line {
 
 /// Of the records alone, so that other line endings change nothing.
 #[derive(Default)]
-struct Tally {
+struct Sum {
     records: usize,
     hasher: blake3::Hasher,
 }
 
-impl Tally {
+impl Sum {
     fn add(&mut self, Entry { key, value }: &Entry) {
         self.records += 1;
         self.hasher.update(key.as_bytes()).update(b"\n").update(value.get().as_bytes());
@@ -72,20 +74,29 @@ impl Tally {
 }
 
 impl Store {
-    /// Returns the number of records written.
-    pub fn export(&self, mut out: impl Write) -> io::Result<usize> {
-        write_line(&mut out, &Frame::Header { betimes_format: FORMAT })?;
-        let mut tally = Tally::default();
-        for entry in self.entries(starting_with(""), Order::Rising) {
-            let (key, value) = entry.map_err(io::Error::other)?;
-            let entry = Entry { value: value.decode(&key).map_err(io::Error::other)?, key };
-            tally.add(&entry);
-            write_line(&mut out, &entry)?;
-        }
-        let (records, checksum) = (tally.records, Some(tally.checksum()));
-        write_line(&mut out, &Frame::End { records, checksum })?;
-        out.flush().map(|()| records)
+    /// Returns the number of records written. Of a damaged store, it writes no last line.
+    pub fn export(&self, out: impl Write) -> io::Result<usize> {
+        let all = starting_with("");
+        let Some(snapshot) = self.backups.as_ref().map(|backups| backups.snapshot()) else {
+            return write(self.entries(all, Order::Rising), 0, out);
+        };
+        let erasures = snapshot.tally.erasures;
+        write(overlay(Box::new(snapshot), &self.pending, all, Order::Rising), erasures, out)
     }
+}
+
+pub(super) fn write(entries: Entries, erasures: u64, mut out: impl Write) -> io::Result<usize> {
+    write_line(&mut out, &Frame::Header { betimes_format: FORMAT, erasures })?;
+    let mut sum = Sum::default();
+    for entry in entries {
+        let (key, value) = entry.map_err(io::Error::other)?;
+        let entry = Entry { value: value.decode(&key).map_err(io::Error::other)?, key };
+        sum.add(&entry);
+        write_line(&mut out, &entry)?;
+    }
+    let (records, checksum) = (sum.records, Some(sum.checksum()));
+    write_line(&mut out, &Frame::End { records, checksum })?;
+    out.flush().map(|()| records)
 }
 
 fn write_line(mut out: impl Write, line: &impl Serialize) -> io::Result<()> {
@@ -128,46 +139,47 @@ pub fn records_in_backup(last_line: &str) -> Option<usize> {
     }
 }
 
-/// Makes a new store from the backup at `path`, and returns the number of records.
-pub fn restore(folder: &Folder, path: &Path) -> Result<usize, OpenError> {
-    if folder.has_store() {
-        return Err(OpenError::Occupied(folder.store_path()));
-    }
-    let file = File::open(path).map_err(OpenError::io(path))?;
-    let mut backup = Backup { path, reader: BufReader::new(file), line: 0 };
-    match backup.next()? {
-        Some(Line::Frame(Frame::Header { betimes_format })) if betimes_format > FORMAT => {
-            Err(OpenError::Newer { path: path.to_owned(), format: betimes_format })
-        }
-        Some(Line::Frame(Frame::Header { .. })) => {
-            folder.create_with(|store| backup.copy_into(store))
-        }
-        _ => Err(backup.fault("this is not a file that `betimes export` wrote")),
-    }
-}
-
-struct Backup<'a> {
+/// A backup that is being read.
+pub(super) struct Backup<'a> {
     path: &'a Path,
-    reader: BufReader<File>,
+    reader: Box<dyn BufRead>,
     line: usize,
+    pub erasures: u64,
 }
 
-impl Backup<'_> {
-    fn copy_into(&mut self, store: &mut Store) -> Result<usize, OpenError> {
-        let mut tally = Tally::default();
+impl<'a> Backup<'a> {
+    pub fn begin(path: &'a Path, reader: Box<dyn BufRead>) -> Result<Self, OpenError> {
+        let mut backup = Self { path, reader, line: 0, erasures: 0 };
+        match backup.next()? {
+            Some(Line::Frame(Frame::Header { betimes_format, .. })) if betimes_format > FORMAT => {
+                Err(OpenError::Newer { path: path.to_owned(), format: betimes_format })
+            }
+            Some(Line::Frame(Frame::Header { erasures, .. })) => Ok(Self { erasures, ..backup }),
+            _ => Err(backup.fault("the file is damaged, or not one that `betimes export` wrote")),
+        }
+    }
+
+    /// Returns the number of records, and shows each one's key to `see`.
+    pub fn copy_into(
+        &mut self,
+        store: &mut Store,
+        mut see: impl FnMut(&str),
+    ) -> Result<usize, OpenError> {
+        let mut sum = Sum::default();
         loop {
             match self.next()? {
-                Some(Line::Record(entry)) if entry.key.bytes().all(|byte| byte < b'~') => {
-                    tally.add(&entry);
+                Some(Line::Record(entry)) if is_record_key(&entry.key) => {
+                    see(&entry.key);
+                    sum.add(&entry);
                     store.pending.insert(entry.key, Some(Value::from_json(entry.value.get())));
                 }
                 Some(Line::Frame(Frame::End { records, checksum })) => {
-                    break self.check(&tally, records, checksum)?;
+                    break self.check(&sum, records, checksum)?;
                 }
                 Some(_) => return Err(self.fault("this is not a record")),
                 None => return Err(self.fault("the file is cut short")),
             }
-            if tally.records % RECORDS_A_COMMIT == 0 {
+            if sum.records % RECORDS_A_COMMIT == 0 {
                 store.commit()?;
             }
         }
@@ -175,15 +187,15 @@ impl Backup<'_> {
             return Err(self.fault("the file goes on after the backup's end"));
         }
         store.commit()?;
-        Ok(tally.records)
+        Ok(sum.records)
     }
 
     /// Whoever means to edit a backup takes its checksum out.
-    fn check(&self, tally: &Tally, records: usize, sum: Option<String>) -> Result<(), OpenError> {
-        if tally.records != records {
-            return Err(self.fault(format!("found {} records of {records}", tally.records)));
+    fn check(&self, sum: &Sum, records: usize, stated: Option<String>) -> Result<(), OpenError> {
+        if sum.records != records {
+            return Err(self.fault(format!("found {} records of {records}", sum.records)));
         }
-        if sum.is_some_and(|sum| sum != tally.checksum()) {
+        if stated.is_some_and(|stated| stated != sum.checksum()) {
             return Err(
                 self.fault("the checksum does not fit, so a record is damaged or was edited")
             );
@@ -194,15 +206,20 @@ impl Backup<'_> {
     fn next(&mut self) -> Result<Option<Line>, OpenError> {
         loop {
             self.line += 1;
-            let mut text = String::new();
-            let read = self.reader.by_ref().take(MAX_LINE_BYTES).read_line(&mut text);
-            if read.map_err(|error| self.fault(error.to_string()))? == 0 {
-                return Ok(None);
+            let mut bytes = Vec::new();
+            match self.reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes) {
+                Ok(0) => return Ok(None),
+                Ok(_) => {}
+                Err(error) if Broken::is(&error) => {
+                    return Err(OpenError::BrokenBackup(self.path.to_owned()));
+                }
+                Err(error) => return Err(self.fault(error.to_string())),
             }
+            let damaged = || self.fault("the line is damaged, or not from `betimes export`");
+            let text = str::from_utf8(&bytes).map_err(|_| damaged())?;
             let text = text.trim_start_matches('\u{feff}').trim();
             if !text.is_empty() {
-                let damaged = |_| self.fault("the line is damaged, or not from `betimes export`");
-                return Line::parse(text).map(Some).map_err(damaged);
+                return Line::parse(text).map(Some).map_err(|_| damaged());
             }
         }
     }

@@ -1,0 +1,127 @@
+//! Each way in which sled's files can lose something without sled saying so.
+
+use std::{path::PathBuf, thread, time::SystemTime};
+
+use super::*;
+
+fn sled_file(folder: &Folder, name: &str) -> PathBuf {
+    folder.store_path().join("sled").join(name)
+}
+
+fn with_notes(folder: &Folder, numbers: Range<u64>) -> Store {
+    let mut store = folder.open_or_create().unwrap();
+    for number in numbers {
+        store.put(&note(ANA, number, "marmalade")).unwrap();
+    }
+    store.commit().unwrap();
+    store
+}
+
+/// Changes a record, and not the tally.
+fn behind_its_back(folder: &Folder, change: impl FnOnce(&sled::Db) -> sled::Result<()>) {
+    let tree = loop {
+        match sled::open(sled_file(folder, "")) {
+            Ok(tree) => break tree,
+            Err(error) => assert!(error.to_string().contains("lock"), "{error}"),
+        }
+        thread::yield_now();
+    };
+    change(&tree).unwrap();
+    tree.flush().unwrap();
+}
+
+fn key(number: u64) -> String {
+    record::path::<Note>(&(ANA, number))
+}
+
+fn sign(opened: Result<Store, OpenError>) -> Sign {
+    match opened.err() {
+        Some(OpenError::Store(StoreError::Damaged(sign))) => sign,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_store_that_has_gone_back_to_an_earlier_commit_is_refused_for_good() {
+    let (_dir, folder) = folder();
+    let mut store = with_notes(&folder, 0..5);
+    let earlier = fs::read(sled_file(&folder, "db")).unwrap();
+    store.put(&note(BO, 1, "the last")).unwrap();
+    store.commit().unwrap();
+    drop(store);
+    fs::write(sled_file(&folder, "db"), earlier).unwrap();
+    assert!(matches!(sign(folder.open()), Sign::Behind));
+    assert!(matches!(sign(folder.open()), Sign::FoundEarlier));
+}
+
+#[test]
+fn a_commit_that_a_kill_kept_from_the_witness_is_no_damage() {
+    let (_dir, folder) = folder();
+    let mut store = with_notes(&folder, 0..5);
+    let witness = fs::read(sled_file(&folder, "commits")).unwrap();
+    store.put(&note(BO, 1, "the last")).unwrap();
+    store.commit().unwrap();
+    drop(store);
+    fs::write(sled_file(&folder, "commits"), witness).unwrap();
+    assert_eq!(folder.open().unwrap().all::<Note>(()).unwrap().len(), 6);
+}
+
+#[test]
+fn a_record_that_is_lost_or_out_of_date_is_noticed() {
+    for is_lost in [true, false] {
+        let (_dir, folder) = folder();
+        drop(with_notes(&folder, 0..5));
+        let mut old = None;
+        behind_its_back(&folder, |tree| tree.get(key(2)).map(|value| old = value));
+        let mut store = folder.open().unwrap();
+        store.put(&note(ANA, 2, "quince")).unwrap();
+        store.commit().unwrap();
+        drop(store);
+        let old = old.filter(|_| !is_lost);
+        behind_its_back(&folder, |tree| tree.fetch_and_update(key(2), |_| old.clone()).map(drop));
+        assert!(matches!(sign(folder.open()), Sign::Incomplete));
+    }
+}
+
+#[test]
+fn no_flipped_bit_in_the_marker_passes_for_anything_but_damage() {
+    let (_dir, folder) = folder();
+    with_notes(&folder, 0..5).rewrite(|| ()).unwrap();
+    let path = folder.store_path().join("format.json");
+    let whole = fs::read(&path).unwrap();
+    for bit in 0..whole.len() * 8 {
+        let mut flipped = whole.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        fs::write(&path, flipped).unwrap();
+        assert!(matches!(sign(folder.open()), Sign::Changed(_) | Sign::OtherFormat(..)));
+    }
+    fs::write(&path, whole).unwrap();
+    assert_eq!(folder.open().unwrap().all::<Note>(()).unwrap().len(), 5);
+}
+
+#[test]
+fn a_large_store_that_has_rotted_unseen_is_caught_by_its_keeper_and_copied_nowhere() {
+    let (_dir, folder) = folder();
+    with_notes(&folder, 0..disk::FEW_RECORDS + 1).back_up().unwrap();
+    let backups = bytes_under(&folder.backups_path());
+    // This start leaves every page in a snapshot, so that the next reads none of them.
+    drop(folder.open().unwrap());
+    let path = sled_file(&folder, "db");
+    let (mut bytes, changed) = (fs::read(&path).unwrap(), path.metadata().unwrap().modified());
+    let (key, changed): (_, SystemTime) = (key(disk::FEW_RECORDS / 2), changed.unwrap());
+    for place in 0..bytes.len() {
+        if bytes[place..].starts_with(key.as_bytes()) {
+            bytes[place] ^= 1;
+        }
+    }
+    fs::write(&path, bytes).unwrap();
+    fs::File::open(&path).unwrap().set_modified(changed).unwrap();
+
+    let mut store = folder.open().unwrap();
+    let (tell, told) = std::sync::mpsc::channel();
+    let mut keeper = Keeper::start(&store, move || tell.send(()).unwrap()).unwrap();
+    told.recv().unwrap();
+    assert!(matches!(keeper.stop(), Err(StoreError::Damaged(_))));
+    assert!(matches!(store.rewrite(|| ()), Err(StoreError::Damaged(_))));
+    assert!(bytes_under(&folder.backups_path()) == backups);
+}
