@@ -2,6 +2,7 @@
 
 use std::{
     sync::mpsc::{self, Receiver},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -72,7 +73,12 @@ impl Rig {
         self.bot.wait_for_log("is running");
         self.discord.ledger().wait_for_sign_in();
         self.telegram.ledger().wait_for_sign_in();
-        began.elapsed()
+        let ready = began.elapsed();
+        // It would count towards whatever is measured next.
+        while self.bot.path("data/backups/draft").exists() {
+            thread::sleep(Duration::from_millis(20));
+        }
+        ready
     }
 
     pub fn stop(&mut self) -> Result<()> {

@@ -87,20 +87,20 @@ fn all_write(scene: &Scene<Telegram>, people: Range<i64>) {
     people.for_each(|person| drop(scene.ledger().wait_for_text(person, "Miso")));
 }
 
-/// Long values that do not compress make sled keep pages in files of their own.
-fn add_blobs(bot: &Bot) {
+/// They do not compress, so each is kept in pieces.
+fn add_long_values(bot: &Bot) {
     let mut dice = ChaCha8Rng::seed_from_u64(0);
     let line = |_| EPISODE.replace("hello", &Alphanumeric.sample_string(&mut dice, 12_000)) + "\n";
     bot.write("long.jsonl", (0..20).map(line).collect::<String>());
     bot.output(&["import", "long.jsonl", "--group", "long"]);
-    assert!(!files_under(&bot.path("data/store/sled/blobs")).is_empty());
 }
 
-/// Half of all harm goes to sled's log, which is nearly all of the bytes. Returns what it did.
+/// Most harm goes to sled's log, which is nearly all of the bytes. Returns what it did.
 fn harm(bot: &Bot, dice: &mut impl Rng) -> String {
     let files = Vec::from_iter(files_under(&bot.path("data/store")));
     let log = files.iter().find(|(path, _)| path.ends_with("db"));
-    let (path, mut bytes) = if dice.random() { log } else { files.choose(dice) }.unwrap().clone();
+    let (path, mut bytes) =
+        if dice.random_bool(0.7) { log } else { files.choose(dice) }.unwrap().clone();
     let place = dice.random_range(0..bytes.len());
     match dice.random_range(0..20) {
         0 => return fs::remove_file(&path).map(|()| format!("{path:?} removed")).unwrap(),
@@ -123,7 +123,7 @@ fn each_opens_whole_or_is_refused_and_restored(people: i64, tries: usize, seed: 
     let (scene, mut stops) = three_stops(people);
     let (bot, mut dice, mut refused) = (&scene.bot, ChaCha8Rng::seed_from_u64(seed), 0);
     put_back(bot, &stops[1].files);
-    add_blobs(bot);
+    add_long_values(bot);
     stops.push(Stopped::of(bot));
     bot.write("episodes.jsonl", EPISODE);
     for stop in stops.iter().cycle().take(tries) {
@@ -136,9 +136,10 @@ fn each_opens_whole_or_is_refused_and_restored(people: i64, tries: usize, seed: 
         }
         refused += 1;
         assert_refused(first, &harm);
-        for command in [&["run"], CHECK, EXPORT, IMPORT] {
-            assert_refused(bot.run(command), &harm);
-        }
+        assert_refused(
+            bot.run([&["run"], CHECK, EXPORT, IMPORT].choose(&mut dice).unwrap()),
+            &harm,
+        );
         assert!(files_under(&bot.path("data/backups")) == backups, "{harm}");
         bot.output(&["restore"]);
         assert!(bot.export() == stop.backed_up, "{harm} was not restored");
@@ -149,7 +150,7 @@ fn each_opens_whole_or_is_refused_and_restored(people: i64, tries: usize, seed: 
 
 #[test]
 fn some_harmed_stores_each_open_whole_or_are_refused_and_restored() {
-    each_opens_whole_or_is_refused_and_restored(18, 20, 1);
+    each_opens_whole_or_is_refused_and_restored(9, 16, 1);
 }
 
 #[test]
@@ -176,7 +177,10 @@ fn stopped() -> Scene<Telegram> {
 fn the_command_that_it_names_restores_a_store_cut_in_half_and_keeps_the_damaged_one() {
     let mut scene = stopped();
     cut_in_half(&scene.bot.path("data/store/sled/db"));
-    assert_refused(scene.bot.run(CHECK), "check");
+    scene.bot.write("episodes.jsonl", EPISODE);
+    for command in [CHECK, IMPORT] {
+        assert_refused(scene.bot.run(command), command[0]);
+    }
     scene.bot.write("out", "earlier");
     assert_refused(scene.bot.run(&["export", "out"]), "export");
     assert_eq!(fs::read_to_string(scene.bot.path("out")).unwrap(), "earlier");

@@ -6,7 +6,7 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
-        mpsc::{self, RecvTimeoutError},
+        mpsc,
     },
     thread,
     time::Duration,
@@ -22,7 +22,7 @@ const TICK: Duration = Duration::from_millis(100);
 impl Disk {
     /// Every use of sled goes through this.
     pub(super) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        match panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Sign::Garbled.into())) {
+        match caught(work) {
             Err(StoreError::Damaged(_)) if self.is_retired() => Err(StoreError::Retired),
             Err(damage @ StoreError::Damaged(_)) => {
                 if !self.shared.suspect.swap(true, Ordering::SeqCst) {
@@ -51,18 +51,25 @@ pub fn watched<T: Send + 'static>(
 ) -> Result<T> {
     let (idle_ticks, (sender, outcome)) = (Arc::new(AtomicU64::new(0)), mpsc::channel());
     let ticks = idle_ticks.clone();
-    let work = move || drop(sender.send(work(&|| ticks.store(0, Ordering::Relaxed))));
+    let work = move || drop(sender.send(caught(|| work(&|| ticks.store(0, Ordering::Relaxed)))));
     thread::Builder::new().name(WATCHED.to_owned()).spawn(work)?;
     while u128::from(idle_ticks.fetch_add(1, Ordering::Relaxed)) * TICK.as_millis()
         < patience.as_millis()
     {
-        match outcome.recv_timeout(TICK) {
-            Ok(outcome) => return outcome,
-            Err(RecvTimeoutError::Disconnected) => return Err(Sign::Garbled.into()),
-            Err(RecvTimeoutError::Timeout) => {}
+        if let Ok(outcome) = outcome.recv_timeout(TICK) {
+            return outcome;
         }
     }
     Err(Sign::Endless.into())
+}
+
+fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        // sled also panics when the system refuses it a thread, and that is no damage.
+        let text = panic.downcast_ref::<String>().and_then(|text| text.split_once("Os { code: "));
+        let code = text.and_then(|(_, rest)| rest.split(',').next()?.parse().ok());
+        Err(code.map_or(Sign::Garbled.into(), |code| io::Error::from_raw_os_error(code).into()))
+    })
 }
 
 /// Such a panic is reported as damage, and its own text would only bury that.
@@ -94,9 +101,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn work_that_panics_or_never_ends_is_taken_for_damage() {
+    fn work_that_panics_or_never_ends_is_taken_for_damage_unless_the_system_is_the_cause() {
         let panics = watched::<()>(Duration::MAX, |_| panic!("a page is missing"));
         assert!(matches!(panics, Err(StoreError::Damaged(Sign::Garbled))));
+
+        let refusal = io::Error::from_raw_os_error(11);
+        let starved = watched::<()>(Duration::MAX, move |_| panic!("no thread: {refusal:?}"));
+        assert!(matches!(starved, Err(StoreError::Io(_))));
 
         let (_held, never) = mpsc::channel::<()>();
         let hangs = watched(TICK, move |_| Ok(never.recv()));

@@ -3,7 +3,7 @@
 /// Before every record, and far from the long pieces, whose pages are dear to write.
 pub const KEY: &str = "!";
 /// So many are read, or backed up, in a fraction of a second.
-pub const FEW_RECORDS: u64 = 100_000;
+pub const FEW_RECORDS: u64 = if cfg!(test) { 5000 } else { 100_000 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {

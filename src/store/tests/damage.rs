@@ -1,6 +1,6 @@
 //! Each way in which sled's files can lose something without sled saying so.
 
-use std::{path::PathBuf, thread, time::SystemTime};
+use std::{path::PathBuf, thread, time::Duration};
 
 use super::*;
 
@@ -104,23 +104,20 @@ fn a_large_store_that_has_rotted_unseen_is_caught_by_its_keeper_and_copied_nowhe
     let (_dir, folder) = folder();
     with_notes(&folder, 0..disk::FEW_RECORDS + 1).back_up().unwrap();
     let backups = bytes_under(&folder.backups_path());
-    // This start leaves every page in a snapshot, so that the next reads none of them.
+    let (mut sealed, path) = (None, sled_file(&folder, "db"));
+    behind_its_back(&folder, |tree| tree.get(key(disk::FEW_RECORDS / 2)).map(|it| sealed = it));
     drop(folder.open().unwrap());
-    let path = sled_file(&folder, "db");
-    let (mut bytes, changed) = (fs::read(&path).unwrap(), path.metadata().unwrap().modified());
-    let (key, changed): (_, SystemTime) = (key(disk::FEW_RECORDS / 2), changed.unwrap());
-    for place in 0..bytes.len() {
-        if bytes[place..].starts_with(key.as_bytes()) {
-            bytes[place] ^= 1;
-        }
-    }
+    let (mut bytes, sealed) = (fs::read(&path).unwrap(), sealed.unwrap());
+    let changed = path.metadata().unwrap().modified().unwrap();
+    let place = bytes.windows(sealed.len()).rposition(|bytes| sealed == bytes).unwrap();
+    bytes[place] ^= 1;
     fs::write(&path, bytes).unwrap();
     fs::File::open(&path).unwrap().set_modified(changed).unwrap();
 
     let mut store = folder.open().unwrap();
     let (tell, told) = std::sync::mpsc::channel();
     let mut keeper = Keeper::start(&store, move || tell.send(()).unwrap()).unwrap();
-    told.recv().unwrap();
+    told.recv_timeout(Duration::from_secs(120)).unwrap();
     assert!(matches!(keeper.stop(), Err(StoreError::Damaged(_))));
     assert!(matches!(store.rewrite(|| ()), Err(StoreError::Damaged(_))));
     assert!(bytes_under(&folder.backups_path()) == backups);

@@ -289,7 +289,7 @@ fn whatever_a_rewrite_that_was_cut_off_has_left_the_next_start_clears_away() {
     let mut copied = 0;
     let progress = || {
         copied += 1;
-        if copied == 70 {
+        if copied == 30 {
             copy_folder(&folder.data_dir, &midway);
         }
     };
