@@ -120,7 +120,8 @@ fn save(file: &Attachment, folder: &Path) -> io::Result<()> {
 }
 
 pub fn message(text: &str, now: Time) -> Incoming {
-    let name = std::env::var("USER").unwrap_or_else(|_| "you".to_owned());
+    // Told that "you" wrote a message, a small model repeats it as its own.
+    let name = std::env::var("USER").unwrap_or_else(|_| "Guest".to_owned());
     let from = Sender { id: PERSON, name, language: None };
     Incoming::Message(Message::new(
         from,

@@ -112,7 +112,7 @@ fn a_loop_is_paused_and_resumed() {
 fn extraction_that_has_given_up_is_retried_by_its_button() {
     let model = Model::start();
     model.on("hello", [Answer::text("Hi!")]);
-    model.on("hello", vec![Answer::error(503, "overloaded"); 6]);
+    model.on("hello", vec![Answer::error(400, "no"); 7]);
     model.on("hello", [Answer::text("{}")]);
     let site = Site::of(&model.config(), &HELLO, "");
     assert!(site.page("/health").contains("retry_extraction"));
