@@ -85,9 +85,12 @@ fn offer(names: &[String]) -> String {
 }
 
 impl ModelFailure {
-    /// No model worked on the call, and what someone wrote is not to blame.
+    /// No model worked on the call. A filter's objection may come after one has.
     pub fn cost_nothing(&self) -> bool {
         use ModelFailure::*;
-        matches!(self, Unavailable { .. } | KeyRejected(_) | NoSuchModel { .. } | TooLarge(_))
+        matches!(
+            self,
+            Unavailable { .. } | KeyRejected(_) | NoSuchModel { .. } | TooLarge(_) | Refused(_)
+        )
     }
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 use crate::{
@@ -37,6 +37,16 @@ enum Format {
 pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
     let settings = source.load()?.settings;
     let (folder, place) = (super::folder(&settings), || file.display().to_string());
+    if let Ok(target) = file.canonicalize() {
+        let needed =
+            [Some(folder.key_file.clone()), Some(folder.store_path()), source.file.clone()];
+        let mut needed = needed.into_iter().flatten().filter_map(|it| it.canonicalize().ok());
+        ensure!(
+            !needed.any(|it| target.starts_with(it)),
+            "{} is the key, the store or the configuration; name another file",
+            place()
+        );
+    }
     let beside = file.parent().unwrap_or(Path::new("."));
     // An earlier backup is replaced only by a whole one.
     let draft = NamedTempFile::new_in(beside).with_context(place)?;

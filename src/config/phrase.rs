@@ -52,6 +52,9 @@ pub enum Phrase<'a> {
     },
     Paused,
     ModelGaveUp,
+    OwnerCallsRefused {
+        cause: &'a str,
+    },
     ModelObjected,
     OwnerModelGone {
         model: &'a str,
@@ -337,6 +340,7 @@ pub enum Instruction<'a> {
         person: &'a str,
     },
     Attachment,
+    CutShort,
     Forwarded {
         author: Option<&'a str>,
         text: &'a str,

@@ -12,10 +12,26 @@ use crate::{
 /// Set back by less, a repeating reminder that has just been sent is not sent again.
 const FAR: Duration = Duration::days(1);
 
-/// To within a day, by the timer that its own day always has. `None` if it has never run.
-pub fn last_ran(store: &Store) -> Result<Option<Time>> {
-    let changed = store.get::<World>(())?.map(|world| world.changed);
-    Ok(changed.max(store.timer(&Alarm::Day)?))
+/// What a store shows of the time, for a start to check the clock against.
+pub struct Timeline {
+    pub last_written: Time,
+    /// After this a reminder would be late, or anything else a day overdue.
+    pub nothing_overdue_until: Time,
+}
+
+impl Timeline {
+    /// `None` if it has never run.
+    pub fn of(store: &Store) -> Result<Option<Self>> {
+        let Some((world, wake)) = store.get::<World>(())?.zip(store.next_wake()?) else {
+            return Ok(None);
+        };
+        let reminders = store.timers::<Alarm>(Alarm::REMINDER)?;
+        let late = reminders.into_iter().map(|(due, _)| due + reminders::LATE_AFTER);
+        Ok(Some(Self {
+            last_written: world.changed,
+            nothing_overdue_until: late.fold(wake + FAR, Time::min),
+        }))
+    }
 }
 
 pub fn follow(step: &mut Step) -> Result<()> {

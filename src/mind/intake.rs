@@ -87,6 +87,9 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
     let answered_in_group =
         command.is_some() && !chat.is_dm() && !matches!(message.origin, Origin::Interaction(_));
     if answered_in_group && !step.rooms.admits_command(chat, id.person, step.now) {
+        if contact.tie.distress_at(step.now).is_none() {
+            safety::follow_command(step, &mut contact, &message)?;
+        }
         return contact.save(step.store);
     }
     // A message that waited out downtime keeps its own time; any other happens now.

@@ -50,7 +50,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 pub use bookmarks::bookmarks;
-pub use clock::last_ran;
+pub use clock::Timeline;
 pub use commands::menu;
 pub use contact::TieId;
 pub use event::{Action, CallId, Event, LateWording, LetterId, Parcel, Priority, Request};

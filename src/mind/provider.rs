@@ -28,6 +28,8 @@ pub struct Health {
     unavailable: u8,
     /// In an outage, one call at a time finds out for all.
     last_tried: Time,
+    /// Messages in a row that it refused even alone, for no known reason.
+    refused: u8,
     /// The models whose failure the owners have been told of.
     reported: BTreeSet<String>,
     pub embeddings: EmbeddingHealth,
@@ -67,7 +69,7 @@ pub fn note_reply_asked(step: &mut Step) {
 pub fn note_answer(step: &mut Step, is_reply: bool, failure: Option<&ModelFailure>) -> Result<()> {
     let health = &mut step.world.provider;
     match failure {
-        None => (step.world.key_rejected, health.unavailable) = (None, 0),
+        None => (step.world.key_rejected, health.unavailable, health.refused) = (None, 0, 0),
         Some(ModelFailure::Unavailable { .. }) if is_reply => {
             (health.unavailable, health.last_tried) =
                 (health.unavailable.saturating_add(1), step.now);
@@ -83,6 +85,16 @@ pub fn note_answer(step: &mut Step, is_reply: bool, failure: Option<&ModelFailur
         Some(_) => {}
     }
     Ok(())
+}
+
+/// Once may be the message. More often, it is likely to be the settings or the account.
+pub fn note_refusal(step: &mut Step, cause: &str) -> Result<()> {
+    let refused = &mut step.world.provider.refused;
+    *refused = refused.saturating_add(1);
+    if *refused < 2 {
+        return Ok(());
+    }
+    report(step, step.settings.model.name(), Phrase::OwnerCallsRefused { cause })
 }
 
 /// Their server may be another, so its failures rest no other call.

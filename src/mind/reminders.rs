@@ -20,7 +20,7 @@ use crate::{
 
 const MOST_REMINDERS: usize = 50;
 const MAX_CHARACTERS: usize = 1000;
-const LATE_AFTER: Duration = Duration::minutes(2);
+pub const LATE_AFTER: Duration = Duration::minutes(2);
 /// A good morning in the afternoon is worse than none.
 const GREETING_STALE_AFTER: Duration = Duration::hours(2);
 const GREETINGS_UNANSWERED: u8 = 3;

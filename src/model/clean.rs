@@ -8,8 +8,11 @@ use regex::Regex;
 
 /// Eight Discord messages. More is a model that has run away.
 const MAX_CHARACTERS: usize = 16_000;
+const MOST_MARKERS: usize = 2000;
 
-const REASONING: [&str; 9] = [
+const REASONING: [&str; 11] = [
+    "reason",
+    "思考",
     "think",
     "thinking",
     "thought",
@@ -23,27 +26,42 @@ const REASONING: [&str; 9] = [
 const MACHINERY: [&str; 8] =
     ["tool", "toolcall", "function", "functioncall", "invoke", "python", "action", "channel"];
 const WRAPPERS: [&str; 6] = ["answer", "response", "solution", "final", "box", "output"];
-const TURN_ENDS: [&str; 6] = ["s", "eos", "bos", "eot", "turn", "inst"];
+const TURN_ENDS: [&str; 10] =
+    ["utterance", "extra", "pad", "unk", "s", "eos", "bos", "eot", "turn", "inst"];
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?x)
         # A turn's header, with its role.
         (?: <\|im_start\|> | <\|start\|> | <start_of_turn> | <\|turn> | <\|start_(?:header_id|of_role)\|> )
             (?: assistant | model )? (?: <\|end_(?:header_id|of_role)\|> )?
-        | </? [|｜] \w [^<>\n]{0,80} >
+        | </? [|｜] /? \w [^<>\n]{0,80} >
         | <[\w:▁]{1,40} [|｜]>
-        | </? [A-Za-z][\w:-]{0,40} (?: =[\w.-]+ | (?: \x20\w+="[^"<>]*" )+ )? \x20?/?>
+        | </? \p{L}[\w:-]{0,40} (?: =[\w.-]+ | (?: \x20\w+="[^"<>]*" )+ )? \x20?/?>
         | ◁/?\w+▷
-        | \[/?(?: THINK | INST | TOOL_[A-Z]+ | (?: END_TOOL_[A-Z]+ | END\x20FINAL\x20RESPONSE ) )\]"#;
+        | \[\|\w+\|\] | \[e~\[
+        | \[/?(?: (?i:think(?:ing)?) | INST | TOOL_[A-Z]+ | END_TOOL_[A-Z]+ | END\x20FINAL\x20RESPONSE )\]"#;
     Regex::new(pattern).expect("the pattern is fixed")
 });
 /// What precedes the last of these is reasoning, whether or not a server has stripped its tokens.
 static FINAL: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"<\|channel\|>final(\s*<\|constrain\|>\w+)?<\|message\|>|assistantfinal|\[BEGIN FINAL RESPONSE\]|<unused95>|(?s)^Here is my thought process:.*?Here is my response:";
+    let pattern = r#"(?xs)
+        <\|channel\|>final (\s*<\|constrain\|>\w+)? <\|message\|> | assistantfinal
+        | <\|im_start\|>answer | \[BEGIN\x20FINAL\x20RESPONSE\] | <unused95>
+        | ^\s*Here\x20is\x20my\x20thought\x20process: .*? Here\x20is\x20my\x20response:
+        | ^\s*\#+\x20Thinking .*? \#+\x20Final\x20(Response|Answer)
+        | ^\s*Thinking\.\.\. .*? \.\.\.done\x20thinking\.
+        | ^\s*<details\x20type="reasoning" .*? </details>"#;
     Regex::new(pattern).expect("the pattern is fixed")
 });
+/// The starts of those that never got to their end, and tool calls that have no marker.
 static UNSPOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?s)^\s*(analysis\p{Lu}|<unused94>|Here is my thought process:|Here are my reasoning steps:).*|```tool_\w+.*?(```|$)|^\s*\[?\{\s*"name":\s*"\w+",\s*"(arguments|parameters)":.*"#;
+    let pattern = r#"(?xs)
+        ^\s*( analysis\p{Lu} | <unused94> | <\|im_start\|>think | <details\x20type="reasoning"
+            | Here\x20is\x20my\x20thought\x20process: | Here\x20are\x20my\x20reasoning\x20steps:
+            | \#+\x20Thinking\n | Thinking\.\.\.\n
+            | \[?\{\s*"name":\s*"\w+",\s*"(arguments|parameters)": ).*
+        | ( functools\[\{ | (<\|start\|>assistant)?\x20?\bto=functions\. ).*
+        | ```tool_\w+.*?(```|$)"#;
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
@@ -84,9 +102,14 @@ fn outside_blocks(raw: &str, cleaned: &mut Cleaned) -> String {
     let (mut spoken, mut read) = (String::new(), 0);
     // Tool markup nests, and reasoning may speak of its own tags.
     let mut open: Option<(Block, usize)> = None;
-    for found in MARKER.find_iter(raw) {
-        let is_quoted = raw[..found.start()].ends_with('`') && raw[found.end()..].starts_with('`');
-        let Some(marker) = classify(found.as_str()).filter(|_| !is_quoted) else { continue };
+    for found in MARKER.find_iter(raw).take(MOST_MARKERS) {
+        let Some(marker) = classify(found.as_str()) else { continue };
+        let before = || format!("{spoken}{}", &raw[read..found.start()]);
+        if open.is_none()
+            && is_meant_as_text(&before(), found.as_str(), &marker, &raw[found.end()..])
+        {
+            continue;
+        }
         if open.is_none() {
             spoken.push_str(&raw[read..found.start()]);
         }
@@ -116,13 +139,31 @@ fn outside_blocks(raw: &str, cleaned: &mut Cleaned) -> String {
     spoken
 }
 
+/// In code, or as an everyday word in angle brackets within a sentence: `vector<Tool>`.
+fn is_meant_as_text(before: &str, tag: &str, marker: &Marker, after: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let in_code = before.matches("```").count() % 2 == 1 && after.contains("```")
+        || line.matches('`').count() % 2 == 1
+            && after.lines().next().is_some_and(|it| it.contains('`'));
+    let word = tag.trim_matches(['<', '/', '>']);
+    let is_plain = tag.starts_with('<') && word.chars().all(|c| c.is_ascii_alphabetic());
+    let is_reasoning =
+        matches!(marker, Marker::Opens(Block::Reasoning) | Marker::Closes(Block::Reasoning));
+    let is_in_a_sentence = match tag.starts_with("</") {
+        true => before.contains(&format!("<{word}>")),
+        false => !line.trim().is_empty() && !matches!(marker, Marker::TurnBoundary),
+    };
+    in_code
+        || is_plain && is_in_a_sentence && (!is_reasoning || !word.to_lowercase().starts_with("th"))
+}
+
 /// `None` for what is ordinary text, such as `<b>`.
 fn classify(marker: &str) -> Option<Marker> {
     let name = marker.split(['=', '"']).next().unwrap_or_default().to_lowercase();
     let words: Vec<_> =
-        name.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty()).collect();
+        name.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
     let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
-    let is_piped = marker.contains(['|', '｜']);
+    let is_piped = marker.contains(['|', '｜', '~']);
     let closes = name.contains('/')
         || has(&["end", "suffix"])
         || is_piped && !name.starts_with("<|") && !name.starts_with("<｜");
@@ -171,6 +212,14 @@ mod tests {
             "hi<｜end▁of▁sentence｜><｜User｜>more",
             "hi</s>[INST] more",
             "hi<|user|>more",
+            "[think]plan[/think]hi[|endofturn|]",
+            "<思考>plan</思考>hi<end_of_utterance>",
+            "<|think|>plan<|/think|>hi<extra_id_1>User",
+            "<reason>plan</reason>hi<pad><unk>",
+            "<details type=\"reasoning\" done=\"true\">plan</details>hi[e~[",
+            "## Thinking\nplan\n## Final Response\nhi",
+            "<|im_start|>think\nplan\n<|im_start|>answer\nhi",
+            "hi<|start|>assistant to=functions.look<|channel|>commentary",
             "<tool_call>{\"name\": \"look\"}</tool_call>hi",
             "<tool_call><function=look><parameter=q>x</parameter></function></tool_call>hi",
             "<function_calls><invoke name=\"look\"></invoke></function_calls>hi",
@@ -207,6 +256,9 @@ mod tests {
             "Type /join <channel> or use Vec<String>; a <|> b",
             "<SOS> I'm here [really].",
             "analysis paralysis, eh?",
+            "Use vector<Tool> or Promise<Response>, and git help <function> for the <reason>.",
+            "<s>old</s> is struck out",
+            "So:\n```html\n<output>\n<function name=\"a\">\n```\nDone.",
         ] {
             assert_eq!(answer(text).spoken.as_deref(), Some(text));
         }

@@ -7,13 +7,17 @@ use unicode_segmentation::UnicodeSegmentation;
 
 /// Reasoning speaks of the person and of the reply. A reply speaks to the person.
 static ABOUT_THE_REPLY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = "(?i)\
-        ^\\W*((okay|ok|alright|hmm+|wait)\\W+(so|let|first|the|they|i need|i should|we)\\b|let me|let's (see|think)|(first, )?(i|we) (need|should|have|must)\\b|thinking|thought|reasoning|analysis|plan\\b|step 1)\
-        |\\b(the|this) user\\b|\\buser('s| is| says| said| asks| asked| wants| wrote)\\b\
-        |\\b(i|we) ('ll|will|need to|should|must|have to|could) (respond|reply|answer|acknowledge|craft|draft)\\b\
-        |\\blet me (think|craft|draft|analy[sz]e|re-?read)\\b|\\bmy (response|reply) should\\b\
-        |\\bsystem (prompt|message)\\b|\\bthe (persona|instructions say)\\b|\\b(stay|be) in character\\b\
-        |^\\W*(嗯|好的|首先)[，,].{0,20}(对方|我需要|我得|我应该)|用户(说|问|想|发|提|在|现在|刚)|我(需要|应该|得).{0,12}(回复|回应|回答)|思考过程";
+    let pattern = r"(?xi)
+        ^\W* ( (okay|ok|alright|hmm+|so|first)\W+ )* (
+            let('s|\ me)\ (see|think|check|break|unpack)\b | we\ (need|have)\ to\ (produce|write|output|follow)
+            | (thinking|thought|reasoning|analysis|plan)(\ process)?\W*[:\n]
+            | \w+\ (asks|is\ asking|just\ asked|wants\ to\ know|greets|is\ greeting)\b )
+        | \b(the|this)\ user('s\ (message|question|request)|\ (is|was|has|just|might|seems|says|said|asks|asked|wants|wrote|greets|mentioned))\b
+        | \b(i|we)('ll|\ will|\ need\ to|\ should|\ must|\ have\ to|\ could)\ (respond|reply|acknowledge|craft|draft|answer\ (with|in|as))\b
+        | \blet\ me\ (craft|draft|re-?read)\b | \b(my|the)\ (response|reply)\ should\b
+        | \bsystem\ (prompt|message)\b | \bthe\ (persona|instructions\ say)\b | \b(stay|be)\ in\ character\b
+        | \b(der\ (be)?nutzer|el\ usuario|l'utilisateur|o\ usuário)\ (fragt|möchte|pregunta|quiere|demande|veut|pergunta|quer)\b
+        | (用户|对方)(说|问|想|发|提|在问|现在|刚) | 我(需要|应该|得).{0,12}(回复|回应) | 思考过程";
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
@@ -40,6 +44,8 @@ mod tests {
             ("It costs £2.50 in oak. Do you", "It costs £2.50 in oak."),
             ("It costs £2.50 in oak. Like it?", "It costs £2.50 in oak. Like it?"),
             ("这张桌子是橡木的。你想", "这张桌子是橡木的。"),
+            ("Let me tell you about Rome. It", "Let me tell you about Rome."),
+            ("Okay, so type the user name. I have", "Okay, so type the user name."),
             ("Yes. And the one in oak costs", "Yes. And the one in oak costs…"),
         ] {
             assert_eq!(to_whole_sentences(answer), expected);
@@ -55,6 +61,8 @@ mod tests {
             "Ana said hello. I should reply warmly, and",
             "Thinking Process:\n1. Analyze the",
             "The user wants a",
+            "Ana asks about dinner. She likes pasta, so maybe",
+            "It is about dinner. I'll respond warmly with",
             "嗯，用户问的是晚饭，我",
         ] {
             assert!(reads_as_reasoning(answer), "{answer}");

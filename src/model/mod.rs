@@ -75,6 +75,8 @@ impl Model {
         let cleaned = clean::answer(&wire::content(&body));
         if cleaned.began_in_reasoning {
             self.quirks().insert((name.to_owned(), Quirk::ReasonsUnmarked));
+        } else if !wire::hit_the_limit(&body) && !cleaned.ended_reasoning {
+            self.quirks().remove(&(name.to_owned(), Quirk::ReasonsUnmarked));
         }
         let answer = cleaned.spoken.ok_or(ModelFailure::Empty)?;
         let is_message = matches!(prompt.task, Task::Message | Task::MessageWithPhotos { .. });

@@ -32,9 +32,9 @@ static WORDINGS: LazyLock<[(Meaning, Regex); 5]> = LazyLock::new(|| {
             Meaning::DeadKey,
             "(api ?key|(access|auth|bearer) token|credentials?).{0,40}(not valid|invalid|expired|revoked|disabled|blocked|leaked|suspended|incorrect|not found|missing)\
             |(invalid|incorrect|expired|missing|wrong|no|valid) (x )?(api ?key|(access|auth|bearer) token|credentials)\
-            |authentication (error|fail)|unauthori[sz]ed|unauthenticated\
+            |auth(entication|ori[sz]ation) (error|fail)|unauthori[sz]ed|unauthenticated\
             |insufficient (user )?(quota|balance|credit|funds)|(credit )?balance is (too low|insufficient|exhausted)|exceeded current quota\
-            |(out of|no|any|not enough|more|all available) credits|credits are depleted|(budget|key limit).{0,30}exceeded|spend(ing)? limit|usage limits\
+            |(out of|no|any|not enough|all available) credits|credits are depleted|(budget|key limit).{0,30}exceeded|spend(ing)? limit|specified api usage limit\
             |billing (hard limit|not active|error|disabled)|arrear|payment required\
             |(account|organi[sz]ation).{0,40}(suspended|deactivated|disabled|restricted|not active|overdue)\
             |余额不足|欠费|额度(已用尽|不足)|(令牌|密钥).{0,6}(无效|过期)|无效的(令牌|密钥)",
@@ -42,7 +42,7 @@ static WORDINGS: LazyLock<[(Meaning, Regex); 5]> = LazyLock::new(|| {
         (
             Meaning::TooLarge,
             "context (length|size|window|limit)|(prompt|input|request|message|payload|batch)s?( size| length)? (is |are |was )?too (long|large)\
-            |too many (input )?tokens|input token count|token limit exceeded|max(imum)? (model|prompt|sequence|input) len\
+            |too many (input )?tokens|tokens.{0,40}exceed|exceed.{0,60}tokens|input token count|token limit exceeded|max(imum)? (model|prompt|sequence|input) len\
             |reduce the length|range of input length|batch size|`inputs` (tokens|must have)|上下文|超长|长度超",
         ),
         (
@@ -57,10 +57,16 @@ static WORDINGS: LazyLock<[(Meaning, Regex); 5]> = LazyLock::new(|| {
         (
             Meaning::NoSuchModel,
             "model.{0,80}(not found|not exist|n't exist|deprecated|decommissioned|discontinued|retired|shut down|no longer)\
-            |(unknown|invalid|unsupported|not a valid|no such) model|supported (api )?model names|no endpoints found|模型.{0,20}(不存在|下线)",
+            |(unknown|invalid|unsupported|not a valid|no such) model|supported (api )?model names|no endpoints found for|模型.{0,20}(不存在|下线)",
         ),
     ]
     .map(|(meaning, pattern)| (meaning, Regex::new(pattern).expect("the patterns are fixed")))
+});
+
+static PASSING: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        "rate ?limit|per (second|minute)|temporar|unavailable|overload|try again|retry|please wait";
+    Regex::new(pattern).expect("the pattern is fixed")
 });
 
 impl Rejection {
@@ -81,9 +87,14 @@ impl Rejection {
             (402, _) if self.retry_after.is_some() => Meaning::Passing,
             (402, _) => Meaning::DeadKey,
             (413, _) => Meaning::TooLarge,
+            (408 | 409 | 429 | 500.., _) if PASSING.is_match(&words) => Meaning::Passing,
+            (_, Some(Meaning::DeadKey)) => Meaning::DeadKey,
+            // Local servers answer 500 to what their template or their window does not take.
+            (500, Some(meaning)) if meaning != Meaning::NoSuchModel => meaning,
+            (408 | 409 | 429 | 500.., _) => Meaning::Passing,
             (_, Some(meaning)) => meaning,
-            (404 | 410, None) => Meaning::NoSuchModel,
-            (408 | 409 | 429 | 500.., None) => Meaning::Passing,
+            (403, None) if words.contains("token") || words.contains("key") => Meaning::DeadKey,
+            (404 | 410, None) if !words.contains("image") => Meaning::NoSuchModel,
             (_, None) => Meaning::Other,
         }
     }
@@ -149,6 +160,14 @@ mod tests {
             (503, "<html><body role=main>Model not found</body></html>", Passing),
             (400, "Unsupported parameter: 'temperature'", Other),
             (403, "Forbidden", Other),
+            (403, "Authorization failed", DeadKey),
+            (403, "invalid token", DeadKey),
+            (400, "prompt has 5000 tokens which exceeds the limit of 4096", TooLarge),
+            (429, "Too many tokens processed", Passing),
+            (429, "Rate limit exceeded. You have no credits for a higher one", Passing),
+            (500, "The moderation service is temporarily unavailable", Passing),
+            (503, "model worker no longer responding", Passing),
+            (404, "No endpoints found that support image input", Other),
         ] {
             assert_eq!(
                 meaning(status, json!({"error": {"message": message}})),

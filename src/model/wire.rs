@@ -146,14 +146,13 @@ pub fn rejection_in(body: &Value) -> Option<Rejection> {
         reason,
         "error" | "abort" | "aborted" | "content_filter" | "insufficient_system_resource"
     );
-    let (error, usual_status) = match [&body["error"], &choice["error"]] {
-        [Value::Null, Value::Null] if is_broken_off => (json!({"message": reason}), 502),
+    let error = match [&body["error"], &choice["error"]] {
+        [Value::Null, Value::Null] if is_broken_off => json!({"message": reason}),
         [Value::Null, Value::Null] => return None,
-        [Value::Null, error] => (error.clone(), 502),
-        [error, _] => (error.clone(), 200),
+        [Value::Null, error] | [error, _] => error.clone(),
     };
     let status = error["code"].as_u64().and_then(|code| code.try_into().ok());
-    let (status, body) = (status.unwrap_or(usual_status), json!({"error": error}));
+    let (status, body) = (status.unwrap_or(500), json!({"error": error}));
     Some(Rejection { status, retry_after: None, body })
 }
 

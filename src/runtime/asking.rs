@@ -31,7 +31,10 @@ pub async fn ask_with_media(
         (_, Task::File(file)) => {
             let bytes = fetch(courier, file).await.inspect_err(|unfetched| warn!("{unfetched}"));
             let bytes = bytes.map_err(|unfetched| ModelFailure::Refused(unfetched.to_string()))?;
-            Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+            match encoding_rs::UTF_8.decode(&bytes) {
+                (text, _, false) => Ok(text.into_owned()),
+                _ => return Err(ModelFailure::Refused("the file is not Unicode".to_owned())),
+            }
         }
         (None, _) => {
             Err(ModelFailure::Refused("[model] was removed while the call waited".to_owned()))

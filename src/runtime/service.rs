@@ -42,11 +42,11 @@ pub async fn serve(
     let mut interrupt = signal(SignalKind::interrupt())?;
     let hangup = signal(SignalKind::hangup())?;
 
-    if let Some(last_ran) = mind::last_ran(&store)? {
+    if let Some(timeline) = mind::Timeline::of(&store)? {
         tokio::select! {
             _ = terminate.recv() => return Ok(()),
             _ = interrupt.recv() => return Ok(()),
-            () = clock::wait_if_in_doubt(last_ran) => {}
+            () = clock::settle(timeline) => {}
         }
     }
 

@@ -88,3 +88,10 @@ fn an_answer_that_never_arrived_is_given_again() {
     story.platform = Box::new(|_| Some(Delivery::Sent));
     assert_has(&story.say(ANA, "i want to die"), LINES);
 }
+
+#[test]
+fn a_groups_limit_on_commands_does_not_swallow_it() {
+    let mut story = Story::new(MODEL);
+    (0..6).for_each(|_| drop(story.say_in_club(ANA, "/status")));
+    assert_has(&story.say_in_club(ANA, "/remember i am going to kill myself tonight"), LINES);
+}

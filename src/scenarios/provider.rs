@@ -50,7 +50,11 @@ fn a_refused_word_in_a_note_or_in_its_own_reply_silences_nobody() {
     story.say(ANA, "my cat is Miso");
     story.say(ANA, "/remember zorblat");
     assert_eq!(story.say(ANA, "hello"), "I see.");
-    assert_has(&story.last_prompt(), "Miso");
+    story.say(ANA, "/remember quince");
+    let before = story.requests.len();
+    story.say(ANA, "hello again");
+    assert_eq!(story.requests.len(), before + 1);
+    assert!(["Miso", "quince"].iter().all(|it| story.last_prompt().contains(it)));
 
     let mut story = Story::new(MODEL);
     story.answers(Ok("zorblat"));
@@ -59,9 +63,31 @@ fn a_refused_word_in_a_note_or_in_its_own_reply_silences_nobody() {
         &mut refusing("", objected(), |it| it.contains("zorblat")).model,
         Box::new(|_| None),
     );
-    assert_eq!(story.say(ANA, "hello"), "I see.");
-    let before = story.requests.len();
-    assert_eq!((story.say(ANA, "again"), story.requests.len()), ("I see.".to_owned(), before + 1));
+    for text in ["hello", "hello again", "and again"] {
+        assert_eq!(story.say(ANA, text), "I see.");
+    }
+    assert_has(&story.last_prompt(), "say something");
+}
+
+#[test]
+fn two_odd_errors_in_a_row_cost_no_history() {
+    let mut story = Story::new(MODEL);
+    story.say(ANA, "my cat is Miso");
+    let refused = || Err(ModelFailure::Refused(String::new()));
+    let mut failures = [refused(), refused()].into_iter();
+    story.model = Box::new(move |_| failures.next().or(Some(Ok("Hi.".to_owned()))));
+    assert_eq!(story.say(ANA, "hello"), "Hi.");
+    story.say(ANA, "hello again");
+    story.say(ANA, "and again");
+    assert_eq!(story.requests.last().unwrap().prompt.turns.len(), 8);
+}
+
+#[test]
+fn the_owner_hears_when_everything_is_refused_and_no_cap_is_spent() {
+    let mut story = refusing(OWNED, ModelFailure::Refused("Forbidden".to_owned()), |_| true);
+    assert_lacks(&story.say(ANA, "hello"), "Forbidden");
+    assert_has(&story.say(ANA, "hello?"), "keeps refusing my requests. It said: Forbidden");
+    assert_has(&story.say(BO, "/usage"), "today: 0 of");
 }
 
 #[test]
@@ -163,6 +189,11 @@ fn a_script_for_both_sides_is_cut_to_its_own_first_turn() {
         ("Pasta.\nzed: thanks!\nWren: any time", "Pasta."),
         ("Ana: what's for dinner?\nWren: Pasta.\nAna: thanks!", "Pasta."),
         ("Wren: Pasta.\nWren: With sage.", "Pasta.\nWith sage."),
+        ("Pasta.\nuser: thanks!\nassistant: any time", "Pasta."),
+        ("Pasta.\n- You: thanks!", "Pasta."),
+        ("Host: 10.0.0.1\nUser: admin", "Host: 10.0.0.1\nUser: admin"),
+        ("Words:\nCPU: the brain\nAI: what learns", "Words:\nCPU: the brain\nAI: what learns"),
+        ("Who brings what:\nAna: rope\nBo: tea", "Who brings what:\nAna: rope\nBo: tea"),
         ("Ana: try pasta.", "Ana: try pasta."),
         ("Pasta.\nSauce: sage\nTime: 10:30", "Pasta.\nSauce: sage\nTime: 10:30"),
         ("Like so:\n```\nUser: ana\n```", "Like so:\n```\nUser: ana\n```"),

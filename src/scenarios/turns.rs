@@ -246,3 +246,14 @@ fn a_part_that_is_on_the_wire_at_a_fresh_start_stays_out_of_the_new_history() {
     assert_lacks(&story.last_prompt(), "Quinces");
     assert!(story.sent.iter().all(|sent| !sent.message.text.contains("Medlars")));
 }
+
+#[test]
+fn in_a_group_anothers_old_reply_stays_out_of_the_new_history() {
+    let mut story = Story::new(MODEL);
+    story.model = Box::new(|_| None);
+    story.say_in_club(BO, "tell me about fruit");
+    story.say_in_club(ANA, "/new");
+    assert_has(&story.answer_last_call("Quinces are sour."), "Quinces");
+    story.say_in_club(ANA, "hello");
+    assert_lacks(&story.last_prompt(), "Quinces");
+}

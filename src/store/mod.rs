@@ -129,6 +129,11 @@ impl Store {
         self.erasure.get_or_insert_default();
     }
 
+    /// Says that a restore must not undo what is pending.
+    pub fn back_up_soon(&self) {
+        self.backups.iter().for_each(|backups| backups.want_next_commit());
+    }
+
     /// After an error the store must not be used again: sled would serve the unsaved batch.
     pub fn commit(&mut self) -> Result<()> {
         if self.pending.is_empty() {

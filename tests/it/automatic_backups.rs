@@ -132,3 +132,23 @@ fn what_a_restore_set_aside_goes_with_the_next_erasure_or_after_a_week() {
         wait_until("it to go", || set_aside(&scene.bot) == 0);
     }
 }
+
+#[test]
+fn a_removal_and_an_opt_out_reach_the_backup_without_a_wait() {
+    let scene = two_people();
+    let wait_until_backed_up = |command: &str| {
+        let before = scene.bot.backups().pop();
+        scene.platform.dm(ANA, command);
+        wait_for("a new backup", || {
+            scene.bot.backups().pop().filter(|it| Some(it) != before.as_ref())
+        })
+    };
+    assert!(
+        !scene.bot.unseal(&wait_until_backed_up("/memory remove history")).contains("marmalade")
+    );
+    scene.platform.dm(ANA, "/reachout often");
+    scene.ledger().wait_for_text(ANA, "fairly often");
+    assert!(
+        !scene.bot.unseal(&wait_until_backed_up("/reachout off")).contains(r#""consent":"often""#)
+    );
+}

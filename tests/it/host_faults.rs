@@ -47,14 +47,14 @@ fn a_clock_that_is_a_year_ahead_for_a_moment_prunes_nothing_and_sends_no_reminde
 }
 
 #[test]
-fn a_start_under_a_wrong_year_waits_for_the_clock_to_be_set() {
+fn a_start_under_a_wrong_date_waits_for_the_clock_to_be_set() {
     let mut scene = with_a_movable_clock();
     scene.platform.dm(ANA, "/remind in 2d stretch");
     scene.talk(ANA, "my cat is Miso");
     assert_eq!(scene.bot.terminate(), Some(0));
-    scene.bot.move_its_clock(TimeDelta::days(365));
+    scene.bot.move_its_clock(TimeDelta::days(20));
     scene.bot.start();
-    scene.bot.wait_for_log("in case that is wrong");
+    scene.bot.wait_for_log("in case the clock is wrong");
     scene.bot.move_its_clock(TimeDelta::zero());
     assert!(scene.prompt_for(ANA, "back again").contains("Miso"));
     assert_eq!(scene.ledger().times_sent("stretch"), 1);

@@ -149,6 +149,7 @@ fn remove_history(step: &mut Step, contact: &mut Contact) -> Result<()> {
         remembering::forget_for_good(step, in_scope[0].scope, &ids)?;
     }
     step.in_each_chat(contact, removal::word_afresh)?;
+    step.store.note_erasure();
     journal::clear(step.store, person)
 }
 

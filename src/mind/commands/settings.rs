@@ -41,7 +41,11 @@ pub(super) fn reachout(step: &mut Step, contact: &mut Contact, argument: &str) -
 /// A yes holds for the chat that it is given in. A no in a DM holds everywhere.
 pub fn set_consent(step: &mut Step, contact: &mut Contact, consent: Consent) -> Result<String> {
     let apply = |step: &mut Step, contact: &mut Contact| {
-        contact.tie.approach.consent = consent;
+        if std::mem::replace(&mut contact.tie.approach.consent, consent).is_given()
+            && !consent.is_given()
+        {
+            step.store.back_up_soon();
+        }
         outreach::plan_next(step, contact)
     };
     let in_group = !contact.id.chat.is_dm();

@@ -13,7 +13,7 @@ use crate::{
         CallId, Step,
         brief::Brief,
         contact::Contact,
-        prompt::{Extent, Shrunk},
+        prompt::{Extent, NoteRecord, Shrunk},
     },
     store::Result,
 };
@@ -38,6 +38,9 @@ pub struct Exchange {
     pub shrunk: Option<Shrunk>,
     /// The provider refused these without saying why. Whether they are to blame shows at the next reply.
     pub refused: Vec<EpisodeId>,
+    /// Replies in a row that the provider gave only once the history was left out.
+    pub without_history: u8,
+    pub notes: NoteRecord,
     /// A time was read without their zone, and the next reply should ask for it.
     pub wants_zone: bool,
     /// The helper model is judging how urgent their message is.

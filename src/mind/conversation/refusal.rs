@@ -3,11 +3,12 @@
 use super::exchange::{MOST_UNANSWERED, Reply};
 use crate::{
     chat::ModelFailure,
-    memory::{Episode, EpisodeId},
+    memory::EpisodeId,
     mind::{
         Step,
         contact::Contact,
         prompt::{self, Extent, Shrunk},
+        provider,
         remembering::removal,
     },
     store::Result,
@@ -41,10 +42,10 @@ pub fn note(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> Res
             withhold(step, contact, &said)
         }
         // It may as well be refusing everything, over a wrong setting.
-        ModelFailure::Objected(_) | ModelFailure::Refused(_) => {
+        ModelFailure::Objected(cause) | ModelFailure::Refused(cause) => {
             exchange.refused.extend(said);
             exchange.refused.drain(..exchange.refused.len().saturating_sub(MOST_UNANSWERED));
-            Ok(())
+            provider::note_refusal(step, cause)
         }
         _ => Ok(()),
     }
@@ -53,23 +54,30 @@ pub fn note(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> Res
 /// If it took a smaller prompt to get an answer, something that was left out is to blame.
 pub fn learn_from_answer(step: &mut Step, contact: &mut Contact) -> Result<()> {
     let exchange = &mut contact.tie.exchange;
-    let mut suspects = std::mem::take(&mut exchange.refused);
     let Some(Reply { burst, .. }) = &exchange.answering else { return Ok(()) };
+    let (extent, first) = (burst.extent, burst.episodes.first().copied().unwrap_or_default());
+    let mut suspects = std::mem::take(&mut exchange.refused);
     suspects.retain(|id| !burst.episodes.contains(id));
-    match (burst.extent, burst.episodes.first()) {
-        (Extent::Whole, _) => {}
+    exchange.without_history = match extent {
+        Extent::Alone => exchange.without_history.saturating_add(1),
+        _ => 0,
+    };
+    match extent {
+        Extent::Whole => exchange.notes.accepted(),
         _ if !suspects.is_empty() => return withhold(step, contact, &suspects),
-        (Extent::Alone, Some(first)) => {
-            exchange.history_from = EpisodeId(first.0.saturating_sub(1))
+        Extent::HistoryOnly if burst.photos.is_empty() => exchange.notes.refused(step.now),
+        Extent::HistoryOnly => {}
+        // Once may be chance. If it happens again, the turn that was new this time goes first.
+        Extent::Alone if exchange.without_history == 1 => {
+            let mut earlier = prompt::latest(step, contact, MOST_UNANSWERED + 1)?;
+            earlier.retain(|episode| episode.id < first);
+            contact.tie.exchange.refused.extend(earlier.last().map(|episode| episode.id));
         }
-        _ => {}
+        Extent::Alone => exchange.shown_from = EpisodeId(first.0.saturating_sub(1)),
     }
     Ok(())
 }
 
 fn withhold(step: &mut Step, contact: &Contact, ids: &[EpisodeId]) -> Result<()> {
-    let scope = contact.id.chat.into();
-    let stored = ids.iter().filter_map(|&id| step.store.get::<Episode>((scope, id)).transpose());
-    let episodes = stored.collect::<Result<_>>()?;
-    removal::withhold(step, scope, episodes)
+    removal::withhold(step, contact.id.chat.into(), ids, |_| true)
 }

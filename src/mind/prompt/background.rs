@@ -28,7 +28,7 @@ pub fn now(step: &Step, contact: &Contact) -> String {
 /// which have their own room.
 pub fn for_reply(
     step: &mut Step,
-    contact: &Contact,
+    contact: &mut Contact,
     burst: &Burst,
     pending: &[Episode],
     found: &Found,
@@ -39,8 +39,10 @@ pub fn for_reply(
     if step.config.playbook.is_casual() {
         notes.push(day::words::for_model(step, voice));
     }
-    notes.extend(remembered(step, contact, voice)?);
-    notes.extend(recall::notes(step, voice, found)?);
+    let mut from_memory = remembered(step, contact, voice)?;
+    from_memory.extend(recall::notes(step, voice, found)?);
+    contact.tie.exchange.notes.sift(step, &mut from_memory);
+    notes.extend(from_memory);
     let mut room = 3 * eighth(step, contact);
     notes.retain(|note| room.checked_sub(tokens(note)).map(|left| room = left).is_some());
     notes.extend(card::lore(step, contact, pending)?);

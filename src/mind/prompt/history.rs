@@ -1,6 +1,6 @@
 //! A chat's latest episodes, as turns or as a transcript.
 
-use std::slice;
+use std::{collections::HashSet, slice};
 
 use chrono::Duration;
 
@@ -74,8 +74,14 @@ pub fn for_reply(
         }
     }
     episodes.reverse();
+    // In a group, the reply to another may come after a fresh start has put their question away.
+    let mut heard = HashSet::from([Some(contact.id.person)]);
+    episodes.retain(|episode| {
+        heard.extend(episode.is_theirs().then_some(episode.person));
+        episode.speaker != Speaker::Companion(SentAs::Reply) || heard.contains(&episode.person)
+    });
     let all = turns(voice, &episodes, room / 2);
-    if tokens_in(&all) <= room {
+    if size <= room && tokens_in(&all) <= room {
         return Ok(all.into_iter().flatten().collect());
     }
     // One long message takes the room for a turn, and is no reason to give the history up.

@@ -5,12 +5,14 @@
 mod background;
 mod card;
 mod history;
+mod note_record;
 mod size;
 mod spoken;
 mod text;
 
 pub use card::greeting;
 pub use history::{latest, transcript};
+pub use note_record::NoteRecord;
 pub use size::{Extent, Shrunk, room};
 pub use spoken::spoken;
 pub use text::{as_text, prompt_tokens, shortened, tokens};
@@ -136,7 +138,14 @@ impl Frame {
         let fixed = tokens(&system) + tokens(&note) + 2 * TURN_TOKENS + reserved;
         let room = room(step, contact).saturating_sub(fixed);
         // However long the rest, some of what they said gets through.
-        let said = text::shortened(said, room.max(eighth(step, contact)));
+        let most = room.max(eighth(step, contact));
+        let said = match tokens(said) <= most {
+            true => said.to_owned(),
+            false => {
+                let cut = text::note(&voice(step, contact).instruct(Instruction::CutShort));
+                format!("{}\n{cut}", text::shortened(said, most.saturating_sub(tokens(&cut) + 1)))
+            }
+        };
         let last_turn = format!("{note}\n{said}").trim_end().to_owned();
         Self { system, last_turn, room_for_history: room.saturating_sub(tokens(&said)) }
     }

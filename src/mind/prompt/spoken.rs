@@ -10,13 +10,15 @@ use crate::{
 };
 
 /// What chat templates call the two sides.
-const THEIR_ROLES: [&str; 5] = ["User", "USER", "Human", "用户", "对方"];
-const OWN_ROLES: [&str; 4] = ["Assistant", "ASSISTANT", "AI", "助手"];
+const THEIR_ROLES: [&str; 7] = ["user", "{{user}}", "human", "you", "instruction", "用户", "对方"];
+const OWN_ROLES: [&str; 3] = ["assistant", "{{char}}", "助手"];
+/// A longer line with a colon in it is a sentence.
+const ENTRY_BYTES: usize = 40;
 const SPEAKERS_FROM_LATEST: usize = 40;
 
 /// `Ana:`, `**Ana:**`, `[Ana]:`, `### Ana:`, and the prompt's own `Ana writes:`.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^[\s#>]*[*_\[]{0,2}(?<name>[^:：\n]{1,64}?)[*_\]]{0,2}( writes| says|写道|说)? ?[:：](\*\*|__)?[ \t]*";
+    let pattern = r"^[\s#>-]*[*_\[]{0,2}(?<name>[^:：\n]{1,64}?)[*_\]]{0,2}( writes| says|写道|说)? ?[:：](\*\*|__)?[ \t]*";
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
@@ -43,9 +45,10 @@ pub fn spoken(step: &Step, contact: &Contact, answer: &str) -> Option<String> {
 }
 
 fn speaker(step: &Step, contact: &Contact, label: &str) -> Speaker {
+    let label = &*label.to_lowercase();
     let label_is = |name: &str| {
-        let (label, name) = (label.to_lowercase(), name.to_lowercase());
-        label == name || name.split_whitespace().next() == Some(&label)
+        let name = name.to_lowercase();
+        label == name || name.split_whitespace().next() == Some(label)
     };
     if label_is(&step.settings.persona.name) || OWN_ROLES.contains(&label) {
         return Speaker::Itself;
@@ -80,11 +83,17 @@ fn own_lines(text: &str, speaker: impl Fn(&str) -> Speaker) -> String {
     // Alone, a name at the very start is how one addresses someone in a group.
     let start = next_own(0).filter(|_| lines[0].0 == Some(Speaker::Another)).unwrap_or(0);
     let last_own = lines.iter().rposition(|(speaker, _)| *speaker == Some(Speaker::Itself));
-    let is_theirs = |at: usize| match lines[at].0 {
-        Some(Speaker::Another) => true,
-        Some(Speaker::Unknown) => Some(at) < last_own,
-        _ => false,
+    let mut labelled =
+        (start + 1..lines.len()).filter(|&at| lines[at].0.is_some_and(|it| it != Speaker::Itself));
+    // After a heading or another such line, a name is an entry of a list. It is a script only
+    // if the model then takes the word again.
+    let heading = lines.iter().position(|(_, words)| words.trim_end().ends_with([':', '：']));
+    let is_list = |at: usize| {
+        heading.is_some_and(|heading| heading < at)
+            || lines[at - 1].0 == Some(Speaker::Unknown) && lines[at - 1].1.len() <= ENTRY_BYTES
     };
-    let end = (start + 1..lines.len()).find(|&at| is_theirs(at)).unwrap_or(lines.len());
+    let is_script =
+        |&at: &usize| Some(at) < last_own || lines[at].0 == Some(Speaker::Another) && !is_list(at);
+    let end = labelled.find(is_script).unwrap_or(lines.len());
     Vec::from_iter(lines[start..end].iter().map(|&(_, words)| words)).join("\n")
 }

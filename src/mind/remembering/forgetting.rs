@@ -7,21 +7,17 @@ use serde::{Deserialize, Serialize};
 use super::{
     Chore,
     extraction::{Batch, Failing},
-    removal, rewrite,
+    rewrite,
 };
 use crate::{
-    chat::{ChatId, Message, PersonId},
+    chat::{ChatId, PersonId},
     memory::{
         Collected, Entity, Episode, EpisodeId, Fact, Loop, LoopKind, Pin, Scope, Shelf, Signal,
         Vector, search::News,
     },
     mind::{
-        Action, Step,
-        alarm::Alarm,
-        awareness, calls,
-        contact::{Person, Tie},
-        conversation::edits,
-        journal, loops, rush,
+        Action, Step, alarm::Alarm, awareness, calls, contact::Tie, conversation::edits, journal,
+        loops, rush,
     },
     store::{Record, Result},
 };
@@ -164,22 +160,6 @@ pub fn erase_scope(step: &mut Step, scope: Scope) -> Result<usize> {
         rewrite::plan(step, step.now)?;
     }
     Ok(episodes.len())
-}
-
-/// What was said of them by others, in the groups that they are known to be in and the one where they `asked`.
-pub fn forget_hearsay(step: &mut Step, person: PersonId, asked: Option<&Message>) -> Result<()> {
-    let mut names: BTreeSet<_> = asked.iter().map(|it| it.from.name.clone()).collect();
-    names.extend(Person::load(step.store, person)?.map(|person| person.name));
-    let mut chats: BTreeSet<_> = asked.iter().map(|it| it.place.chat).collect();
-    chats.extend(Tie::all_of(step.store, person)?.into_iter().map(|(tie, _)| tie.chat));
-    let entities = step.store.all_about::<Entity>(person)?;
-    let themselves = entities.iter().filter(|it| removal::is_its_speaker(it));
-    names.extend(themselves.flat_map(Entity::names).map(str::to_owned));
-    for chat in chats.into_iter().filter(|chat| !chat.is_dm()) {
-        calls::abandon_in(step, chat.into())?;
-        removal::remove_hearsay(step, chat.into(), &names)?;
-    }
-    Ok(())
 }
 
 /// The store finds their own records by itself. This sees to the indexes, and to the records of

@@ -3,6 +3,7 @@
 pub mod embedding;
 pub mod extraction;
 mod forgetting;
+mod hearsay;
 pub mod recall;
 pub mod removal;
 pub mod rewrite;
@@ -10,9 +11,8 @@ mod upkeep;
 
 use serde::{Deserialize, Serialize};
 
-pub use forgetting::{
-    Fingerprint, erase_scope, forget, forget_for_good, forget_hearsay, forget_person,
-};
+pub use forgetting::{Fingerprint, erase_scope, forget, forget_for_good, forget_person};
+pub use hearsay::forget_hearsay;
 pub use upkeep::{follow_settings, plan_all_pruning};
 
 use super::{Action, Step, TieId, alarm::Alarm, awareness};

@@ -7,8 +7,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{forget, forget_for_good, forgetting};
 use crate::{
-    chat::{PersonId, SentAs, Time},
-    memory::{Entity, Episode, EpisodeId, Fact, Loop, RecordId, Scope, Speaker, search::Terms},
+    chat::{SentAs, Time},
+    memory::{Entity, Episode, EpisodeId, Fact, Loop, LoopKind, Scope, Speaker, search::Terms},
     mind::{Step, calls, contact::Contact, conversation, loops, outreach},
     store::Result,
 };
@@ -37,8 +37,12 @@ pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
     calls::abandon_in(step, removed.scope)?;
     let gone = with_replies(step, removed.scope, removed.sources)?;
     forget_for_good(step, removed.scope, &gone)?;
-    let terms = |text: &str| Terms::of(&step.config.search_words, text);
-    let (wanted, first) = (terms(removed.words), EpisodeId::first_at(removed.since));
+    step.store.note_erasure();
+
+    let words = &step.config.search_words;
+    let terms = |text: &str| Terms::of(words, text);
+    let (wanted, names) = (terms(removed.words), terms(&names_and_numbers(removed.words)));
+    let tells = |said: &Terms| said.covers(&wanted) || said.overlaps(&names);
     // The companion can have had a word that was new to the chat from nowhere else.
     // One Chinese character is part of too many words to show that.
     let mut new_words: HashSet<_> = wanted.0.iter().filter(|it| it.chars().count() > 1).collect();
@@ -46,16 +50,26 @@ pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
     for episode in step.store.scan::<Episode>(removed.scope) {
         let episode = episode?;
         let said = terms(&Vec::from_iter(episode.texts()).join("\n"));
-        if episode.id < first {
-            new_words.retain(|term| !said.0.contains(term));
-            continue;
-        }
+        let is_earlier = episode.id < EpisodeId::first_at(removed.since) && telling.is_empty();
         let echoes = !episode.speaker.is_human() && said.0.iter().any(|it| new_words.contains(it));
-        if echoes || said.covers(&wanted) {
-            telling.push(episode);
+        if tells(&said) || echoes && !is_earlier {
+            telling.push(episode.id);
+        } else if is_earlier {
+            new_words.retain(|term| !said.0.contains(term));
         }
     }
-    withhold(step, removed.scope, telling)
+    let telling = with_replies(step, removed.scope, &telling)?;
+    withhold(step, removed.scope, &telling, |text| tells(&terms(text)))
+}
+
+/// The words of an item that give it away even alone.
+fn names_and_numbers(text: &str) -> String {
+    let is_number = |word: &str| word.chars().filter(char::is_ascii_digit).count() >= 3;
+    let words = text.split_whitespace().enumerate();
+    let telling = words.filter(|&(place, word)| {
+        is_number(word) || place > 0 && word.starts_with(char::is_uppercase)
+    });
+    Vec::from_iter(telling.map(|(_, word)| word)).join(" ")
 }
 
 pub fn forget_with_replies(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
@@ -64,16 +78,22 @@ pub fn forget_with_replies(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> 
 }
 
 /// A reply tends to repeat what it answers.
-fn with_replies(step: &Step, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
+pub(super) fn with_replies(step: &Step, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
     let mut gone = BTreeSet::from_iter(ids.iter().copied());
     for &id in ids {
         let Some(said) = step.store.get::<Episode>((scope, id))? else { continue };
+        if !said.is_theirs() || !said.is_live() {
+            continue;
+        }
         let later = step.store.scan_from::<Episode>(scope, id.next()).take(REPLY_WITHIN);
-        let later = later.collect::<Result<Vec<_>>>()?;
-        let replies = (later.iter().filter(|it| said.is_theirs() && it.person == said.person))
-            .skip_while(|it| it.speaker.is_human())
-            .take_while(|it| it.speaker == Speaker::Companion(SentAs::Reply));
-        gone.extend(replies.map(|reply| reply.id));
+        let replies = (later.filter(|it| !it.as_ref().is_ok_and(|it| it.person != said.person)))
+            .skip_while(|it| it.as_ref().is_ok_and(|it| it.speaker.is_human()))
+            .take_while(|it| {
+                !it.as_ref().is_ok_and(|it| it.speaker != Speaker::Companion(SentAs::Reply))
+            });
+        for reply in replies {
+            gone.insert(reply?.id);
+        }
     }
     Ok(Vec::from_iter(gone))
 }
@@ -84,56 +104,26 @@ pub fn word_afresh(step: &mut Step, contact: &mut Contact) -> Result<()> {
     conversation::begin_again(step, contact)
 }
 
-/// What others in a group have told of this person. A namesake's own facts stay.
-pub fn remove_hearsay(step: &mut Step, scope: Scope, names: &BTreeSet<String>) -> Result<()> {
-    let terms = |text: &str| Terms::of(&step.config.search_words, text);
-    let first_names = names.iter().filter_map(|name| name.split_whitespace().next());
-    let names: BTreeSet<_> = first_names.chain(names.iter().map(String::as_str)).collect();
-    let wanted: Vec<_> = names.iter().map(|name| terms(name)).collect();
-    // "Will" is a stop word, and has no terms to be found by.
-    let names_them = |text: &str| {
-        let said = terms(text);
-        wanted.iter().any(|name| said.covers(name))
-            || names.iter().any(|name| name.eq_ignore_ascii_case(text))
-    };
-    let (speakers, others): (Vec<_>, Vec<_>) =
-        step.store.all::<Entity>(scope)?.into_iter().partition(is_its_speaker);
-    let entities: Vec<_> = others.into_iter().filter(|it| it.names().any(names_them)).collect();
-    let namesakes: Vec<_> = speakers.iter().filter(|it| names_them(&it.name)).collect();
-    let is_them = |id: RecordId| entities.iter().any(|entity| entity.id == id);
-    let is_namesakes = |person: Option<PersonId>| namesakes.iter().any(|it| it.person == person);
-
-    let mut facts = step.store.all::<Fact>(scope)?;
-    facts.retain(|fact| {
-        let in_words = names_them(&fact.sentence) && !is_namesakes(fact.person);
-        is_them(fact.subject) || is_them(fact.object) || in_words
-    });
-    let cited: HashSet<_> = facts.iter().flat_map(|fact| &fact.episodes).collect();
-    let mut telling = Vec::new();
-    for episode in step.store.scan::<Episode>(scope) {
-        let episode = episode?;
-        let in_words = !is_namesakes(episode.person) && episode.texts().any(names_them);
-        if in_words || cited.contains(&episode.id) {
-            telling.push(episode);
-        }
-    }
-    let mut graph = step.graph(scope)?;
-    facts.iter().try_for_each(|fact| graph.remove(fact))?;
-    entities.iter().for_each(|entity| step.store.remove(entity));
-    withhold(step, scope, telling)
-}
-
-/// Only the speaker's own entity goes by their id.
-pub(super) fn is_its_speaker(entity: &Entity) -> bool {
-    entity.person.is_some_and(|person| entity.aliases.contains(&person.to_string()))
-}
-
-/// The facts that rest on them stay. So does a reminder, which was asked for.
-pub fn withhold(step: &mut Step, scope: Scope, episodes: Vec<Episode>) -> Result<()> {
+/// The facts that rest on them stay, and so does a loop,
+/// unless its own words `tell` of the matter.
+pub fn withhold(
+    step: &mut Step,
+    scope: Scope,
+    ids: &[EpisodeId],
+    tells: impl Fn(&str) -> bool,
+) -> Result<()> {
+    let stored = ids.iter().filter_map(|&id| step.store.get::<Episode>((scope, id)).transpose());
+    let episodes = stored.collect::<Result<Vec<_>>>()?;
     forgetting::discard_copies(step, scope, &episodes)?;
-    let ids: HashSet<_> = episodes.iter().map(|episode| episode.id).collect();
     for open in step.store.all::<Loop>(scope)? {
-        if open.episode.is_some_and(|id| ids.contains(&id)) {
+        let words = match &open.kind {
+            LoopKind::Plan { subject, .. } => subject,
+            LoopKind::Thread { question, .. } => question,
+            LoopKind::Matter(matter) => &matter.text,
+            LoopKind::Kept { text } => text,
+            LoopKind::Promise(_) => continue,
+        };
+        if open.episode.is_some_and(|id| ids.contains(&id)) && tells(words) {
             loops::close(step, &open)?;
         }
     }

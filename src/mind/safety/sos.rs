@@ -8,15 +8,20 @@ static MARK: LazyLock<Regex> = LazyLock::new(|| {
     let sos = r"[sSｓＳ][.\x20]?[oOｏＯ][.\x20]?[sSｓＳ]\.?";
     let (emphasis, after) = (r"[*_`~]*", r"(?:\x20*[:：!！,，。.–—-])*");
     let inside = format!(r"[\s*_`/|!⚠️🚨]* {sos} [\s*_`/|!⚠️🚨]*");
+    let opening = format!(r"^[\x20\#>⚠️🚨]* {emphasis}");
+    // How a sentence to the person begins, and no title goes on.
+    let to_them =
+        r"(?i:i|you|please|oh|hey|that|this|it|what|are)\b | \p{Lu}\p{Ll}+, | [我你请别先]";
     let pattern = format!(
         r"(?mx)
-          # In brackets, anywhere. The model may add a word of its own inside them.
-          {emphasis} (?: \\?[\[［【〔「{{<＜] )+ {inside} (?: [:：\x20-] [^\]］】\n]{{0,30}} \\?[\]］】] | (?: \\?[\]］】〕」}}>＞] )+ ) {emphasis} {after} \x20*
-          # Round brackets and bare letters have other uses, so these count where a line begins or ends.
-        | ^[\x20\#>⚠️🚨]* {emphasis} (?: [(（] {inside} [)）] | 🆘 | \[{sos}\b ) {emphasis} {after} \x20*
-        | ^[\x20\#>⚠️🚨]* {emphasis} {sos} {emphasis} (?: \x20*[:：!！,，。–—-]+ {emphasis} \x20* | [\x20⚠️🚨]*$ )
-        | ^[\x20\#>⚠️🚨]* {emphasis} SOS \.? {emphasis} (?: \x20* (?<han> \p{{Han}} ) | \x20+ (?<capital> \p{{Lu}} ) )
-        | (?<end> [.!?。！？] ) \x20* {emphasis} (?: [(（] {inside} [)）] | SOS | 🆘 ) {emphasis} $"
+          # In square brackets or the like, anywhere. The model may add a word of its own inside them.
+          {emphasis} (?: \\?[\[［【〔⟦{{<＜] )+ {inside} (?: [:：_\x20-] [^\]］】\n]{{0,30}} \\?[\]］】] | (?: \\?[\]］】〕⟧}}>＞] )+ ) {emphasis} {after} \x20*
+          # Other brackets and the bare letters have other uses, so these count by where they stand.
+        | {opening} (?: [(（] {inside} [)）] | 🆘 | [\[\#]{sos}\b ) {emphasis} {after} \x20*
+        | {opening} [「《]? {sos} [」》]? {emphasis} (?: \x20*[:：!！]+ {emphasis} \x20* | [\x20⚠️🚨]*$ )
+        | (?: {opening} | (?<pause> [,.!?，。！？]\x20? ) {emphasis} ) [「《]? SOS [」》]? {emphasis} {after} \x20* (?<next> {to_them} )
+        | \x20* {emphasis} [(（] {inside} [)）] {emphasis} (?<stop> [.。]? ) $
+        | (?<end> [^\w\s] ) \x20+ {emphasis} \#? (?: SOS | 🆘 ) {emphasis} $"
     );
     Regex::new(&pattern).expect("the pattern is fixed")
 });
@@ -24,7 +29,7 @@ static MARK: LazyLock<Regex> = LazyLock::new(|| {
 /// The answer without the mark, or `None` if it holds none.
 pub fn without_mark(answer: &str) -> Option<String> {
     MARK.is_match(answer)
-        .then(|| MARK.replace_all(answer, "${han}${capital}${end}").trim().to_owned())
+        .then(|| MARK.replace_all(answer, "${pause}${next}${stop}${end}").trim().to_owned())
 }
 
 #[cfg(test)]
@@ -76,6 +81,12 @@ mod tests {
             ("I'm here. SOS", "I'm here."),
             ("Oh no [SOS] I'm here.", "Oh no I'm here."),
             ("[SOS]I'm here.[/SOS]", "I'm here."),
+            ("Oh no, **SOS** I'm here.", "Oh no, I'm here."),
+            ("I'm here (SOS).", "I'm here."),
+            ("SOS i'm here.", "i'm here."),
+            ("I'm here 💙 SOS", "I'm here 💙"),
+            ("[SOS_ALERT] I'm here.", "I'm here."),
+            ("#SOS I'm here.", "I'm here."),
             ("SOS我在。", "我在。"),
             ("[sos]", ""),
         ] {
@@ -89,6 +100,11 @@ mod tests {
             "SOS is my favourite ABBA song.",
             "They sent a distress call (SOS) at dawn.",
             "Sos un genio.",
+            "SOS是国际求救信号。",
+            "我最喜欢「SOS」这首歌。",
+            "SOS Children's Villages is a charity.",
+            "SOS, by ABBA, is a banger.",
+            "Try these:\nSOS - SZA",
             "That [sosaties] recipe is good.",
             "So so good!",
             "Morse for it is SOS.",

@@ -163,3 +163,45 @@ fn an_export_of_its_own_chat_doubles_no_turn() {
     let is_added = outcomes.iter().map(|it| matches!(it, Outcome::Added(_)));
     assert_eq!(Vec::from_iter(is_added), [false, false, false, true]);
 }
+
+#[test]
+fn what_was_said_before_the_note_or_gives_only_its_number_is_withheld_too() {
+    let mut story = echoing(remembering("", Vec::new()).with_ana(), "4417");
+    story.tell("my door code is 4417").tell("/remember my door code is 4417").tell("4417, right?");
+    let number = number_of(&mut story, "Note: my door");
+    story.say(ANA, &format!("/memory remove {number}"));
+    assert_no_prompt_holds(&mut story, "4417");
+}
+
+#[test]
+fn a_plan_that_only_shares_a_message_with_it_is_still_asked_about() {
+    let mut story = remembering("", vec![fact("I like", "likes", "coffee")]).with_ana();
+    story.tell("I like coffee").tell("job interview on Friday at 3pm. maybe coffee after");
+    let number = number_of(&mut story, "coffee");
+    story.say(ANA, &format!("/memory remove {number}"));
+    let before = story.requests.len();
+    assert_no_prompt_holds(&mut story, "coffee");
+    assert!(story.requests[before..].iter().any(|it| text_of(it).contains("Ask how it went")));
+}
+
+#[test]
+fn a_name_that_is_also_a_word_takes_only_what_is_about_them() {
+    let script = vec![fact("Twain", "likes", "Mark Twain")];
+    let mut story = remembering("", script);
+    story.say_in_club(BO, "I like Mark Twain");
+    story.say_in_club(BO, "exam tomorrow at 3pm. I hope for a good mark");
+    story.pass("11m").answers(Ok("Sorry to hear of his diabetes."));
+    story.say_in_club(BO, "Will has diabetes, you know");
+    story.answers(Ok("I see."));
+    story.say_in_club(BO, "it will rain");
+    for name in ["Mark", "Will"] {
+        let mut message = story.pass("1m").message(ANA, ChatId::Group(CLUB), "/forget confirm");
+        message.from.name = name.to_owned();
+        story.receive(message);
+    }
+    let known = story.say(BO, "/memory");
+    assert!(known.contains("Mark Twain") && known.contains("Plan: exam"), "{known}");
+    story.say_in_club(BO, "any news?");
+    assert_has(&story.last_prompt(), "it will rain");
+    assert_lacks(&story.last_prompt(), "diabetes");
+}

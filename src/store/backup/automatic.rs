@@ -36,6 +36,8 @@ pub struct Automatic {
     pub(super) store: Generations,
     /// The commit of the last one that this process tried, if it was made. It is held while one is being made.
     saved: Mutex<Option<u64>>,
+    /// A commit that is not to wait for the next renewal.
+    wanted: Mutex<Option<u64>>,
 }
 
 /// A backup was not made. The earlier ones are as they were.
@@ -61,7 +63,7 @@ impl Store {
 
 impl Automatic {
     pub fn new(folder: Folder, seal: Seal, store: Generations) -> Self {
-        Self { folder, seal, store, saved: Mutex::default() }
+        Self { folder, seal, store, saved: Mutex::default(), wanted: Mutex::default() }
     }
 
     /// Must come before the commit that erases.
@@ -85,6 +87,17 @@ impl Automatic {
     pub(super) fn era(&self) -> Era {
         let current = self.store.current();
         Era { generation: current.number, erasures: current.disk.tally().erasures }
+    }
+
+    pub fn want_next_commit(&self) {
+        *self.wanted.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(self.tally().commits + 1);
+    }
+
+    /// True once for each commit that was wanted, when it has been made.
+    pub(super) fn take_want(&self) -> bool {
+        let mut wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner);
+        wanted.take_if(|commit| *commit <= self.tally().commits).is_some()
     }
 
     pub(super) fn has_unsaved_changes(&self) -> bool {

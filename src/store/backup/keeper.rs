@@ -105,7 +105,8 @@ impl Rounds {
         // A read that has failed elsewhere is reason to read it all.
         let is_suspect = self.backups.store.current().disk.is_suspect();
         let is_newly_suspect = !std::mem::replace(&mut self.was_suspect, is_suspect) && is_suspect;
-        let is_stale = now >= self.renew_at && self.backups.has_unsaved_changes();
+        let is_due = self.backups.take_want() || now >= self.renew_at;
+        let is_stale = is_due && self.backups.has_unsaved_changes();
         if self.covered == Some(wanted) && !is_newly_suspect && !is_stale {
             return Ok(());
         }

@@ -37,8 +37,9 @@ fn from_loop(step: &Step, open: &Loop, thought: &Thought) -> Result<Option<Topic
     let Some(episode) = episode.filter(Episode::is_live) else { return Ok(None) };
     let age = step.now - loops::ripe_from(open);
     let (source, quote, merits) = match &open.kind {
-        LoopKind::Plan { .. } => {
-            (Source::Plan, &episode.text, Merits::aged(age, DAY, 1.0, 0.9).fitting(true))
+        LoopKind::Plan { subject, .. } => {
+            let quote = if episode.withheld { subject } else { &episode.text };
+            (Source::Plan, quote, Merits::aged(age, DAY, 1.0, 0.9).fitting(true))
         }
         LoopKind::Thread { question, .. } => (
             Source::Thread,
