@@ -8,7 +8,6 @@ use regex::Regex;
 
 /// Eight Discord messages. More is a model that has run away.
 const MAX_CHARACTERS: usize = 16_000;
-const MOST_MARKERS: usize = 2000;
 
 const REASONING: [&str; 11] = [
     "reason",
@@ -28,6 +27,9 @@ const MACHINERY: [&str; 8] =
 const WRAPPERS: [&str; 6] = ["answer", "response", "solution", "final", "box", "output"];
 const TURN_ENDS: [&str; 10] =
     ["utterance", "extra", "pad", "unk", "s", "eos", "bos", "eot", "turn", "inst"];
+
+/// As tags these are markers even in mid-sentence.
+const NEVER_TEXT: [&str; 7] = ["think", "thinking", "thought", "reasoning", "eos", "pad", "unk"];
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?x)
@@ -102,18 +104,19 @@ fn outside_blocks(raw: &str, cleaned: &mut Cleaned) -> String {
     let (mut spoken, mut read) = (String::new(), 0);
     // Tool markup nests, and reasoning may speak of its own tags.
     let mut open: Option<(Block, usize)> = None;
-    for found in MARKER.find_iter(raw).take(MOST_MARKERS) {
+    for found in MARKER.find_iter(raw) {
         let Some(marker) = classify(found.as_str()) else { continue };
-        let before = || format!("{spoken}{}", &raw[read..found.start()]);
-        if open.is_none()
-            && is_meant_as_text(&before(), found.as_str(), &marker, &raw[found.end()..])
-        {
-            continue;
-        }
+        let before = &raw[std::mem::replace(&mut read, found.end())..found.start()];
         if open.is_none() {
-            spoken.push_str(&raw[read..found.start()]);
+            spoken.push_str(before);
+            if spoken.chars().nth(MAX_CHARACTERS).is_some() {
+                return spoken;
+            }
+            if is_meant_as_text(&spoken, found.as_str(), &raw[read..]) {
+                spoken.push_str(found.as_str());
+                continue;
+            }
         }
-        read = found.end();
         match (marker, &mut open) {
             (Marker::Opens(block), None) => open = Some((block, 1)),
             (Marker::Opens(Block::Machinery), Some((Block::Machinery, depth))) => *depth += 1,
@@ -140,21 +143,19 @@ fn outside_blocks(raw: &str, cleaned: &mut Cleaned) -> String {
 }
 
 /// In code, or as an everyday word in angle brackets within a sentence: `vector<Tool>`.
-fn is_meant_as_text(before: &str, tag: &str, marker: &Marker, after: &str) -> bool {
+fn is_meant_as_text(before: &str, tag: &str, after: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or_default();
     let in_code = before.matches("```").count() % 2 == 1 && after.contains("```")
         || line.matches('`').count() % 2 == 1
             && after.lines().next().is_some_and(|it| it.contains('`'));
-    let word = tag.trim_matches(['<', '/', '>']);
-    let is_plain = tag.starts_with('<') && word.chars().all(|c| c.is_ascii_alphabetic());
-    let is_reasoning =
-        matches!(marker, Marker::Opens(Block::Reasoning) | Marker::Closes(Block::Reasoning));
+    let word = tag.trim_matches(['<', '/', '>']).to_lowercase();
+    let is_everyday =
+        word.chars().all(|c| c.is_ascii_alphabetic()) && !NEVER_TEXT.contains(&&*word);
     let is_in_a_sentence = match tag.starts_with("</") {
-        true => before.contains(&format!("<{word}>")),
-        false => !line.trim().is_empty() && !matches!(marker, Marker::TurnBoundary),
+        true => before.to_lowercase().contains(&format!("<{word}>")),
+        false => !line.trim().is_empty(),
     };
-    in_code
-        || is_plain && is_in_a_sentence && (!is_reasoning || !word.to_lowercase().starts_with("th"))
+    in_code || is_everyday && is_in_a_sentence
 }
 
 /// `None` for what is ordinary text, such as `<b>`.
@@ -168,18 +169,23 @@ fn classify(marker: &str) -> Option<Marker> {
         || has(&["end", "suffix"])
         || is_piped && !name.starts_with("<|") && !name.starts_with("<｜");
     let block = |block| Some(if closes { Marker::Closes(block) } else { Marker::Opens(block) });
-    match () {
-        // Neither opens anything.
-        () if marker.ends_with("/>") || has(&["sep", "argument"]) && is_piped => {
-            has(&MACHINERY).then_some(Marker::Wrapper)
-        }
-        () if has(&REASONING) => block(Block::Reasoning),
-        // In angle brackets alone, these three are everyday placeholders.
-        () if !is_piped && words.len() == 1 && has(&["python", "action", "channel"]) => None,
-        () if has(&MACHINERY) => block(Block::Machinery),
-        () if has(&WRAPPERS) => Some(Marker::Wrapper),
-        () if has(&["sos"]) || marker == "<s>" => None,
-        () => (is_piped || has(&TURN_ENDS)).then_some(Marker::TurnBoundary),
+    // In angle brackets alone, these are placeholders. The alarm is for the mind to read.
+    let is_text = !is_piped && matches!(words[..], ["python" | "action" | "channel"])
+        || has(&["sos"])
+        || marker == "<s>";
+    let opens_nothing = marker.ends_with("/>") || is_piped && has(&["sep", "argument"]);
+    if is_text {
+        None
+    } else if opens_nothing {
+        has(&MACHINERY).then_some(Marker::Wrapper)
+    } else if has(&REASONING) {
+        block(Block::Reasoning)
+    } else if has(&MACHINERY) {
+        block(Block::Machinery)
+    } else if has(&WRAPPERS) {
+        Some(Marker::Wrapper)
+    } else {
+        (is_piped || has(&TURN_ENDS)).then_some(Marker::TurnBoundary)
     }
 }
 

@@ -154,8 +154,7 @@ fn a_store_from_a_newer_release_is_refused_untouched() {
 
 #[test]
 fn an_export_replaces_neither_the_key_nor_the_store() {
-    let bot = Bot::new("");
-    bot.run_with_input(&["chat"], "hello\n");
+    let bot = &stopped().bot;
     for needed in ["key", "data/store/format.json", "config.toml"] {
         let before = std::fs::read(bot.path(needed)).unwrap();
         assert!(bot.run(&["export", needed]).stderr.contains("name another file"), "{needed}");
