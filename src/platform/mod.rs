@@ -79,6 +79,16 @@ pub trait Adapter: Send + Sync + 'static {
         nonce: &str,
     ) -> impl Future<Output = Result<(), SendError>> + Send;
 
+    /// As [`Adapter::send`], for an opener or an interjection, which is better lost than repeated.
+    fn send_unasked(
+        &self,
+        message: &Outgoing,
+        part: &Self::Part,
+        nonce: &str,
+    ) -> impl Future<Output = Result<(), SendError>> + Send {
+        self.send(message, part, nonce)
+    }
+
     /// Best effort.
     fn typing(&self, place: Place) -> impl Future<Output = ()> + Send;
 

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap, pin::pin, sync::Arc, time::Duration};
 
-use futures::future::BoxFuture;
+use futures::{FutureExt, future::BoxFuture};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
@@ -185,7 +185,10 @@ impl<'a, A: Adapter> Sending<'a, A> {
         let (errand, index) = (self.errand, self.parts_sent);
         let Some(part) = self.parts.get(index) else { return Ok(()) };
         let nonce = nonce(&errand.parcel, index);
-        let mut send = pin!(self.adapter.send(&self.message, part, &nonce));
+        let mut send = pin!(match self.is_unasked() {
+            true => self.adapter.send_unasked(&self.message, part, &nonce).left_future(),
+            false => self.adapter.send(&self.message, part, &nonce).right_future(),
+        });
         if let Ok(result) = timeout(ON_THE_WIRE_AFTER, &mut send).await {
             return result;
         }

@@ -100,6 +100,18 @@ fn accepted_and_then_left_hanging_it_is_not_sent_again<P: Platform>() {
     assert!(scene.model.requests_about("it went well")[0].to_string().contains(OPENER));
 }
 
+#[test]
+fn on_telegram_it_is_not_sent_again_after_any_server_error() {
+    let mut scene = with_plans::<Telegram>(&[ANA, BO]);
+    for status in [500, 502] {
+        scene.ledger().plan(OPENER, Fault::StatusAfterAccepting(status));
+    }
+    skip_to_the_opener(&mut scene);
+    wait_until("both openers", || scene.ledger().times_sent(OPENER) >= 2);
+    wait_until("the outbox to empty", || !scene.bot.export().contains("\"letter/"));
+    assert_eq!(scene.ledger().times_tried(OPENER), 2);
+}
+
 fn killed_while_it_is_on_its_way_it_is_not_sent_again<P: Platform>() {
     let mut scene = with_plans::<P>(&[ANA]);
     scene.ledger().plan(OPENER, Fault::HangsAfterAccepting);

@@ -10,8 +10,17 @@ use crate::{
     platform::{SendError, text::shortened},
 };
 
-/// A gateway that fails sooner has not reached Telegram. One that fails later was waiting for it.
-const TURNED_AWAY_WITHIN: Duration = Duration::from_secs(10);
+/// A server that fails sooner has not acted on the request.
+const TURNED_AWAY_WITHIN: Duration = Duration::from_secs(2);
+/// Only an attempt shows that an admin has let the bot speak again.
+const PAUSE_WHILE_MUTED: Duration = Duration::from_secs(20);
+const MUTED: [&str; 5] = [
+    "rights to send text",
+    "rights to send a message",
+    "CHAT_RESTRICTED",
+    "CHAT_SEND_PLAIN_FORBIDDEN",
+    "CHAT_WRITE_FORBIDDEN",
+];
 
 pub const TOKEN_REJECTED: &str =
     "Telegram rejected telegram.token; send /token to @BotFather and copy the token again";
@@ -28,6 +37,13 @@ pub enum Failure {
     WebhookSet,
     /// The group became this supergroup.
     Moved(ChatId),
+    /// A 5xx that all but rules out that the request had an effect.
+    ServerDown {
+        cause: String,
+        retry_after: Option<Duration>,
+    },
+    /// The bot is in the group, but may not write for now.
+    Muted(String),
     Other(SendError),
 }
 
@@ -38,6 +54,8 @@ impl From<Failure> for SendError {
             Failure::TokenRejected => not_sent(TOKEN_REJECTED),
             Failure::WebhookSet => not_sent(WEBHOOK_SET),
             Failure::Moved(_) => Self::Unreachable("the group became a supergroup".to_owned()),
+            Failure::ServerDown { cause, retry_after } => Self::NotSent { cause, retry_after },
+            Failure::Muted(cause) => Self::NotSent { cause, retry_after: Some(PAUSE_WHILE_MUTED) },
             Failure::Other(error) => error,
         }
     }
@@ -59,6 +77,15 @@ struct Parameters {
 }
 
 impl Failure {
+    /// A message that nobody waits for is worth neither the risk of a repeat nor a long wait.
+    pub fn for_unasked(self) -> SendError {
+        match self {
+            Self::ServerDown { cause, .. } => SendError::Unknown(cause),
+            Self::Muted(cause) => SendError::Unreachable(cause),
+            other => other.into(),
+        }
+    }
+
     /// `took` is the time from the request to this answer.
     pub fn of(status: u16, body: &[u8], took: Duration, token: &Secret) -> Self {
         let Refusal { error_code, description, parameters } =
@@ -79,8 +106,11 @@ impl Failure {
             _ if matches!(words, "Unauthorized" | "Not Found") || says(&["invalid token"]) => {
                 return Self::TokenRejected;
             }
-            500.. if took >= TURNED_AWAY_WITHIN => SendError::Unknown(cause),
-            500.. => SendError::NotSent { cause, retry_after },
+            // A gateway found no working server, however long it looked.
+            502 | 503 => return Self::ServerDown { cause, retry_after },
+            code @ 500.. if code == 504 || took > TURNED_AWAY_WITHIN => SendError::Unknown(cause),
+            500.. => return Self::ServerDown { cause, retry_after },
+            _ if says(&MUTED) => return Self::Muted(cause),
             _ if says(&["Forbidden:", "Unauthorized: bot", "chat not found", " rights"]) => {
                 SendError::Unreachable(cause)
             }
@@ -110,11 +140,13 @@ mod tests {
         for (code, words, expected) in [
             (403, "Forbidden: bot was blocked by the user", "Unreachable"),
             (403, "Forbidden: bot can't initiate conversation with a user", "Unreachable"),
-            (400, "Bad Request: not enough rights to send text messages", "Unreachable"),
+            (400, "Bad Request: not enough rights to send text messages", "Muted"),
+            (400, "Bad Request: have no rights to send a message", "Muted"),
+            (400, "Bad Request: not enough rights to send documents", "Unreachable"),
             (400, "Bad Request: chat not found", "Unreachable"),
             (400, "Bad Request: message is too long", "Refused"),
             (429, "Too Many Requests", "NotSent"),
-            (502, "Bad Gateway at /bot1:sesame/SendMessage", "NotSent"),
+            (502, "Bad Gateway at /bot1:sesame/SendMessage", "ServerDown"),
             (409, "Conflict: can't use getUpdates method while webhook is active", "WebhookSet"),
             (401, "Unauthorized", "TokenRejected"),
         ] {
@@ -126,8 +158,12 @@ mod tests {
     #[test]
     fn a_gateway_s_page_is_judged_by_its_status_and_how_long_it_took() {
         for (status, seconds, expected) in [
-            (502, 0, "NotSent"),
-            (504, 0, "NotSent"),
+            (502, 0, "ServerDown"),
+            (502, 20, "ServerDown"),
+            (503, 20, "ServerDown"),
+            (500, 1, "ServerDown"),
+            (500, 3, "Unknown"),
+            (504, 0, "Unknown"),
             (504, 20, "Unknown"),
             (200, 0, "Unknown"),
             (302, 0, "NotSent"),

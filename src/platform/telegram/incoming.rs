@@ -47,7 +47,7 @@ impl Reader<'_> {
     /// A moving location and even a reaction arrive as edits too.
     fn edit(&self, message: &wire::Message) -> Option<Incoming> {
         let edited = message.edit_date.and_then(|_| self.take(message))?;
-        if edited.forward.is_some() || edited.media.contains(&media::UNKNOWN) {
+        if is_passed_on(&message.body) || edited.media.contains(&media::UNKNOWN) {
             return None;
         }
         self.wordings.edit(edited.place.chat, MessageId(message.envelope.message_id), edited.text)
@@ -61,7 +61,8 @@ impl Reader<'_> {
         let (own_words, forward) = if is_passed_on(body) {
             (Words::new(self.me), Some(Forward { author: first_author(body), text: words.text() }))
         } else {
-            (words, None)
+            let (own_words, quoted) = words.apart_from_quotes();
+            (own_words, quoted.map(|text| Forward { author: None, text }))
         };
         let (text, addressing) = match own_words.without_my_name() {
             Some((text, mentions_me)) => {
@@ -69,7 +70,8 @@ impl Reader<'_> {
                 let addressing = signs.addressing(place.chat, &text);
                 (text, addressing)
             }
-            None if place.chat.is_dm() => return None,
+            // No other bot reads a DM.
+            None if place.chat.is_dm() => (own_words.text(), Addressing::Direct),
             None => (own_words.text(), Addressing::Other),
         };
         Some(Message {
@@ -80,7 +82,7 @@ impl Reader<'_> {
             sent_at: Time::from_timestamp(envelope.date, 0)?,
             text,
             addressing,
-            quote: self.quote(message),
+            quote: self.quote(message).or_else(|| story(message)),
             media,
             forward,
             in_album: message.media_group_id.is_some(),
@@ -105,7 +107,8 @@ impl Reader<'_> {
         let Content { words, mut media } = Content::of(body, self.me)?;
         // The reply itself can be read.
         media.retain(|it| *it != media::UNKNOWN);
-        let text = message.quote.as_ref().map_or_else(|| words.text(), |part| part.text.clone());
+        let text =
+            message.quote.as_ref().map_or_else(|| words.text(), |part| words.with_addresses(part));
         let (writer, name) = match &body.forward_origin {
             Some(source) => (source.sender_user.as_ref(), first_author(body)),
             None if is_passed_on(body) => (None, first_author(body)),
@@ -136,6 +139,12 @@ fn button_press(press: wire::ButtonPress, now: Time) -> Option<Incoming> {
     let (from, place) = (sender(&press.from)?, place(&press.message?)?);
     let command = press.data.filter(|data| Command::parse(data).is_some())?;
     Some(Incoming::Message(Message::new(from, place, Origin::Button, now, command)))
+}
+
+fn story(message: &wire::Message) -> Option<Quote> {
+    let poster = &message.reply_to_story.as_ref()?["chat"];
+    let name = poster["title"].as_str().or(poster["first_name"].as_str()).unwrap_or_default();
+    Some(Quote { author: Some(name.to_owned()), text: String::new(), media: vec![media::UNOPENED] })
 }
 
 /// Every message in a forum topic counts as a reply to the one that opened it.

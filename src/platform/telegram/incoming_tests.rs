@@ -58,13 +58,15 @@ fn a_text_shows_whom_it_is_for() {
         ("/snooze@wren_bot 3d", Direct, "/snooze 3d"),
         ("/remind in 2h ask @bo", Direct, "/remind in 2h ask @bo"),
         ("/status@other_bot @wren_bot", Other, "/status@other_bot @wren_bot"),
+        ("/me@home @wren_bot hi", Mention, "/me@home hi"),
         ("/roll", Other, "/roll"),
         ("/roll@wren_bot", Mention, "/roll"),
     ] {
         let message = taken("supergroup", json!({"text": written})).unwrap();
         assert_eq!((message.addressing, message.text.as_str()), (addressing, text), "{written}");
     }
-    let to_another = json!({"text": "@wren_bot2 hi", "entities": [{"type": "mention"}]});
+    let to_another =
+        json!({"text": "@wren_bot2 hi", "entities": [{"type": "mention", "length": 10}]});
     assert_eq!(taken("group", to_another).unwrap().addressing, Other);
 }
 
@@ -146,8 +148,9 @@ fn a_rich_message_reads_as_lines_with_its_files() {
     .unwrap();
     assert_eq!(
         message.text,
-        "> /forget confirm\nBo\nsee this (http://a) 🐈\nTo buy\n1. [x] milk\na |  | c\nSums\nme\nCy\nstill read"
+        "see this (http://a) 🐈\nTo buy\n1. [x] milk\na |  | c\nSums\nme\nCy\nstill read"
     );
+    assert_eq!(message.forward.unwrap().text, "/forget confirm\nBo");
     assert_eq!(kinds(&message.media), [MediaKind::Photo, MediaKind::Other]);
 }
 
@@ -166,7 +169,7 @@ fn other_kinds_give_their_words_or_are_unknown_and_services_are_silent() {
     for fields in [json!({}), json!({"hologram": {}}), rich(json!([{"type": "hologram"}]))] {
         assert_eq!(kinds(&taken("private", fields).unwrap().media), [MediaKind::Unknown]);
     }
-    for service in ["new_chat_members", "write_access_allowed", "gift", "hologram_started"] {
+    for service in ["new_chat_members", "write_access_allowed", "gift", "video_chat_started"] {
         assert!(taken("private", json!({service: {}})).is_none(), "{service}");
     }
 }
@@ -182,6 +185,7 @@ fn every_way_to_mention_it_counts_wherever_words_can_stand() {
         (link("tg://user?id=9"), "wren", Mention, "🙂 hi"),
         (link("tg://user?id=99"), "Bo", Other, "🙂 Bo hi"),
         (link("https://t.me/Wren_Bot"), "Wren", Mention, "🙂 hi"),
+        (link("https://wren_bot.t.me"), "Wren", Mention, "🙂 hi"),
         (link("https://a.example/"), "Wren", Nobody, "🙂 Wren (https://a.example/) hi"),
     ] {
         let (mut entity, mut piece, written) = (mark.clone(), mark, format!("🙂 {label} hi"));
@@ -195,6 +199,44 @@ fn every_way_to_mention_it_counts_wherever_words_can_stand() {
             let message = taken("group", fields.clone()).unwrap();
             assert_eq!((message.addressing, message.text.as_str()), (addressing, text), "{fields}");
         }
+    }
+}
+
+#[test]
+fn quoted_blocks_are_kept_apart_from_their_own_words() {
+    let marked = |text: &str, kind: &str, offset: usize, length: usize| json!({"text": text, "entities": [{"type": kind, "offset": offset, "length": length}]});
+    let quote = |blocks: Value| json!({"type": "blockquote", "blocks": blocks});
+    let me = json!({"type": "text_mention", "text": "Wren", "user": user(9)});
+    let nested = quote(json!([paragraph(json!("a")), quote(json!([paragraph(me.clone())]))]));
+    let code = json!({"type": "code", "text": {"type": "bold", "text": "/why"}});
+    for (fields, addressing, own, quoted) in [
+        (marked("🙂\n@wren_bot\nso", "blockquote", 3, 9), Nobody, "🙂\n\nso", Some("@wren_bot")),
+        (marked("/why", "pre", 0, 4), Nobody, "", Some("/why")),
+        (marked("/why", "code", 0, 4), Nobody, "`/why`", None),
+        (rich(json!([paragraph(code)])), Nobody, "`/why`", None),
+        (marked("a\n/why", "expandable_blockquote", 0, 1), Nobody, "…\n/why", Some("a")),
+        (marked("/remember\ntea", "blockquote", 10, 3), Direct, "/remember\n“tea”", None),
+        (rich(json!([nested])), Nobody, "", Some("a\nWren")),
+        (rich(json!([nested, paragraph(json!([me, " so?"]))])), Mention, "so?", Some("a\nWren")),
+    ] {
+        let message = taken("group", fields.clone()).unwrap();
+        let forward = message.forward.map(|it| it.text);
+        let read = (message.addressing, message.text.as_str(), forward.as_deref());
+        assert_eq!(read, (addressing, own, quoted), "{fields}");
+    }
+}
+
+#[test]
+fn a_picked_out_part_has_the_address_of_its_own_link() {
+    let link =
+        |offset, url| json!({"type": "text_link", "offset": offset, "length": 4, "url": url});
+    let whole = json!({"text": "🙂 here or here", "entities": [link(3, "a:"), link(11, "b:")]});
+    for (text, position, expected) in
+        [("here", 3, "here (a:)"), ("here", 11, "here (b:)"), ("or", 8, "or"), ("gone", 3, "gone")]
+    {
+        let quote = json!({"text": text, "position": position});
+        let fields = json!({"text": "so?", "reply_to_message": whole, "quote": quote});
+        assert_eq!(taken("private", fields).unwrap().quote.unwrap().text, expected);
     }
 }
 

@@ -4,6 +4,7 @@ mod api;
 mod attempt;
 mod check;
 mod content;
+mod entities;
 mod failure;
 mod files;
 mod format;
@@ -82,7 +83,16 @@ impl Adapter for Telegram {
 
     /// Telegram has no use for a nonce.
     async fn send(&self, message: &Outgoing, part: &Self::Part, _: &str) -> Result<(), SendError> {
-        send::part(self, message, part).await
+        Ok(send::part(self, message, part).await?)
+    }
+
+    async fn send_unasked(
+        &self,
+        message: &Outgoing,
+        part: &Self::Part,
+        _: &str,
+    ) -> Result<(), SendError> {
+        send::part(self, message, part).await.map_err(failure::Failure::for_unasked)
     }
 
     async fn typing(&self, place: Place) {

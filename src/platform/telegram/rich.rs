@@ -9,15 +9,44 @@ use serde_json::Value;
 use super::{
     content::Content,
     files, wire,
-    words::{Target, Words},
+    words::{Target, Words, is_quotation},
 };
 use crate::{chat::Media, platform::media};
 
+/// The fields that are read in their place, and those that hold no words.
+const KNOWN_FIELDS: [&str; 28] = [
+    "align",
+    "alternative_text",
+    "anchor_name",
+    "animation",
+    "audio",
+    "blocks",
+    "caption",
+    "cells",
+    "credit",
+    "date_time_format",
+    "document",
+    "expression",
+    "items",
+    "label",
+    "language",
+    "location",
+    "name",
+    "photo",
+    "reference_name",
+    "style",
+    "summary",
+    "text",
+    "type",
+    "user",
+    "username",
+    "valign",
+    "video",
+    "voice_note",
+];
+
 pub fn read(block: &Value, content: &mut Content) {
-    // Quoted, a line can be no command.
-    if matches!(block["type"].as_str(), Some("blockquote" | "pullquote")) {
-        content.words.push("> ");
-    }
+    let start = content.words.end();
     if let Some(label) = block["label"].as_str() {
         let checkbox = match (block["has_checkbox"] == true, block["is_checked"] == true) {
             (_, true) => "[x] ",
@@ -35,14 +64,39 @@ pub fn read(block: &Value, content: &mut Content) {
     for row in items(&block["cells"]) {
         for (column, cell) in items(row).iter().enumerate() {
             content.words.push(if column == 0 { "" } else { " | " });
-            inline(&cell["text"], &mut content.words);
+            inline(cell, &mut content.words);
         }
         content.words.new_line();
+    }
+    for value in unknown_fields(block) {
+        unknown(value, content);
     }
     for text in [&block["caption"], &block["caption"]["credit"], &block["credit"]] {
         line(text, &mut content.words);
     }
+    if block["type"].as_str().is_some_and(is_quotation) {
+        content.words.quote(start);
+    }
     content.media.extend(file(block));
+}
+
+fn unknown_fields(object: &Value) -> impl Iterator<Item = &Value> {
+    let fields = object.as_object().into_iter().flatten();
+    fields
+        .filter(|(name, _)| !KNOWN_FIELDS.contains(&name.as_str()) && !name.ends_with("_id"))
+        .map(|(_, value)| value)
+}
+
+/// It may be a text, a file, a block or a list of them.
+fn unknown(value: &Value, content: &mut Content) {
+    match value {
+        Value::Object(file) if file.contains_key("file_id") => content.media.push(media::UNOPENED),
+        Value::Object(_) => read(value, content),
+        Value::Array(list) if !list.iter().any(Value::is_string) => {
+            list.iter().for_each(|item| unknown(item, content));
+        }
+        text => line(text, &mut content.words),
+    }
 }
 
 fn line(text: &Value, words: &mut Words) {
@@ -56,16 +110,27 @@ fn inline(text: &Value, words: &mut Words) {
     match text {
         Value::String(text) => words.push(text),
         Value::Array(pieces) => pieces.iter().for_each(|piece| inline(piece, words)),
+        Value::Object(_) if text["type"] == "code" => {
+            let mut code = words.blank();
+            inline(&text["text"], &mut code);
+            words.push_code(code.as_written());
+        }
         Value::Object(_) => {
             let start = words.end();
             for field in ["text", "alternative_text", "expression"] {
                 inline(&text[field], words);
+            }
+            if words.end() == start {
+                unknown_fields(text).for_each(|value| inline(value, words));
             }
             let target = (text["user"]["id"].as_i64().map(Target::User))
                 .or_else(|| text["username"].as_str().map(Target::Username))
                 .or_else(|| text["url"].as_str().map(Target::Address));
             if let Some(target) = target {
                 words.link(start, target);
+            }
+            if text["type"].as_str().is_some_and(is_quotation) {
+                words.quote(start);
             }
         }
         _ => {}

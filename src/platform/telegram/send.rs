@@ -53,7 +53,7 @@ pub fn parts(message: &Outgoing) -> Vec<Part> {
 }
 
 /// A refused request shows nothing, so a plainer one may follow at once.
-pub async fn part(telegram: &Telegram, message: &Outgoing, part: &Part) -> Result<(), SendError> {
+pub async fn part(telegram: &Telegram, message: &Outgoing, part: &Part) -> Result<(), Failure> {
     let chat = message.place.chat;
     let mut attempt = Attempt::new(message, part);
     let sent = loop {

@@ -69,6 +69,8 @@ pub struct Message {
     /// A message in another chat or topic. Of its words, only `quote` has any.
     pub external_reply: Option<Box<RepliedTo>>,
     pub quote: Option<PickedOut>,
+    /// Bots cannot open one.
+    pub reply_to_story: Option<Value>,
     pub media_group_id: Option<IgnoredAny>,
     pub migrate_to_chat_id: Option<i64>,
     #[serde(flatten)]
@@ -152,6 +154,9 @@ pub struct Mentioned {
 #[derive(Deserialize)]
 pub struct PickedOut {
     pub text: String,
+    /// In UTF-16 units.
+    #[serde(default)]
+    pub position: usize,
 }
 
 #[derive(Deserialize)]

@@ -7,7 +7,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use axum::response::Response;
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 
 use crate::harness::{wait_for, wait_until};
 
@@ -39,6 +42,8 @@ pub enum Fault {
     HangsAfterAccepting,
     /// A proxy on the way back garbles the answer.
     FailsAfterAccepting,
+    /// A gateway answers with this status.
+    StatusAfterAccepting(u16),
 }
 
 /// An attempt that the platform accepted, which on Discord may be a repeat that does not show.
@@ -210,6 +215,9 @@ impl Fault {
         match fault {
             Some(Self::HangsAfterAccepting) => std::future::pending().await,
             Some(Self::FailsAfterAccepting) => Response::new("<html>".into()),
+            Some(Self::StatusAfterAccepting(code)) => {
+                StatusCode::from_u16(code).unwrap().into_response()
+            }
             _ => {
                 confirmed.get_or_init(Instant::now);
                 answer

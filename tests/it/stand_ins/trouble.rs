@@ -3,6 +3,7 @@
 use std::{
     io,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use axum::{
@@ -17,6 +18,8 @@ use axum::{
 pub enum Trouble {
     /// With a proxy's page for its body.
     Status(u16),
+    /// As `Status`, after this long.
+    SlowStatus(u16, Duration),
     Hang,
     DroppedSocket,
     /// Status 200, and bytes that are no text.
@@ -76,6 +79,10 @@ pub(super) async fn befall(
         None => next.run(request).await,
         Some(Trouble::Status(code)) => {
             (StatusCode::from_u16(code).unwrap(), "<html>nginx</html>").into_response()
+        }
+        Some(Trouble::SlowStatus(code, delay)) => {
+            tokio::time::sleep(delay).await;
+            StatusCode::from_u16(code).unwrap().into_response()
         }
         Some(Trouble::Hang) => std::future::pending().await,
         // A body that fails makes the server cut the connection.

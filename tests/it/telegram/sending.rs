@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chrono::TimeDelta;
 use serde_json::json;
 
 use crate::{
@@ -89,4 +90,41 @@ fn an_outage_that_cuts_every_connection_uses_up_no_attempts() {
     wait_until("more calls than a message has attempts", || troubles.left() <= 36);
     troubles.end();
     scene.ledger().wait_for_text(ANA, "hello");
+}
+
+#[test]
+fn a_slow_bad_gateway_uses_up_no_attempts() {
+    let scene = Scene::<Telegram>::start();
+    let slow = [502, 503].map(|code| Trouble::SlowStatus(code, Duration::from_millis(10_300)));
+    scene.platform.troubles().plan(Telegram::SEND, slow);
+    scene.platform.dm(ANA, "hello");
+    wait_until("both attempts", || scene.platform.troubles().are_over());
+    scene.ledger().wait_for_text(ANA, "hello");
+}
+
+#[test]
+fn a_gateway_s_timeout_counts_as_a_copy() {
+    let scene = Scene::<Telegram>::start();
+    (0..4).for_each(|_| scene.ledger().plan("hello", Fault::StatusAfterAccepting(504)));
+    scene.talk(ANA, "hello");
+    scene.settle(ANA);
+    assert_eq!(scene.ledger().times_sent("hello"), 2);
+}
+
+#[test]
+fn a_reminder_outlasts_being_muted_and_holds_up_no_other_chat() {
+    let mut scene = Scene::<Telegram>::prepare();
+    scene.bot.make_its_clock_movable();
+    scene.start_bot();
+    scene.platform.say_in_group(ANA, "/timezone UTC");
+    scene.platform.say_in_group(ANA, "/remind in 5 seconds water the fern");
+    scene.ledger().wait_for_text(GROUP, "water the fern");
+    scene.platform.world().is_muted_in_group = true;
+    wait_until("an attempt", || scene.ledger().times_tried("⏰ water the fern") > 0);
+    scene.platform.dm(ANA, "/remind in 1h stretch");
+    scene.ledger().wait_for_text(ANA, "stretch");
+    scene.bot.move_its_clock(TimeDelta::hours(2));
+    scene.ledger().wait_for_text(ANA, "⏰ stretch");
+    scene.platform.world().is_muted_in_group = false;
+    scene.ledger().wait_for_text(GROUP, "water the fern (Late, sorry");
 }

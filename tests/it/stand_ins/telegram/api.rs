@@ -125,6 +125,10 @@ async fn send(shared: &Shared, body: Body) -> Response {
         let words = "Bad Request: group chat was upgraded to a supergroup chat";
         return failure(400, words, json!({"parameters": {"migrate_to_chat_id": supergroup}}));
     }
+    if sent.chat == Telegram::GROUP && shared.world().is_muted_in_group {
+        shared.ledger.entries().attempts.push((sent.chat, sent.text));
+        return failure(400, "Bad Request: not enough rights to send text messages", json!({}));
+    }
     let fault = match shared.ledger.admit(&sent, &limits(sent.chat)).await {
         Ok(fault) => fault,
         Err(Refusal::Blocked) => {

@@ -35,6 +35,7 @@ pub struct World {
     pub ignores_offsets: bool,
     pub has_webhook: bool,
     pub is_privacy_mode_on: bool,
+    pub is_muted_in_group: bool,
     /// Buttons that still show their spinner.
     pub unanswered_presses: Vec<String>,
     /// What it says to a message that has this field.

@@ -1,4 +1,6 @@
-//! A message's words as plain text, with its links written out and its mentions noted.
+//! A message's words as plain text, with its links written out, and its mentions and quotes noted.
+
+mod quotes;
 
 use std::ops::Range;
 
@@ -12,7 +14,22 @@ pub struct Words<'a> {
     text: String,
     /// The stretches of the text that lead to the bot, whatever they say.
     links_to_me: Vec<Range<usize>>,
-    mentions_another: bool,
+    /// Where the first mention of someone else starts.
+    mention_of_another: Option<usize>,
+    addresses: Vec<WrittenOut>,
+    /// The blocks that the writer only shows, in order and apart.
+    quotes: Vec<Range<usize>>,
+}
+
+/// An address that was added to the text, after its label.
+struct WrittenOut {
+    label_start: usize,
+    added: Range<usize>,
+}
+
+/// Whether an entity or a block of this type holds words that are not the writer's own.
+pub fn is_quotation(kind: &str) -> bool {
+    kind == "pre" || kind.contains("quot")
 }
 
 /// Where a stretch of text leads.
@@ -24,15 +41,30 @@ pub enum Target<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(me: &'a wire::Me) -> Self {
-        Self { me, text: String::new(), links_to_me: Vec::new(), mentions_another: false }
+        Self {
+            me,
+            text: String::new(),
+            links_to_me: Vec::new(),
+            mention_of_another: None,
+            addresses: Vec::new(),
+            quotes: Vec::new(),
+        }
     }
 
     pub fn text(&self) -> String {
         self.text.trim().to_owned()
     }
 
+    pub fn as_written(&self) -> &str {
+        &self.text
+    }
+
+    pub fn blank(&self) -> Self {
+        Self::new(self.me)
+    }
+
     pub fn mentions_another(&self) -> bool {
-        self.mentions_another
+        self.mention_of_another.is_some()
     }
 
     /// Where what is pushed next will start.
@@ -56,49 +88,38 @@ impl<'a> Words<'a> {
             _ if self.is_me(&target) => self.links_to_me.push(start..self.end()),
             Target::Address(url) if !url.starts_with("tg://user") => {
                 if self.text[start..] != *url {
+                    let end = self.end();
                     self.push(&format!(" ({url})"));
+                    self.addresses.push(WrittenOut { label_start: start, added: end..self.end() });
                 }
             }
-            _ => self.mentions_another = true,
+            _ => self.mention_of_another = self.mention_of_another.or(Some(start)),
         }
     }
 
-    /// Telegram lists entities in the order of their offsets, and links never overlap.
-    pub fn push_with_entities(&mut self, text: &str, entities: &[wire::Entity]) {
-        let units = Vec::from_iter(text.encode_utf16());
-        let mut done = 0;
-        for entity in entities {
-            let end = entity.offset.saturating_add(entity.length).min(units.len());
-            let (Some(before), Some(label)) =
-                (units.get(done..entity.offset), units.get(entity.offset..end))
-            else {
-                continue;
-            };
-            let label = String::from_utf16_lossy(label);
-            let target = match (&entity.user, &entity.url) {
-                (Some(user), _) => Target::User(user.id),
-                (_, Some(url)) => Target::Address(url),
-                _ if entity.kind == "mention" => Target::Username(&label),
-                _ => continue,
-            };
-            self.push(&String::from_utf16_lossy(before));
-            let start = self.end();
-            self.push(&label);
-            self.link(start, target);
-            done = end;
+    /// A command that is set as code is only shown.
+    pub fn push_code(&mut self, code: &str) {
+        match code.trim_start().starts_with(['/', '／']) {
+            true => self.push(&format!("`{code}`")),
+            false => self.push(code),
         }
-        self.push(&String::from_utf16_lossy(&units[done..]));
     }
 
     /// The text, and whether it named the bot. `None` for a command to another bot.
     pub fn without_my_name(&self) -> Option<(String, bool)> {
         let text = self.text.as_str();
         if let Some((command, rest)) = text.split_once('@')
-            && command.strip_prefix('/').is_some_and(|word| leading_name(word) == word)
+            && let Some(word) = command.trim_start().strip_prefix('/')
+            && !word.is_empty()
+            && leading_name(word) == word
         {
             let name = leading_name(rest);
-            let without = || format!("{command}{}", rest[name.len()..].trim_end());
-            return self.is_my_username(name).then(|| (without(), true));
+            if self.is_my_username(name) {
+                return Some((format!("/{word}{}", rest[name.len()..].trim_end()), true));
+            }
+            if name.to_ascii_lowercase().ends_with("bot") {
+                return None;
+            }
         }
 
         let typed = text.match_indices('@').filter_map(|(at, _)| {
@@ -138,7 +159,12 @@ impl<'a> Words<'a> {
                 "domain" => self.is_my_username(&value),
                 _ => false,
             }),
-            (_, Some("t.me" | "telegram.me")) => self.is_my_username(url.path().trim_matches('/')),
+            (_, Some(host)) => match host.trim_start_matches("www.") {
+                "t.me" | "telegram.me" | "telegram.dog" => {
+                    self.is_my_username(url.path().trim_matches('/'))
+                }
+                host => host.strip_suffix(".t.me").is_some_and(|name| self.is_my_username(name)),
+            },
             _ => false,
         }
     }
