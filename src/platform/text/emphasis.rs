@@ -7,7 +7,10 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::Regex;
 
-use super::literal::{FILLER, hidden};
+use super::{
+    literal::{FILLER, hidden},
+    masked,
+};
 
 /// How many unclosed markers a closing one looks back over.
 const DEEPEST: usize = 8;
@@ -24,6 +27,13 @@ static WORDS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"^{lead}{{0,5}}(?:[\p{{L}}\p{{N}}\p{{So}}`--\p{{Lm}}]|\.\.|…)"))
         .expect("the pattern is fixed")
 });
+/// What a sum may have after an operator, besides a bare number or name.
+static SIGNED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:[-+−√]{1,2}[\p{L}\p{N}(.]|[.\p{Sc}]\p{N})").expect("the pattern is fixed")
+});
+static PRICE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\p{Sc}?[0-9][0-9.,]*[元块円%]?$").expect("the pattern is fixed")
+});
 
 /// A run of one sign, between two characters. The text's ends count as spaces.
 struct Marker {
@@ -31,6 +41,8 @@ struct Marker {
     span: Range<usize>,
     before: char,
     after: char,
+    /// As in `5*-2`.
+    is_before_sign: bool,
     /// How many of its signs close emphasis, and how many open it.
     closing: usize,
     opening: usize,
@@ -47,7 +59,6 @@ pub fn settled(text: &str) -> String {
 }
 
 fn paired(text: &str) -> Vec<Marker> {
-    let has_equation = text.contains(['=', '＝']);
     let (mut markers, mut open) = (Vec::<Marker>::new(), Vec::<usize>::new());
     for token in TOKEN.captures_iter(text) {
         if token.name("end").is_some() {
@@ -57,7 +68,7 @@ fn paired(text: &str) -> Vec<Marker> {
         let mut marker = Marker::new(text, run.range());
         while marker.can_close()
             && let Some(depth) = (open.iter().rev().take(DEEPEST))
-                .position(|&opener| markers[opener].pairs_with(&marker, text, has_equation))
+                .position(|&opener| markers[opener].pairs_with(&marker, text))
         {
             open.truncate(open.len() - depth);
             let opener = &mut markers[open[open.len() - 1]];
@@ -79,7 +90,8 @@ impl Marker {
         let first = |text: &str| text.chars().next().unwrap_or(' ');
         let (sign, after) = (first(&text[span.start..]), first(&text[span.end..]));
         let before = text[..span.start].chars().next_back().unwrap_or(' ');
-        Self { sign, span, before, after, closing: 0, opening: 0 }
+        let is_before_sign = SIGNED.is_match(&text[span.end..]);
+        Self { sign, span, before, after, is_before_sign, closing: 0, opening: 0 }
     }
 
     fn unused(&self) -> usize {
@@ -95,8 +107,9 @@ impl Marker {
 
     /// As in `a*b` and `(1+2)*(3+4)`, or inside a word.
     fn is_infix(&self) -> bool {
+        let is_before_term = is_spaced_script(self.after) || "([".contains(self.after);
         (is_spaced_script(self.before) || ")]%".contains(self.before))
-            && (is_spaced_script(self.after) || "([".contains(self.after))
+            && (is_before_term || self.is_before_sign)
     }
 
     /// As in `*.txt` and `src/*/mod.rs`.
@@ -109,6 +122,7 @@ impl Marker {
             return false;
         }
         match (self.sign, self.unused()) {
+            _ if "、，。；".contains(self.after) && self.before.is_alphabetic() => false,
             ('_', _) => is_outside_word(self.before) && WORDS.is_match(rest),
             ('*', 1) => {
                 let is_times = self.before.is_alphanumeric() && self.after.is_numeric();
@@ -125,25 +139,36 @@ impl Marker {
             && (self.sign != '_' || is_outside_word(self.after))
     }
 
-    fn pairs_with(&self, closer: &Self, text: &str, has_equation: bool) -> bool {
+    fn pairs_with(&self, closer: &Self, text: &str) -> bool {
         let (signs, others) = (self.unused(), closer.unused());
         if self.sign != closer.sign || signs != others && signs.max(others) < 3 {
             return false;
         }
         let inner = &text[self.span.end..closer.span.start];
         let is_one_word = inner.len() <= LONGEST_WORD && inner.chars().all(char::is_alphabetic);
-        let is_enclosed = self.before.is_alphanumeric() && closer.after.is_alphanumeric();
+        let is_enclosed = (self.before.is_alphanumeric() || ")）%".contains(self.before))
+            && (closer.after.is_alphanumeric() || "(（".contains(closer.after));
         match (self.sign, signs.min(others)) {
-            // `__init__`
-            ('_', 2) => !(is_one_word && inner.bytes().all(|byte| byte.is_ascii_lowercase())),
-            // `好的~~明天见~~` is a tone of voice.
-            ('~', _) => !self.before.is_alphabetic() || is_enclosed || self.after.is_numeric(),
-            // `长*宽*高`
-            ('*', 1) if is_enclosed && (has_equation || inner.chars().nth(1).is_none()) => false,
+            // `好的~~明天见~~` is a tone of voice, and `3~~5` a range.
+            ('~', _) if self.before.is_alphanumeric() => {
+                self.before.is_alphabetic() && PRICE.is_match(inner)
+            }
+            ('*', _) if masked::are_names(self.before, inner) => false,
+            // `单价*数量*折扣`
+            ('*', 1) if is_enclosed => false,
             // `*mut/*const`
             ('*', 1) if "/(=".contains(closer.before) && closer.after.is_alphanumeric() => false,
+            // `*so very*-ish`
+            ('*', 1) if closer.before.is_alphabetic() && closer.after == '-' => true,
             ('*', 1) => !closer.is_infix() || is_one_word,
-            _ => !self.is_infix() || is_one_word,
+            // `un**believ**able`, but not `2**n**2` or `a**b**c`
+            _ if self.is_infix() => {
+                let is_power = !self.before.is_alphabetic()
+                    || closer.after.is_numeric()
+                    || is_enclosed && inner.chars().nth(1).is_none();
+                is_one_word && !is_power
+            }
+            _ => true,
         }
     }
 

@@ -15,6 +15,7 @@ pub const FILLER: char = '\u{FDEF}';
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
     let in_face = r"[^\n()（）*`[:alnum:]\p{Han}]{0,5}";
     let folder = r"[\w.$~()-]+ (?: \ [\w.$~()-]+ ){0,3} \\+";
+    let cron_field = r"(?: \*(?:/[0-9]+)? | [0-9][0-9,/-]* )";
     let pattern = format!(
         r"(?xm)
           (?<markup> `[^`\n]+` | \\[*~`\#>$-] | [0-9]\\\. | ^\ *(?: -{{3,}} | ={{3,}} | ~~~[a-z]* )\s*$ )
@@ -24,6 +25,9 @@ static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
         | https?://[!-~&&[^*`<>()\[\]\\]]*[[:alnum:]/=]
         | (?: (?-u:\b)[A-Za-z]: | %\w+% | \\\\?[[:alnum:]][\w.$-]* ) \\+ (?:{folder})* (?:\*\.)? [\w.$-]*
         | \\\\?
+        # Names such as `__init__`, and a cron line
+        | (?-u:\b) __ (?: [a-z][a-z0-9_]* | [A-Z][A-Z0-9_]* ) __ (?-u:\b)
+        | (?<lead> ^\ * (?: (?:[->]|[0-9]+\.)\ + )? ) (?<cron> \* (?:\ +{cron_field}){{4}} )
         # Faces
         | [(（] \*? {in_face} `? {in_face} \*? [)）] | (?-u:\B) \*[_.oO0wω-]\* (?-u:\B)
         # Lines that only look like a quotation, a list, an underline, a fence or a link's definition
@@ -41,6 +45,7 @@ pub fn protected(source: &str) -> String {
         Some(markup) => markup.as_str().to_owned(),
         // Models write its arm with one, two or three backslashes.
         None if found.name("shrug").is_some() => hidden(r"\_("),
+        None if found.name("cron").is_some() => found["lead"].to_owned() + &hidden(&found["cron"]),
         None => hidden(&found[0]),
     };
     LITERAL.replace_all(&source, protect).into_owned()

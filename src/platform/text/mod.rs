@@ -5,6 +5,7 @@
 mod emphasis;
 mod literal;
 mod markdown;
+mod masked;
 mod split;
 #[cfg(test)]
 pub mod tests;

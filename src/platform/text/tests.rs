@@ -125,16 +125,22 @@ fn tagged(source: &str) -> String {
 #[test]
 fn what_only_looks_like_markup_stays_as_written() {
     let sums = "2*3*4 | 2 * 3 * 4 | a*b + c*d | (1+2)*(3+4)*5 | x**2 + y**2 | 2**3**4 | 5%*2*3
-        | 长*宽*高 | 体积=长度*宽度*高度 | 苹果*2，香蕉*3 | 3米*4米*5米 | 2\n+ 3\n= 5 | >=5 | a[i](x)";
+        | 长*宽*高 | 体积=长度*宽度*高度 | 苹果*2，香蕉*3 | 3米*4米*5米 | 2\n+ 3\n= 5 | >=5 | a[i](x)
+        | 5*-2*-3 is 30 | -2*-3*-4 | (-2)*-3*-4 = -24 | x*-y*-z | 2*$5*.5 | 2**n**2 | a**b**c
+        | 10**-3 or 10**-4 | 总价是单价*数量*折扣。 | 单价*数量*（1-折扣） | （长+宽）*高*密度";
     let faces = r"*_* | *_* so pretty *_* | ^_^ hi ^_^ | >_< | >.< no >_< | >:( | -_- ok -_- | T_T T_T
         | ¯\_(ツ)_/¯ | \(^o^)/ | \o/ | (*^_^*) | *^▽^* | (*≧ω≦)好(≧ω≦*) | (´・ω・`) hi (´・ω・`)
         | _(:з」∠)_ | (*ﾉωﾉ*) | *o* | :* bye :* | <3 you <3 | ._. hm ._. | - - | = = | * | -";
     let tones =
         "~ | hi~ bye~ | 好的~~明天见~~ | ~~~ yay ~~~ | ~5 to ~10 | f**k this s**t | f*ck sh*t
         | 138****1234 and 139****5678 | * waves * | #1 | [sighs](softly) | hi\n\n[laughs]: ok
+        | 好呀~~好呀~~走吧 | 好呀~~3点见~~ | 3~~5天或7~~9天 | 王*明和李*华 | 王*和李* | 张**和李**
+        | 张**告诉李**了 | 高**与何** | 欧阳**、司马**
         | 2020. a\n2023. b | 3. a\n2. b";
     let names = r"snake_case_name | __init__.py | *args, **kwargs | *mut/*const | *.txt,*.md | src/*/a/*.rs
         | src/**/*.rs | C:\Users\_me\*.txt | C:\Program Files\_old\.git\ | \\server\share\#1
+        | edit __init__.py and __main__.py | __init_subclass__ or __FILE__
+        | * * * * * cmd | * 9-17 * * 1,5 cmd | */5 * * * * cmd
         | %TEMP%\_a\_b | \d+\.\d+ | https://a.example/_b_/~c~~d~~e";
     for source in [sums, faces, tones, names].iter().flat_map(|all| all.split('|')).map(str::trim) {
         assert_eq!(tagged(source), source);
@@ -147,10 +153,14 @@ fn emphasis_is_found_in_any_script_and_beside_any_punctuation() {
     for (source, shown) in [
         ("**你好！**吗", "<b>你好！</b>吗"),
         ("这是**“重点”**啊，**注意：**别忘了", "这是<b>“重点”</b>啊，<b>注意：</b>别忘了"),
-        ("共**3**个，我*真的*喜欢", "共<b>3</b>个，我<i>真的</i>喜欢"),
+        ("共**3**个，*真的*喜欢*笑*", "共<b>3</b>个，<i>真的</i>喜欢<i>笑</i>"),
+        ("这是**重点**内容，如何**提高**", "这是<b>重点</b>内容，如何<b>提高</b>"),
+        ("是**你和我**的，**张**和**李**", "是<b>你和我</b>的，<b>张</b>和<b>李</b>"),
+        ("*so 2*-3 is* *so very*-ish", "<i>so 2*-3 is</i> <i>so very</i>-ish"),
+        ("- * * * * * cmd\n* **a**", "• * * * * * cmd\n\n• <b>a</b>"),
         ("*（挥手）*你好", "<i>（挥手）</i>你好"),
         ("**「はい」**と**안녕!**하세요", "<b>「はい」</b>と<b>안녕!</b>하세요"),
-        ("我~~讨厌！~~喜欢你", "我<s>讨厌！</s>喜欢你"),
+        ("~~讨厌！~~喜欢，原价~~99元~~", "<s>讨厌！</s>喜欢，原价<s>99元</s>"),
         ("*waves* hi! *smiles ^_^*", "<i>waves</i> hi! <i>smiles ^_^</i>"),
         ("*waves*Hello *... \"oh\"* *🎉*", "<i>waves</i>Hello <i>... \"oh\"</i> <i>🎉</i>"),
         ("*so 2*3*4 is\n24*", "<i>so 2*3*4 is</i>\n<i>24</i>"),
