@@ -126,7 +126,10 @@ fn an_import_does_not_bring_back_what_was_forgotten() {
     scene.platform.dm(ANA, "/forget confirm");
     scene.ledger().wait_for_text(ANA, "erased everything");
     let again = import(&scene.bot, ACCOUNT, &AS_ANA);
-    assert!(again.ends_with("Added 0 messages. From before their /forget, or removed: 5.\n"), "{again}");
+    assert!(
+        again.ends_with("Added 0 messages. From before their /forget, or removed: 5.\n"),
+        "{again}"
+    );
     let kept = scene.bot.export();
     assert!(!kept.contains("Miso") && !kept.contains("habit") && !kept.contains("taught"));
 }

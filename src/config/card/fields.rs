@@ -2,21 +2,17 @@
 //!
 //! Whatever is not read here, such as `creator_notes`, cannot reach a model.
 
-use super::{
-    Card,
-    json::{Object, Value},
-    lore::Lorebook,
-    size::Size,
-};
+use super::{Card, json::Object, kind, lore::Lorebook, size::Size};
 
 const NAME_CHARACTERS: usize = 200;
 
 const SYSTEM_PROMPT: &[&str] = &["system_prompt"];
-const DESCRIPTION: &[&str] = &["description", "char_persona"];
-const PERSONALITY: &[&str] = &["personality"];
-const SCENARIO: &[&str] = &["scenario", "world_scenario"];
-const GREETING: &[&str] = &["first_mes", "char_greeting", "greeting", "first_message"];
-const EXAMPLES: &[&str] = &["mes_example", "example_dialogue", "example_dialogs", "sample_chat"];
+pub const DESCRIPTION: &[&str] = &["description", "char_persona"];
+pub const PERSONALITY: &[&str] = &["personality"];
+pub const SCENARIO: &[&str] = &["scenario", "world_scenario"];
+pub const GREETING: &[&str] = &["first_mes", "char_greeting", "greeting", "first_message"];
+pub const EXAMPLES: &[&str] =
+    &["mes_example", "example_dialogue", "example_dialogs", "sample_chat"];
 
 /// `file_name` serves if it has no name.
 pub fn read(json: &str, file_name: &str) -> Result<Card, String> {
@@ -24,11 +20,9 @@ pub fn read(json: &str, file_name: &str) -> Result<Card, String> {
     // V1 has the fields at the top, and later versions under `data`.
     let data = top.object(&["data"])?;
     let fields = if data.values().is_empty() { &top } else { &data };
-    if is_lorebook(fields) {
-        let cure = "add it to a card in a card editor";
-        return Err(format!("this is a lorebook, not a character card; {cure}"));
-    }
-    let own_name = fields.get(&["nickname", "name", "char_name"]).map(Value::word).transpose()?;
+    kind::refuse_others(&top, fields)?;
+    let own_name =
+        Some(fields.text(&["nickname", "name", "char_name"])?).filter(|it| !it.is_empty());
     let name = own_name.as_deref().unwrap_or(file_name).trim().to_owned();
     // The name fills every placeholder, and is said in fixed phrases.
     if name.chars().count() > NAME_CHARACTERS {
@@ -42,7 +36,7 @@ pub fn read(json: &str, file_name: &str) -> Result<Card, String> {
         fields.text(SCENARIO)?,
     ];
     let is_described = persona.iter().any(|part| !part.trim().is_empty());
-    let is_named_card = own_name.is_some() && could_be_blank_card(fields);
+    let is_named_card = own_name.is_some() && kind::could_be_blank_card(fields);
     if !is_described && !is_named_card {
         return Err("this is no character card: it describes nobody".into());
     }
@@ -65,25 +59,8 @@ pub fn read(json: &str, file_name: &str) -> Result<Card, String> {
     })
 }
 
-/// It too may have a name and a description. RisuAI keeps its entries in `data`.
-fn is_lorebook(fields: &Object) -> bool {
-    let has_entries = fields.has("entries") || fields.get(&["data"]).is_some_and(Value::is_list);
-    has_entries && [GREETING, PERSONALITY].iter().all(|names| fields.get(names).is_none())
-}
-
-/// Presets, themes and chat logs have a name too.
-fn could_be_blank_card(fields: &Object) -> bool {
-    let mut names = [DESCRIPTION, GREETING, EXAMPLES, &["character_book"]].into_iter().flatten();
-    fields.values().len() == 1 || names.any(|name| fields.has(name))
-}
-
 /// In Agnai's own format it is a table of traits, and `description` holds the creator's notes.
 fn description(fields: &Object) -> Result<String, String> {
     let persona = fields.object(&["persona"])?;
-    let Some(traits) = persona.get(&["attributes"]) else { return fields.text(DESCRIPTION) };
-    let line = |value: &Value| match value.name() {
-        "text" => value.text(),
-        name => Ok(format!("{name}: {}", value.texts()?.join(", "))),
-    };
-    Ok(traits.within_limit()?.items()?.iter().map(line).collect::<Result<Vec<_>, _>>()?.join("\n"))
+    persona.get(&["attributes"]).map_or_else(|| fields.text(DESCRIPTION), |traits| traits.text())
 }

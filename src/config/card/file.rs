@@ -7,21 +7,22 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+use tracing::warn;
 use zip::ZipArchive;
+
+use super::json::Object;
 
 pub const MOST_MEBIBYTES: usize = 32;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
 /// Most of an archive is pictures and sound, which are not read.
 const MOST_ARCHIVE_MEBIBYTES: u64 = 256;
-/// The better first.
-const KEYWORDS: [&str; 2] = ["ccv3", "chara"];
 
 pub fn read(path: &Path) -> Result<String, String> {
     let file = File::open(path).map_err(|error| error.to_string())?;
     let mut head = Vec::new();
     (&file).take(16).read_to_end(&mut head).map_err(|error| error.to_string())?;
     let json = if infer::image::is_png(&head) {
-        from_picture(&limited(head.chain(file))?)?
+        return from_picture(&limited(head.chain(file))?);
     } else if head.starts_with(b"PK") {
         from_archive(file)?
     } else if infer::is_image(&head) {
@@ -30,7 +31,13 @@ pub fn read(path: &Path) -> Result<String, String> {
     } else {
         limited(head.chain(file))?
     };
-    String::from_utf8(json).map_err(|_| "this is no PNG, no CHARX, and no JSON in UTF-8".into())
+    as_text(&json).ok_or("this is no PNG, no CHARX, and no JSON in UTF-8".into())
+}
+
+/// A byte order mark may say that it is UTF-16.
+fn as_text(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then(|| text.into_owned())
 }
 
 fn limited(source: impl Read) -> Result<Vec<u8>, String> {
@@ -56,15 +63,27 @@ fn from_archive(file: File) -> Result<Vec<u8>, String> {
     limited(archive.by_name(&name).map_err(unreadable)?)
 }
 
-fn from_picture(picture: &[u8]) -> Result<Vec<u8>, String> {
+fn from_picture(picture: &[u8]) -> Result<String, String> {
     let damaged = |error| format!("the picture is damaged: {error}");
     let mut reader = png::Decoder::new(Cursor::new(picture)).read_info().map_err(damaged)?;
     // The card often comes after the image data.
     reader.finish().map_err(damaged)?;
-    match KEYWORDS.into_iter().find_map(|keyword| text_chunk(reader.info(), keyword)) {
-        Some(text) => decoded(text.map_err(|error| {
-            format!("the picture's card cannot be unpacked within {MOST_MEBIBYTES} MiB: {error}")
-        })?),
+    let card = |keyword| text_chunk(reader.info(), keyword).map(decoded);
+    let is_usable = |card: &Result<String, String>| {
+        card.as_ref().is_ok_and(|json| Object::parse(json).is_ok_and(|it| !it.values().is_empty()))
+    };
+    let best = match card("ccv3") {
+        Some(newer)
+            if !is_usable(&newer)
+                && let Some(older) = card("chara") =>
+        {
+            warn!("the picture's `ccv3` holds no card that can be read, so its `chara` is used");
+            Some(older)
+        }
+        newer => newer.or_else(|| card("chara")),
+    };
+    match best {
+        Some(card) => card,
         // The decoder passes over a chunk whose checksum is wrong.
         None if picture.windows(7).any(|it| it == b"Xtchara" || it.starts_with(b"Xtccv3")) => {
             Err("the picture is damaged: its card's checksum is wrong".into())
@@ -91,11 +110,20 @@ fn text_chunk(info: &png::Info, keyword: &str) -> Option<Result<String, png::Dec
     Some(chunk.decompress_text_with_limit(MOST_BYTES).and_then(|()| chunk.get_text()))
 }
 
-fn decoded(mut text: String) -> Result<Vec<u8>, String> {
+fn decoded(chunk: Result<String, png::DecodingError>) -> Result<String, String> {
+    let mut text = chunk.map_err(|error| {
+        format!("the picture's card cannot be unpacked within {MOST_MEBIBYTES} MiB: {error}")
+    })?;
     if text.starts_with("rcc||") {
         return Err("the picture's card is encrypted for RisuAI; export it again without".into());
     }
+    // Bare JSON. Tools write UTF-8 even into a chunk that is read as Latin-1.
+    if text.contains('{') {
+        let bytes: Option<Vec<u8>> = text.chars().map(|c| u8::try_from(c).ok()).collect();
+        return Ok(bytes.and_then(|bytes| as_text(&bytes)).unwrap_or(text));
+    }
     text.retain(|c| !c.is_whitespace() && c != '=');
-    let decoded = BASE64_STANDARD_NO_PAD.decode(text);
-    decoded.map_err(|error| format!("the picture's card is not base64: {error}"))
+    let bytes = BASE64_STANDARD_NO_PAD.decode(text.replace('-', "+").replace('_', "/"));
+    let bytes = bytes.map_err(|error| format!("the picture's card is not base64: {error}"))?;
+    as_text(&bytes).ok_or("the picture's card is not in UTF-8".into())
 }

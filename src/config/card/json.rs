@@ -1,4 +1,4 @@
-//! Reads JSON as card editors write it: under several names, and in whichever type a form left it.
+//! Reads JSON as card editors write it: under several names, and within limits.
 //!
 //! A value is parsed only when it is asked for, so what a card holds besides costs no memory.
 
@@ -13,6 +13,8 @@ use serde_json::value::RawValue;
 /// In one list or object.
 const MOST_ITEMS: usize = 20_000;
 const MOST_TEXT_BYTES: usize = 1 << 20;
+/// In characters. A path is repeated for all that lies below it.
+const NAME_IN_PATH: usize = 40;
 
 /// Of several names, the first that has a value counts. Letter case and underscores do not.
 #[derive(Clone, Default)]
@@ -50,7 +52,12 @@ impl<'a> Object<'a> {
     }
 
     pub fn get(&self, names: &[&str]) -> Option<&Value<'a>> {
-        names.iter().find_map(|name| {
+        self.each(names).next()
+    }
+
+    /// The value of each name that has one.
+    pub fn each(&self, names: &[&str]) -> impl Iterator<Item = &Value<'a>> {
+        names.iter().filter_map(|name| {
             let (name, mut all) = (plain(name), self.names.iter().zip(&self.values));
             all.find(|(other, value)| **other == name && !value.is_empty()).map(|(_, value)| value)
         })
@@ -66,29 +73,6 @@ impl<'a> Object<'a> {
     /// Empty if there is none, or it is something else.
     pub fn object(&self, names: &[&str]) -> Result<Self, String> {
         self.get(names).filter(|it| it.is_object()).map_or(Ok(Self::default()), Value::object)
-    }
-
-    pub fn text(&self, names: &[&str]) -> Result<String, String> {
-        self.get(names).map_or(Ok(String::new()), Value::text)
-    }
-
-    pub fn texts(&self, names: &[&str]) -> Result<Vec<String>, String> {
-        self.get(names).map_or(Ok(Vec::new()), Value::texts)
-    }
-
-    pub fn flag(&self, names: &[&str]) -> Result<Option<bool>, String> {
-        let read =
-            |value: &Value| value.number().ok_or_else(|| value.fault("must be true or false"));
-        Ok(self.get(names).map(read).transpose()?.map(|number| number != 0.0))
-    }
-
-    pub fn number(&self, names: &[&str]) -> Result<Option<f64>, String> {
-        let read = |value: &Value| value.number().ok_or_else(|| value.fault("must be a number"));
-        self.get(names).map(read).transpose()
-    }
-
-    pub fn count(&self, names: &[&str]) -> Result<Option<usize>, String> {
-        Ok(self.number(names)?.map(|number| number as usize))
     }
 }
 
@@ -129,35 +113,16 @@ impl<'a> Value<'a> {
         Ok(self)
     }
 
-    /// A list is read as its lines.
-    pub fn text(&self) -> Result<String, String> {
-        Ok(self.texts()?.join("\n"))
-    }
-
-    /// One text is a list of one.
-    pub fn texts(&self) -> Result<Vec<String>, String> {
-        match self.within_limit()?.is_list() {
-            true => self.items()?.iter().map(Self::word).collect(),
-            false => Ok(vec![self.string()?]),
+    /// A string's content. A name or a keyword may also be a number, as in `1984`.
+    pub fn word(&self) -> Option<String> {
+        if self.json.parse::<f64>().is_ok() {
+            return Some(self.json.to_owned());
         }
+        serde_json::Deserializer::from_str(self.json).deserialize_bytes(Text).ok()
     }
 
-    /// A name or a keyword may be a number, as in `1984`.
-    pub fn word(&self) -> Result<String, String> {
-        if self.json.parse::<f64>().is_ok() { Ok(self.json.to_owned()) } else { self.string() }
-    }
-
-    fn string(&self) -> Result<String, String> {
-        let mut json = serde_json::Deserializer::from_str(self.json);
-        json.deserialize_bytes(Text).map_err(|_| self.fault("must be text"))
-    }
-
-    fn number(&self) -> Option<f64> {
-        match self.json.trim_matches(['"', ' ']) {
-            word if word.eq_ignore_ascii_case("true") => Some(1.0),
-            word if word.eq_ignore_ascii_case("false") => Some(0.0),
-            digits => digits.parse().ok().filter(|number: &f64| number.is_finite()),
-        }
+    pub fn boolean(&self) -> Option<bool> {
+        self.json.parse().ok()
     }
 
     fn is_empty(&self) -> bool {
@@ -167,7 +132,7 @@ impl<'a> Value<'a> {
     }
 
     fn path(&self) -> Option<String> {
-        Some(format!("{}{}", self.within, self.name)).filter(|path| !path.is_empty())
+        Some(format!("{}{:.NAME_IN_PATH$}", self.within, self.name)).filter(|path| !path.is_empty())
     }
 
     fn children(&self) -> Result<Vec<Self>, String> {

@@ -9,9 +9,11 @@ use std::{
 use chrono::NaiveDateTime;
 use regex::Regex;
 
+use super::conditions;
+
 /// Noncharacters hold the names' places to the end, so that a name is never read as markup.
-const CHAR: &str = "\u{FDD0}";
-const USER: &str = "\u{FDD1}";
+pub const CHAR: &str = "\u{FDD0}";
+pub const USER: &str = "\u{FDD1}";
 const DEEPEST: usize = 16;
 const MOST_DICE: u64 = 100;
 
@@ -72,7 +74,8 @@ pub fn expanded(text: &str, occasion: &Occasion, purpose: Purpose) -> String {
             _trim => {}
         }
     }
-    filled + &text[end..]
+    filled.push_str(&text[end..]);
+    if purpose == Purpose::Greeting { conditions::settled(&filled) } else { filled }
 }
 
 pub fn named(text: &str, character: &str, user: &str) -> String {
@@ -93,7 +96,8 @@ fn value(call: &str, place: usize, occasion: &Occasion, purpose: Purpose) -> Str
     };
     let luck = |seed| (purpose != Purpose::Measure).then(|| draw(seed, (call, place)));
     let clock = |format| occasion.local_time.format(format).to_string();
-    match name.to_lowercase().as_str() {
+    let name = name.to_lowercase();
+    match name.as_str() {
         "char" | "bot" | "charifnotgroup" if argument.is_empty() => CHAR.into(),
         "user" if argument.is_empty() => USER.into(),
         "random" => chosen(argument, luck(occasion.turn_seed)),
@@ -109,6 +113,7 @@ fn value(call: &str, place: usize, occasion: &Occasion, purpose: Purpose) -> Str
         "hidden_key" if purpose == Purpose::Scan => format!(" {argument} "),
         "//" | "comment" | "hidden_key" | "original" | "noop" | "banned" => String::new(),
         _ if purpose != Purpose::Greeting => format!("{{{{{call}}}}}"),
+        _ if let Some(mark) = conditions::mark(&name, argument) => mark.into(),
         // Authors put a name between braces, thinking that it must be.
         _ if !call.contains(':')
             && call.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii_lowercase()) =>

@@ -1,9 +1,13 @@
 //! A character card, V1, V2 or V3, and what it gives a prompt.
 
+mod conditions;
 mod fields;
 mod file;
 mod greeting;
+mod html;
 mod json;
+mod kind;
+mod loose;
 mod lore;
 mod macros;
 mod size;

@@ -90,6 +90,15 @@ fn a_card_loads_as_other_tools_write_it() {
 }
 
 #[test]
+fn an_odd_option_is_named_in_the_log_and_its_entry_is_used() {
+    let scene = scene_with(json!({ "name": "Mira", "character_book": { "entries": [
+        { "keys": ["lamp"], "content": "It burns oil.", "probability": "often" },
+    ]}}));
+    assert!(scene.prompt_for(ANA, "and the lamp?").contains("It burns oil."));
+    scene.bot.wait_for_log("character_book.entries.0.probability: it is not a number");
+}
+
+#[test]
 fn a_lorebook_is_no_card() {
     let book = json!({ "name": "Isles", "entries": [{ "keys": ["lamp"], "content": "Oil." }] });
     bot_with(book.to_string()).refuses(CHECK, &["this is a lorebook"]);

@@ -6,7 +6,7 @@ use super::{
     DEEPEST,
     keys::{Collector, KeyId, Matching},
 };
-use crate::config::card::json::Object;
+use crate::config::card::json::{Object, Value};
 
 pub struct Entry {
     pub content: String,
@@ -57,6 +57,19 @@ pub struct Defaults {
     pub greeting: usize,
 }
 
+impl Logic {
+    /// By SillyTavern's number or its name.
+    fn read(value: &Value) -> Option<Self> {
+        match value.word()?.to_lowercase().replace(['_', ' ', '-'], "").trim_end_matches(".0") {
+            "0" | "andany" | "any" => Some(Self::Any),
+            "1" | "notall" => Some(Self::NotAll),
+            "2" | "notany" | "not" => Some(Self::None),
+            "3" | "andall" | "all" => Some(Self::All),
+            _ => None,
+        }
+    }
+}
+
 impl Entry {
     /// `None` if it can never be used.
     pub fn read(
@@ -65,55 +78,50 @@ impl Entry {
         keys: &mut Collector,
     ) -> Result<Option<Self>, String> {
         let is_on = |names: &[&str]| fields.flag(names);
-        if is_on(&["enabled"])? == Some(false) || is_on(&["disable", "disabled"])? == Some(true) {
+        if is_on(&["enabled"]) == Some(false) || is_on(&["disable", "disabled"]) == Some(true) {
             return Ok(None);
         }
         // SillyTavern keeps what the specification lacks there, and its lorebook files do not.
         let extensions = fields.object(&["extensions"])?;
         // It sets `use_regex` on every entry, and means only the keys between slashes.
-        let bare_patterns = is_on(&["use_regex"])? == Some(true) && !extensions.has("position");
+        let bare_patterns = is_on(&["use_regex"]) == Some(true) && !extensions.has("position");
         let options = extensions.or(fields);
-        let option = |name| options.flag(&[name]).map(|it| it == Some(true));
+        let option = |name| options.flag(&[name]) == Some(true);
         let matching = Matching {
-            case_sensitive: option("case_sensitive")?,
-            whole_words: options.flag(&["match_whole_words"])? != Some(false),
+            case_sensitive: option("case_sensitive"),
+            whole_words: options.flag(&["match_whole_words"]) != Some(false),
             bare_patterns,
         };
         let primary = keys.add(&key_list(fields, &["keys", "key", "keywords"])?, matching)?;
         let secondary = key_list(fields, &["secondary_keys", "keysecondary", "secondkey"])?;
-        let logic = match options.count(&["selective_logic"])? {
-            Some(1) => Logic::NotAll,
-            Some(2) => Logic::None,
-            Some(3) => Logic::All,
-            _ => Logic::Any,
-        };
-        let is_constant = is_on(&["constant", "always_active"])? == Some(true);
-        let is_selective = is_on(&["selective"])? == Some(true) && !is_constant;
-        let order = fields.number(&["insertion_order", "order", "insertorder", "weight"])?;
-        let percent = options.number(&["probability", "risu_activation_percent"])?;
-        let uses_percent = options.flag(&["use_probability"])? != Some(false);
-        let depth = options.count(&["scan_depth"])?.unwrap_or(defaults.depth);
+        let logic = options.read(&["selective_logic"], "a known logic", Logic::read);
+        let is_constant = is_on(&["constant", "always_active"]) == Some(true);
+        let is_selective = is_on(&["selective"]) == Some(true) && !is_constant;
+        let order = fields.number(&["insertion_order", "order", "insertorder", "weight"]);
+        let percent = options.number(&["probability", "risu_activation_percent"]);
+        let uses_percent = options.flag(&["use_probability"]) != Some(false);
+        let depth = options.count(&["scan_depth"]).unwrap_or(defaults.depth);
         let mut entry = Self {
             content: String::new(),
             order: order.unwrap_or_default(),
-            priority: fields.number(&["priority"])?.or(order).unwrap_or_default(),
+            priority: fields.number(&["priority"]).or(order).unwrap_or_default(),
             keys: (!is_constant).then_some(primary),
             filters: Vec::new(),
-            depth: depth.saturating_add(options.count(&["sticky"])?.unwrap_or(0)),
+            depth: depth.saturating_add(options.count(&["sticky"]).unwrap_or(0)),
             timing: Timing {
-                after: options.count(&["delay"])?.unwrap_or(0) / 2,
+                after: options.count(&["delay"]).unwrap_or(0) / 2,
                 ..Timing::default()
             },
             percent: percent.filter(|_| uses_percent).unwrap_or(100.0),
-            group: options.get(&["group"]).map(|it| it.word()).transpose()?.unwrap_or_default(),
+            group: options.text(&["group"])?,
             recursion: Recursion {
-                by_messages: !option("delay_until_recursion")?,
-                by_entries: !option("exclude_recursion")?,
-                calls_others: !option("prevent_recursion")?,
+                by_messages: !option("delay_until_recursion"),
+                by_entries: !option("exclude_recursion"),
+                calls_others: !option("prevent_recursion"),
             },
         };
         if is_selective {
-            entry.filters.push((logic, keys.add(&secondary, matching)?));
+            entry.filters.push((logic.unwrap_or(Logic::Any), keys.add(&secondary, matching)?));
         }
         let content = fields.text(&["content", "entry"])?;
         let is_wanted =

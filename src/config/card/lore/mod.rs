@@ -51,20 +51,31 @@ struct Sightings {
 impl Lorebook {
     /// `greeting` is the index of the one in use.
     pub fn read(book: &Value, character: &str, greeting: usize) -> Result<Self, String> {
-        let fields = if book.is_list() { Object::default() } else { book.object()? };
-        let listed = if book.is_list() { Some(book) } else { fields.get(&["entries"]) };
-        let depth = fields.count(&["scan_depth"])?.unwrap_or(USUAL_DEPTH);
+        let fields = if book.is_object() { book.object()? } else { Object::default() };
+        let listed = if book.is_object() { fields.get(&["entries"]) } else { Some(book) };
+        let listed = match listed {
+            Some(listed) if listed.is_list() || listed.is_object() => listed.items()?,
+            Some(other) => {
+                other.pass_over("a list of entries");
+                Vec::new()
+            }
+            None => Vec::new(),
+        };
+        let depth = fields.count(&["scan_depth"]).unwrap_or(USUAL_DEPTH);
         let (defaults, mut keys) = (Defaults { depth, greeting }, Collector::new(character));
         let mut entries = Vec::new();
-        for entry in listed.map(Value::items).transpose()?.unwrap_or_default() {
-            entries.extend(Entry::read(&entry.object()?, &defaults, &mut keys)?);
+        for entry in listed {
+            match entry.is_object() {
+                true => entries.extend(Entry::read(&entry.object()?, &defaults, &mut keys)?),
+                false => entry.pass_over("an entry"),
+            }
         }
         entries.sort_by(|a, b| a.order.total_cmp(&b.order));
         Ok(Self {
             entries,
             keys: keys.finish()?,
-            token_budget: fields.count(&["token_budget"])?.filter(|&tokens| tokens > 0),
-            is_recursive: fields.flag(&["recursive_scanning"])? == Some(true),
+            token_budget: fields.count(&["token_budget"]).filter(|&tokens| tokens > 0),
+            is_recursive: fields.flag(&["recursive_scanning"]) == Some(true),
         })
     }
 

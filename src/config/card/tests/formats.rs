@@ -18,7 +18,8 @@ fn archive(name: &str, content: &[u8]) -> Vec<u8> {
 
 #[test]
 fn every_version_loads_from_every_container() {
-    let fields = json!({ "name": "小林", "description": "{{char}} likes {{user}}." });
+    let fields =
+        json!({ "name": "小林", "description": "{{char}} likes {{user}}.", "tags": "???>>>" });
     let v3 = json!({ "spec": "chara_card_v3", "data": fields }).to_string();
     for json in [fields.to_string(), v2(fields.clone()), format!("\u{feff}{v3}"), v3] {
         let encoded = BASE64_STANDARD.encode(&json);
@@ -26,7 +27,16 @@ fn every_version_loads_from_every_container() {
         let old = BASE64_STANDARD.encode(r#"{"name": "Old"}"#);
         let mut compressed = ITXtChunk::new("ccv3", &encoded);
         compressed.compressed = true;
+        let as_latin1: String = json.bytes().map(char::from).collect();
+        let utf16 = "\u{feff}".encode_utf16().chain(json.encode_utf16());
         for bytes in [
+            picture(&[("chara", &encoded), ("ccv3", "")]),
+            picture(&[("ccv3", "e30="), ("chara", &encoded)]),
+            picture(&[("chara", &encoded.replace('+', "-").replace('/', "_"))]),
+            picture(&[("chara", &as_latin1)]),
+            picture_with([ITXtChunk::new("chara", &json)]),
+            utf16.clone().flat_map(u16::to_le_bytes).collect(),
+            utf16.flat_map(u16::to_be_bytes).collect(),
             picture(&[("Chara", &encoded)]),
             picture(&[("chara", &old), ("CCV3", unpadded)]),
             picture_with([ZTXtChunk::new("chara", &encoded)]),
@@ -58,6 +68,12 @@ fn each_editors_dialect_gives_the_same_card() {
         json!({ "name": "Mira", "description": "likes: tea, rain", "scenario": "A café.",
             "first_mes": "<img src='a.png'>", "alternate_greetings": [null, "", "Hi."],
             "mes_example": "Mira: Tea?", "character_book": { "entries": [null, { "keys": [null] }] } }),
+        json!({ "nickname": false, "name": "Mira", "description": { "likes": ["tea", "rain"] },
+            "scenario": "A café.", "first_mes": true, "alternate_greetings": [{ "id": 1, "text": "Hi." }],
+            "mes_example": "Mira: Tea?", "character_book": "none", "temperature": 1 }),
+        json!({ "name": "Mira", "description": "likes: tea, rain", "scenario": "A café.",
+            "first_mes": "Hi.", "alternate_greetings": false, "system_prompt": false,
+            "mes_example": "Mira: Tea?", "character_book": false, "lorebook": { "entries": [] } }),
         agnai(json!({ "text": ["likes: tea, rain"] })),
         agnai(json!({ "likes": ["tea", "rain"] })),
     ] {
@@ -94,7 +110,7 @@ fn what_is_no_card_is_refused_with_the_cause() {
         (altered, "the picture is damaged"),
         (empty, "this is no character card"),
         (b"\xff\xd8\xff\xe0".to_vec(), "this picture is no PNG"),
-        (b"\xff\xfe{\0}\0".to_vec(), "this is no PNG, no CHARX, and no JSON in UTF-8"),
+        (b"{\xe9}".to_vec(), "this is no PNG, no CHARX, and no JSON in UTF-8"),
         (archive("notes.txt", b""), "the archive has no card.json"),
         (archive("card.json", b"{}")[..60].to_vec(), "the archive cannot be read"),
         (archive("card.json", &huge), "a card may take 32 MiB"),
@@ -105,11 +121,22 @@ fn what_is_no_card_is_refused_with_the_cause() {
         (bytes(json!({ "type": "risu", "data": [{ "key": "a" }] })), "this is a lorebook"),
         (bytes(json!({ "name": "A preset", "temperature": 1 })), "this is no character card"),
         (bytes(json!([{ "name": "a" }])), "this is no character card"),
-        (bytes(json!({ "data": { "scenario": 7 } })), "data.scenario: it must be text"),
+        (
+            bytes(json!({ "name": "a", "system_prompt": "b", "input_sequence": "c" })),
+            "this is no character card",
+        ),
+        (
+            bytes(json!({ "name": "a", "description": "b", "top_p": 1 })),
+            "this is no character card",
+        ),
+        (
+            bytes(json!({ "name": "a", "description": "b", "lorebook": { "entries": [] } })),
+            "this is a lorebook",
+        ),
+        (bytes(json!({ "data": { "scenario": true } })), "this is no character card"),
         (bytes(json!({ "name": "a".repeat(201) })), "a name may have 200"),
         (bytes(json!({ "name": "a", "first_mes": "a".repeat(40_001) })), "a greeting may have"),
         (bytes(json!({ "scenario": "a".repeat(1 << 20) })), "scenario: it is longer than 1 MiB"),
-        (bytes(with_entries(json!([{ "order": "x" }]))), "character_book.entries.0.order: it must"),
         (bytes(with_entries(json!(vec![0; 20_001]))), "character_book.entries: it cannot be read"),
     ] {
         let error = load(bytes).err().unwrap();

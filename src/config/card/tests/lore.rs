@@ -69,6 +69,24 @@ fn entries_load_as_each_editor_writes_them() {
 }
 
 #[test]
+fn an_odd_option_is_read_if_it_is_plain_and_otherwise_ignored() {
+    for odd in [
+        json!({ "extensions": { "group": ["a"] } }),
+        json!({ "extensions": { "group": false, "probability": false } }),
+        json!({ "probability": "100%", "selectiveLogic": "AND_ANY" }),
+        json!({ "probability": "often", "order": [1], "enabled": {"a": 1}, "secondary_keys": true }),
+    ] {
+        check(odd, &["cat"], &["dog"]);
+    }
+    check(json!({ "probability": "0 %" }), &[], &["cat"]);
+    check(json!({ "enabled": "no" }), &[], &["cat"]);
+    let by_name =
+        json!({ "selective": true, "secondary_keys": ["vet"], "selectiveLogic": "NOT_ANY" });
+    check(by_name, &["cat"], &["cat vet"]);
+    assert_eq!(lore(&book(json!(["stray", { "keys": ["cat"], "content": "it" }])), "cat"), "it");
+}
+
+#[test]
 fn secondary_keys_follow_their_logic() {
     let (none, one, both) = ("cat", "cat vet", "cat vet ill");
     let with = |logic| json!({ "selective": true, "secondary_keys": ["vet", "ill"], "extensions": { "selectiveLogic": logic } });

@@ -57,11 +57,24 @@ fn a_greeting_is_clean_text() {
         ("```html\n<!DOCTYPE html><html><body>Hi</body></html>\n```", "Hi"),
         ("Tea&nbsp;&amp; cake &#x2764; &lt;b&gt; R&D;", "Tea & cake ❤ <b> R&D;"),
         ("{{reverse:iH}}{{newline}}{{Ana}}{{setvar::a::1}}{{comment: b}}\n{{trim}}\n!", "Hi\nAna!"),
+        ("<details open><audio controls><p style='a>b' title=it's>Hi", "Hi"),
+        ("[](#'a :) b')Hi[](#it (is) so)\n\n[//]: # (note)\n[comment]: <> \"note\"", "Hi"),
+        (
+            "<div style=\"color: red; DISPLAY: none\">a<div>b</div>c</div>H<span hidden>d</span>i",
+            "Hi",
+        ),
+        ("<img hidden><video src=a>No video</video><p hidden>a<p>Hi", "Hi"),
+        (
+            "<p title='a hidden door' style='backface-visibility:hidden' aria-hidden=true>Hi</p>",
+            "Hi",
+        ),
+        ("{{#if x}}A{{else}}B{{/if}}{{#if user}}C{{else}}D{{/if}}{{#unless x}}E{{/unless}}", "BCE"),
+        ("{{#if {{getvar::a}}}}A{{#if 0}}B{{:else}}C{{/}}{{else}}{{char}}{{/if}}!", "Mira!"),
         ("It is {{weekday}}, {{time}}.", "It is Thursday, 00:00."),
     ] {
         assert_eq!(greeting(written, &sam()), shown);
     }
-    let plain = "*waves* <3 <sighs> >_< a<b and c>d `<div>` {{ }\n\n```\n  <p>\n```";
+    let plain = "*waves* <3 <sighs> <head tilts> <stays hidden> <body trembles> >_< a<b and c>d `<div>` {{ }\n\n```\n  <p>\n```";
     assert_eq!(greeting(plain, &sam()), plain);
     let odd_name = Occasion { user: "<b>*a_b*</b>", ..sam() };
     assert_eq!(greeting("Hi {{user}}", &odd_name), r"Hi <b>\*a_b\*</b>");
