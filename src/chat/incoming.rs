@@ -21,6 +21,8 @@ pub enum Incoming {
         chat: ChatId,
         id: MessageId,
         text: String,
+        /// What it now quotes.
+        forward: Option<Forward>,
     },
     Deleted {
         chat: ChatId,

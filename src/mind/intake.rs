@@ -6,12 +6,15 @@ use super::{
     Step, TieId, admission, bookmarks,
     commands::{self, erasure},
     contact::{Contact, Person, Tie},
-    conversation::{self, edits},
+    conversation::{
+        self,
+        edits::{self, Wording},
+    },
     groups, moves, outreach, reminders, safety,
     voice::excerpt,
 };
 use crate::{
-    chat::{ChatId, Command, Incoming, Message, Origin},
+    chat::{ChatId, Command, Forward, Incoming, Message, Origin},
     store::Result,
 };
 
@@ -36,8 +39,14 @@ pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
             contact.tie.unreachable = true;
             outreach::break_off(step, contact)
         }),
-        Incoming::Edited { chat, id, text } => {
-            edits::change(step, moves::inward(step.store, chat)?, id, Some(within_limit(&text)))
+        Incoming::Edited { chat, id, mut text, mut forward } => {
+            cut_to_limit(&mut text, &mut forward);
+            edits::change(
+                step,
+                moves::inward(step.store, chat)?,
+                id,
+                Some(Wording { text, forward }),
+            )
         }
         Incoming::Deleted { chat, id } => {
             edits::change(step, moves::inward(step.store, chat)?, id, None)
@@ -55,9 +64,7 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
         message.within.push(new_id);
     }
     message.place.chat = chat;
-    for text in message.forward.iter_mut().map(|it| &mut it.text).chain([&mut message.text]) {
-        text.truncate(within_limit(text).len());
-    }
+    cut_to_limit(&mut message.text, &mut message.forward);
     if !groups::is_for_it(step, &message)? {
         return groups::overhear(step, &message);
     }
@@ -105,6 +112,12 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
         None => conversation::hear(step, &mut contact, &message)?,
     }
     contact.save(step.store)
+}
+
+fn cut_to_limit(text: &mut String, forward: &mut Option<Forward>) {
+    for text in forward.iter_mut().map(|it| &mut it.text).chain([text]) {
+        text.truncate(within_limit(text).len());
+    }
 }
 
 pub fn is_within_limit(text: &str) -> bool {

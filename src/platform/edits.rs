@@ -3,26 +3,36 @@
 use blake3::Hash;
 
 use super::recent::Recent;
-use crate::chat::{ChatId, Incoming, MessageId};
+use crate::chat::{ChatId, Forward, Incoming, MessageId};
 
 /// A fingerprint of what each recent message said.
 #[derive(Default)]
 pub struct Wordings(Recent<(ChatId, MessageId), Hash>);
 
 impl Wordings {
-    pub fn note(&self, chat: ChatId, id: MessageId, text: &str) {
-        self.0.insert((chat, id), blake3::hash(text.as_bytes()));
+    pub fn note(&self, chat: ChatId, id: MessageId, text: &str, forward: Option<&Forward>) {
+        self.0.insert((chat, id), fingerprint(text, forward));
     }
 
     /// A message too old to be known counts as changed if it has any words.
-    pub fn edit(&self, chat: ChatId, id: MessageId, text: String) -> Option<Incoming> {
-        let before = self.0.get(&(chat, id)).unwrap_or_else(|| blake3::hash(b""));
-        if before == blake3::hash(text.as_bytes()) {
+    pub fn edit(
+        &self,
+        chat: ChatId,
+        id: MessageId,
+        text: String,
+        forward: Option<Forward>,
+    ) -> Option<Incoming> {
+        let before = self.0.get(&(chat, id)).unwrap_or_else(|| fingerprint("", None));
+        if before == fingerprint(&text, forward.as_ref()) {
             return None;
         }
-        self.note(chat, id, &text);
-        Some(Incoming::Edited { chat, id, text })
+        self.note(chat, id, &text, forward.as_ref());
+        Some(Incoming::Edited { chat, id, text, forward })
     }
+}
+
+fn fingerprint(text: &str, forward: Option<&Forward>) -> Hash {
+    blake3::hash(format!("{text}\0{}", forward.map_or("", |it| &it.text)).as_bytes())
 }
 
 #[cfg(test)]
@@ -33,8 +43,9 @@ mod tests {
     #[test]
     fn only_new_words_are_an_edit() {
         let (wordings, chat) = (Wordings::default(), ChatId::Dm(PERSON));
-        let is_edit = |id, text: &str| wordings.edit(chat, MessageId(id), text.into()).is_some();
-        wordings.note(chat, MessageId(1), "tea");
+        let is_edit =
+            |id, text: &str| wordings.edit(chat, MessageId(id), text.into(), None).is_some();
+        wordings.note(chat, MessageId(1), "tea", None);
         assert_eq!(
             ["tea", "rum", "rum", ""].map(|text| is_edit(1, text)),
             [false, true, false, true]

@@ -47,7 +47,7 @@ fn a_forwarded_voice_note_is_not_read_as_their_own() {
     let forward = Some(Forward { author: None, text: String::new() });
     let message = story.message(ANA, ChatId::Dm(ANA), "");
     story.receive(Message { forward, media: media(MediaKind::Voice), ..message });
-    assert_has(&story.last_prompt(), "not they: “stop messaging me”");
+    assert_has(&story.last_prompt(), "not said by them: “stop messaging me”");
     assert_has(&story.say(ANA, "/reachout"), "it is on");
 }
 
@@ -101,4 +101,16 @@ fn a_message_of_an_unknown_kind_is_told_so() {
         let said = story.receive(Message { media: media(MediaKind::Unknown), ..message });
         assert_has(&said, "can't read that kind of message");
     }
+}
+
+#[test]
+fn quoted_code_keeps_its_lines_and_an_edit_replaces_it() {
+    let mut story = Story::new(MODEL);
+    forward(&mut story, "if ok:\n    login('sesame')");
+    assert_has(&story.last_prompt(), "if ok:\n    login('sesame')");
+    let forward = Some(Forward { author: None, text: "login(password)".to_owned() });
+    let (chat, id, text) = (ChatId::Dm(ANA), MessageId(1), String::new());
+    story.handle(Event::Incoming(Incoming::Edited { chat, id, text, forward }));
+    assert_has(&story.stored(), "login(password)");
+    assert_lacks(&story.stored(), "sesame");
 }

@@ -63,7 +63,7 @@ fn a_command_or_an_edit_goes_ahead_of_other_people_but_not_of_their_own_words() 
     assert_eq!(story.heard(), ["I keep bees"]);
 
     let (chat, text) = (ChatId::Dm(ANA), "see you there".to_owned());
-    story.handle(Event::InARush(Incoming::Edited { chat, id: MessageId(1), text }));
+    story.handle(Event::InARush(Incoming::Edited { forward: None, chat, id: MessageId(1), text }));
     assert_eq!(story.heard(), ["I keep bees", "see you there"]);
 }
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::reply;
 use crate::{
-    chat::{ChatId, MessageId, PersonId, Time},
-    memory::{Collected, Episode, EpisodeId, Scope},
+    chat::{ChatId, Forward, MessageId, PersonId, Time},
+    memory::{Collected, Enclosure, Episode, EpisodeId, Scope},
     mind::{
         Step, TieId, brief,
         contact::Contact,
@@ -62,25 +62,51 @@ pub fn unindex_before(step: &mut Step, scope: Scope, episode: EpisodeId) -> Resu
     Ok(())
 }
 
+/// What a message says after an edit.
+pub struct Wording {
+    pub text: String,
+    pub forward: Option<Forward>,
+}
+
+impl Wording {
+    /// A file stays with its message.
+    fn applied_to(self, episode: &Episode) -> Episode {
+        let files =
+            episode.enclosures.iter().filter(|it| matches!(it, Enclosure::File(_))).cloned();
+        let enclosures = self.forward.map(Enclosure::Forward).into_iter().chain(files).collect();
+        Episode {
+            text: self.text.trim().to_owned(),
+            enclosures,
+            withheld: false,
+            ..episode.clone()
+        }
+    }
+}
+
 /// `None` for a deletion.
-pub fn change(step: &mut Step, chat: ChatId, message: MessageId, text: Option<&str>) -> Result<()> {
-    step.rooms.change(chat, message, text);
+pub fn change(
+    step: &mut Step,
+    chat: ChatId,
+    message: MessageId,
+    now: Option<Wording>,
+) -> Result<()> {
+    step.rooms.change(chat, message, now.as_ref().map(|it| &*it.text));
     let Some(posted) = step.store.get::<Posted>((chat, message.0.cast_unsigned()))? else {
         return Ok(());
     };
     let Some(episode) = step.store.get::<Episode>((chat.into(), posted.episode))? else {
         return Ok(());
     };
-    if text.is_some_and(|text| text.trim() == episode.text) {
+    let edited = now.map(|wording| wording.applied_to(&episode));
+    if edited.as_ref().is_some_and(|edited| edited.texts().eq(episode.texts())) {
         return Ok(());
     }
     step.with_contact(posted.tie, |step, contact| {
         let mut collected = step.store.all::<Collected>(posted.tie)?;
         collected.retain(|collected| collected.episode == episode.id);
-        match text {
-            Some(text) => {
+        match edited {
+            Some(edited) => {
                 remembering::forget(step, episode.scope, &[episode.id])?;
-                let edited = Episode { text: text.trim().to_owned(), withheld: false, ..episode };
                 read_again(step, contact, &edited, message, collected)?;
             }
             None => {

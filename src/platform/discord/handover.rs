@@ -118,7 +118,8 @@ impl<'a, I: Inbox> Handover<'a, I> {
             bookmark.within.clone_from(&within);
             bookmark.take_in(id);
         }
-        self.wordings.note(chat, id, &message.text);
+        // What a message forwards cannot be edited.
+        self.wordings.note(chat, id, &message.text, None);
         self.inbox.put(Incoming::Message(Message { within, ..message })).await
     }
 
@@ -135,7 +136,7 @@ impl<'a, I: Inbox> Handover<'a, I> {
 
     async fn edit(&mut self, chat: ChatId, posted: &Posted) -> Result<(), Closed> {
         let text = incoming::text(posted, self.me_in(posted).await);
-        match self.wordings.edit(chat, ids::message(posted.id), text) {
+        match self.wordings.edit(chat, ids::message(posted.id), text, None) {
             Some(edit) => self.inbox.put(edit).await,
             None => Ok(()),
         }

@@ -40,7 +40,7 @@ impl Reader<'_> {
         if taken.place.chat.is_dm() {
             self.authors.insert((taken.place.chat, id), Author::Person);
         }
-        self.wordings.note(taken.place.chat, id, &taken.text);
+        self.wordings.note(taken.place.chat, id, &taken.text, taken.forward.as_ref());
         Some(Incoming::Message(taken))
     }
 
@@ -50,7 +50,12 @@ impl Reader<'_> {
         if is_passed_on(&message.body) || edited.media.contains(&media::UNKNOWN) {
             return None;
         }
-        self.wordings.edit(edited.place.chat, MessageId(message.envelope.message_id), edited.text)
+        self.wordings.edit(
+            edited.place.chat,
+            MessageId(message.envelope.message_id),
+            edited.text,
+            edited.forward,
+        )
     }
 
     fn take(&self, message: &wire::Message) -> Option<Message> {

@@ -264,7 +264,7 @@ fn what_is_passed_on_is_no_command_mention_or_edit() {
         assert_eq!((text.as_str(), addressing, forward), ("", Nobody, Some(expected)));
 
         let session = Session::default();
-        session.wordings.note(ChatId::Group(group(-5)), MessageId(3), "before");
+        session.wordings.note(ChatId::Group(group(-5)), MessageId(3), "before", None);
         assert!(
             session.read(json!({"edited_message": update("group", fields)["message"]})).is_none()
         );

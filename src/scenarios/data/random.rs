@@ -163,7 +163,12 @@ impl Play {
             Turn::Edit(number) => {
                 let (Message { place, text, .. }, id) = self.earlier(number);
                 let (chat, text) = (place.chat, format!("{text}, I think"));
-                self.story.handle(Event::Incoming(Incoming::Edited { chat, id, text }));
+                self.story.handle(Event::Incoming(Incoming::Edited {
+                    forward: None,
+                    chat,
+                    id,
+                    text,
+                }));
             }
             Turn::Delete(number) => {
                 let (message, id) = self.earlier(number);
