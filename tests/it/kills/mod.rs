@@ -78,6 +78,11 @@ fn stops_lose_nothing_and_repeat_nothing(stops: usize) {
         ledger.entries().confirms_after = Duration::from_millis(300);
     }
     for life in 0..stops {
+        // An answer shows only the last fifty notes of a burst, so they must not pile up for long.
+        if life % 10 == 0 {
+            discord.wait_for_every_answer();
+            telegram.wait_for_every_answer();
+        }
         if life % 20 == 1 {
             telegram.write_as_a_crowd();
         }
@@ -100,6 +105,7 @@ fn stops_lose_nothing_and_repeat_nothing(stops: usize) {
         assert_eq!(bot.terminate(), Some(0));
         bot.start();
     }
+    telegram.write(&mut random, false);
     discord.wait_for_every_answer();
     telegram.wait_for_every_answer();
     wait_until("the outbox to empty", || has_empty_outbox(&bot));
@@ -187,6 +193,8 @@ fn kills_lose_nothing_and_repeat_only_what_was_on_the_wire(random_kills: usize) 
         kill(&mut bot);
     }
 
+    // Its answer shows that the bot is up, and can be asked for an export.
+    telegram.write(&mut random, false);
     bot.start();
     discord.wait_for_every_answer();
     telegram.wait_for_every_answer();
