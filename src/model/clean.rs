@@ -31,23 +31,24 @@ const TURN_ENDS: [&str; 10] =
 /// As tags these are markers even in mid-sentence.
 const NEVER_TEXT: [&str; 7] = ["think", "thinking", "thought", "reasoning", "eos", "pad", "unk"];
 
+/// Its classes are ASCII, since Unicode's would take megabytes.
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?x)
         # A turn's header, with its role.
         (?: <\|im_start\|> | <\|start\|> | <start_of_turn> | <\|turn> | <\|start_(?:header_id|of_role)\|> )
             (?: assistant | model )? (?: <\|end_(?:header_id|of_role)\|> )?
-        | </? [|｜] /? \w [^<>\n]{0,80} >
-        | <[\w:▁]{1,40} [|｜]>
-        | </? \p{L}[\w:-]{0,40} (?: =[\w.-]+ | (?: \x20\w+="[^"<>]*" )+ )? \x20?/?>
-        | ◁/?\w+▷
-        | \[\|\w+\|\] | \[e~\[
+        | </? [|｜] /? [[:word:]] [^<>\n]* >
+        | <[[:word:]:▁]+ [|｜]>
+        | </? (?: [A-Za-z][[:word:]:-]* | 思考 ) (?: =[[:word:].-]+ | (?: \x20[[:word:]]+="[^"<>]*" )+ )? \x20?/?>
+        | ◁/?[[:word:]]+▷
+        | \[\|[[:word:]]+\|\] | \[e~\[
         | \[/?(?: (?i:think(?:ing)?) | INST | TOOL_[A-Z]+ | END_TOOL_[A-Z]+ | END\x20FINAL\x20RESPONSE )\]"#;
     Regex::new(pattern).expect("the pattern is fixed")
 });
 /// What precedes the last of these is reasoning, whether or not a server has stripped its tokens.
 static FINAL: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?xs)
-        <\|channel\|>final (\s*<\|constrain\|>\w+)? <\|message\|> | assistantfinal
+        <\|channel\|>final (\s*<\|constrain\|>[[:word:]]+)? <\|message\|> | assistantfinal
         | <\|im_start\|>answer | \[BEGIN\x20FINAL\x20RESPONSE\] | <unused95>
         | ^\s*Here\x20is\x20my\x20thought\x20process: .*? Here\x20is\x20my\x20response:
         | ^\s*\#+\x20Thinking .*? \#+\x20Final\x20(Response|Answer)
@@ -58,12 +59,12 @@ static FINAL: LazyLock<Regex> = LazyLock::new(|| {
 /// The starts of those that never got to their end, and tool calls that have no marker.
 static UNSPOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?xs)
-        ^\s*( analysis\p{Lu} | <unused94> | <\|im_start\|>think | <details\x20type="reasoning"
+        ^\s*( analysis[A-Z] | <unused94> | <\|im_start\|>think | <details\x20type="reasoning"
             | Here\x20is\x20my\x20thought\x20process: | Here\x20are\x20my\x20reasoning\x20steps:
             | \#+\x20Thinking\n | Thinking\.\.\.\n
-            | \[?\{\s*"name":\s*"\w+",\s*"(arguments|parameters)": ).*
-        | ( functools\[\{ | (<\|start\|>assistant)?\x20?\bto=functions\. ).*
-        | ```tool_\w+.*?(```|$)"#;
+            | \[?\{\s*"name":\s*"[[:word:]]+",\s*"(arguments|parameters)": ).*
+        | ( functools\[\{ | (<\|start\|>assistant)?\x20?(?-u:\b)to=functions\. ).*
+        | ```tool_[[:word:]]+.*?(```|$)"#;
     Regex::new(pattern).expect("the pattern is fixed")
 });
 

@@ -14,11 +14,12 @@ const THEIR_ROLES: [&str; 7] = ["user", "{{user}}", "human", "you", "instruction
 const OWN_ROLES: [&str; 3] = ["assistant", "{{char}}", "助手"];
 /// A longer line with a colon in it is a sentence.
 const ENTRY_BYTES: usize = 40;
+const LONGEST_NAME: usize = 64;
 const SPEAKERS_FROM_LATEST: usize = 40;
 
 /// `Ana:`, `**Ana:**`, `[Ana]:`, `### Ana:`, and the prompt's own `Ana writes:`.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^[\s#>-]*[*_\[]{0,2}(?<name>[^:：\n]{1,64}?)[*_\]]{0,2}( writes| says|写道|说)? ?[:：](\*\*|__)?[ \t]*";
+    let pattern = r"^[\s#>-]*[*_\[]{0,2}(?<name>[^:：\n]+?)[*_\]]{0,2}( writes| says|写道|说)? ?[:：](\*\*|__)?[ \t]*";
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
@@ -71,7 +72,9 @@ fn own_lines(text: &str, speaker: impl Fn(&str) -> Speaker) -> String {
     let mut in_code = false;
     let labelled = |line| {
         in_code ^= str::trim_start(line).starts_with("```");
-        let label = LABEL.captures(line).filter(|_| !in_code);
+        let label = LABEL
+            .captures(line)
+            .filter(|label| !in_code && label["name"].chars().count() <= LONGEST_NAME);
         match label.map(|label| (speaker(label["name"].trim()), label[0].len())) {
             Some((Speaker::Itself, length)) => (Some(Speaker::Itself), &line[length..]),
             label => (label.map(|(speaker, _)| speaker), line),

@@ -11,17 +11,17 @@ static MARK: LazyLock<Regex> = LazyLock::new(|| {
     let opening = format!(r"^[\x20\#>⚠️🚨]* {emphasis}");
     // How a sentence to the person begins, and no title goes on.
     let to_them =
-        r"(?i:i|you|please|oh|hey|that|this|it|what|are)\b | \p{Lu}\p{Ll}+, | [我你请别先]";
+        r"(?i:i|you|please|oh|hey|that|this|it|what|are)(?-u:\b) | [A-Z][a-z]+, | [我你请别先]";
     let pattern = format!(
         r"(?mx)
           # In square brackets or the like, anywhere. The model may add a word of its own inside them.
           {emphasis} (?: \\?[\[［【〔⟦{{<＜] )+ {inside} (?: [:：_\x20-] [^\]］】\n]{{0,30}} \\?[\]］】] | (?: \\?[\]］】〕⟧}}>＞] )+ ) {emphasis} {after} \x20*
           # Other brackets and the bare letters have other uses, so these count by where they stand.
-        | {opening} (?: [(（] {inside} [)）] | 🆘 | [\[\#]{sos}\b ) {emphasis} {after} \x20*
+        | {opening} (?: [(（] {inside} [)）] | 🆘 | [\[\#]{sos}(?-u:\b) ) {emphasis} {after} \x20*
         | {opening} [「《]? {sos} [」》]? {emphasis} (?: \x20*[:：!！]+ {emphasis} \x20* | [\x20⚠️🚨]*$ )
         | (?: {opening} | (?<pause> [,.!?，。！？]\x20? ) {emphasis} ) [「《]? SOS [」》]? {emphasis} {after} \x20* (?<next> {to_them} )
         | \x20* {emphasis} [(（] {inside} [)）] {emphasis} (?<stop> [.。]? ) $
-        | (?<end> [^\w\s] ) \x20+ {emphasis} \#? (?: SOS | 🆘 ) {emphasis} $"
+        | (?<end> [[:punct:]。！？\u{{2600}}-\u{{27bf}}\u{{fe0f}}\u{{1f300}}-\u{{1faff}}] ) \x20+ {emphasis} \#? (?: SOS | 🆘 ) {emphasis} $"
     );
     Regex::new(&pattern).expect("the pattern is fixed")
 });
