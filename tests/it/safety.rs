@@ -57,6 +57,8 @@ fn a_fresh_start_drops_the_reply_that_the_model_is_still_writing() {
     scene.platform.dm(ANA, "/new");
     scene.ledger().wait_for_text(ANA, "fresh start");
     hold.release();
+    // A message of their own would cut the old reply off, whatever `/new` had done.
+    scene.talk(BO, "meanwhile");
     scene.settle(ANA);
     assert!(!scene.prompt_for(ANA, "well then").contains("old reply"));
     assert_eq!(scene.ledger().times_sent("old reply"), 0);
