@@ -124,3 +124,13 @@ fn the_history_that_a_provider_can_cache_stays_put_past_sixty_messages() {
     let last = &scene.model.requests_about("line 39")[0];
     assert!(count(&last["messages"]) > 78, "{last}");
 }
+
+#[test]
+fn a_model_that_stays_down_ends_in_a_line_that_says_so() {
+    let scene = Scene::<Telegram>::prepare();
+    scene.model.rules(|_| Some(Answer::error(503, "overloaded")));
+    let hello = json!({"at": "2027-03-01T12:00:00Z", "from": "ana", "text": "hello"});
+    scene.bot.write("talk.jsonl", hello.to_string());
+    let hour = scene.bot.output(&["simulate", "talk.jsonl", "--until", "2027-03-01T13:00:00Z"]);
+    assert!(hour.contains("if it comes back") && hour.contains("stopped trying"), "{hour}");
+}
