@@ -159,3 +159,7 @@ impl From<ChatId> for Place {
         Self { chat, thread: None }
     }
 }
+
+/// Of something that a monitor found. A keyed hash, which stays the same when it is found again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct InsightId(pub u64);

@@ -1,15 +1,20 @@
 //! The vocabulary that every other part speaks: ids, messages and commands.
 
 mod command;
+mod excerpt;
 mod ids;
 mod incoming;
 mod language;
 mod outgoing;
 mod prompt;
+mod reminder;
 mod zone;
 
 pub use command::{Command, CommandName};
-pub use ids::{ChatId, DmChannelId, GroupId, MessageId, PersonId, Place, Platform, ThreadId};
+pub use excerpt::excerpt;
+pub use ids::{
+    ChatId, DmChannelId, GroupId, InsightId, MessageId, PersonId, Place, Platform, ThreadId,
+};
 pub use incoming::{
     Addressing, Bookmark, Forward, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote,
     Sender,
@@ -17,6 +22,7 @@ pub use incoming::{
 pub use language::{Language, half_width, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};
 pub use prompt::{BYTES_A_TOKEN, ModelFailure, Prompt, Role, Task, Turn};
+pub use reminder::{Errand, Repeat};
 pub use zone::{Tz, Zone};
 
 /// An instant. Stored times are UTC; a zone is applied only to read or show one.

@@ -158,14 +158,14 @@ impl Outside for Screen {
     fn perform(&mut self, now: Time, action: Action) -> Option<Event> {
         let stamp = timeline::stamp(self.zone, now);
         match action {
-            Action::Send(parcel) => {
+            Action::Send(request) => {
                 let speaker = if self.skipping {
                     format!("{stamp}  {}", self.name)
                 } else {
                     self.name.clone()
                 };
-                self.terminal.show(&speaker, &parcel.message, &self.folder);
-                Some(Event::Delivered { letter: parcel.id, outcome: Delivery::Sent })
+                self.terminal.show(&speaker, &request.message, &self.folder);
+                Some(Event::Delivered { send: request.id, outcome: Delivery::Sent })
             }
             Action::Ask(request) => {
                 let answer = self

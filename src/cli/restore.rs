@@ -12,7 +12,7 @@ use chrono::Utc;
 use super::Whose;
 use crate::{
     config::Source,
-    mind::{Mind, mending::ErasePerson},
+    mind::{Mind, memory_edits::ErasePerson},
     store::{Folder, Restoration, Restored},
 };
 

@@ -21,7 +21,7 @@ use crate::{
     config::{Access, Config, ModelSettings, Secret, Source, WebSettings},
     memory::Embedding,
     mind::{
-        Action, Event, Mind, Request, TieId,
+        Action, Event, MemberId, Mind, Request,
         journal::{Entry, Happening},
     },
     model::{Embedder, Model},
@@ -157,8 +157,8 @@ impl Outside for Stage {
 
     fn perform(&mut self, _: Time, action: Action) -> Option<Event> {
         match action {
-            Action::Send(parcel) => {
-                Some(Event::Delivered { letter: parcel.id, outcome: Delivery::Sent })
+            Action::Send(request) => {
+                Some(Event::Delivered { send: request.id, outcome: Delivery::Sent })
             }
             Action::Ask(request) => {
                 Some(Event::Answered { call: request.id, answer: self.ask(&request) })
@@ -203,7 +203,7 @@ impl Stage {
         }
     }
 
-    fn whom(&self, tie: TieId) -> String {
+    fn whom(&self, tie: MemberId) -> String {
         let name = self.cast.name(tie.person.number);
         self.group(tie.chat).map_or(name.to_owned(), |group| format!("{name} in {group}"))
     }
@@ -213,7 +213,7 @@ impl Stage {
         if self.json {
             return Ok(());
         }
-        let who = self.whom(TieId { person: message.from.id, chat: message.place.chat });
+        let who = self.whom(MemberId { person: message.from.id, chat: message.place.chat });
         self.print(message.sent_at, &format!("{who}: {}", timeline::indented(&message.text)))
     }
 

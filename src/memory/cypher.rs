@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{Entity, Episode, EpisodeId, Fact, Scope, Shelf, Speaker};
+use super::{Entity, Episode, EpisodeId, Fact, Scope, ScopeInfo, Speaker};
 use crate::store::{self, Record};
 
 const ROWS_A_STATEMENT: usize = 200;
@@ -25,7 +25,7 @@ const FACTS: &str = "MATCH (s:Entity {id: row.subject}) MATCH (o:Entity {id: row
 
 /// Returns the number of episodes, entities and facts. `companion` is its name as a speaker.
 pub fn write(backup: &File, companion: &str, out: impl Write) -> io::Result<usize> {
-    let shelves = store::records_in::<Shelf>(backup)?;
+    let shelves = store::records_in::<ScopeInfo>(backup)?;
     let names = shelves.map(|shelf| shelf.map(|it| (it.scope, it.name)));
     let names = names.collect::<io::Result<HashMap<_, _>>>()?;
     let group_id = |scope| names.get(&scope).cloned().unwrap_or_else(|| scope.to_string());

@@ -18,7 +18,7 @@ use crate::{
 #[serde(try_from = "String", into = "String")]
 pub enum Scope {
     Chat(ChatId),
-    /// A keyed hash of the name that an outside agent chose. Its [`Shelf`] has the name.
+    /// A keyed hash of the name that an outside agent chose. Its [`ScopeInfo`] has the name.
     Named(u64),
 }
 
@@ -100,7 +100,7 @@ impl Key for Scope {
 
 /// There is one for each scope that has held an episode.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shelf {
+pub struct ScopeInfo {
     pub scope: Scope,
     /// The `group_id` by which the API knows it.
     pub name: String,
@@ -108,7 +108,7 @@ pub struct Shelf {
     pub unembedded_from: Option<EpisodeId>,
 }
 
-impl Record for Shelf {
+impl Record for ScopeInfo {
     const KIND: &'static str = "shelf";
     type Key = Scope;
 

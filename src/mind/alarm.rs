@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Step, TieId, conversation, day,
+    Ctx, MemberId, conversation, day,
     groups::interjection,
     outreach,
     outreach::Thought,
@@ -21,10 +21,10 @@ use crate::{
 pub enum Alarm {
     /// Something in its own day begins or ends.
     Day,
-    Reply(TieId),
-    Remind(TieId, RecordId),
+    Reply(MemberId),
+    Remind(MemberId, RecordId),
     /// It may think of this person.
-    Muse(TieId),
+    Muse(MemberId),
     /// It looks at a thought: for the first time, or again.
     Look(Thought),
     /// A group has paused, and it may join in.
@@ -43,12 +43,12 @@ impl Alarm {
     pub const WAITS: [&str; 2] = ["reply", "rewrite"];
     pub const REMINDER: &str = "remind";
 
-    fn tie(&self) -> Option<TieId> {
+    fn tie(&self) -> Option<MemberId> {
         match self {
             Self::Day | Self::Lull(_) | Self::Memory(..) | Self::Rewrite => None,
             Self::Reply(tie) | Self::Remind(tie, _) | Self::Muse(tie) => Some(*tie),
             Self::Look(thought) => Some(thought.tie),
-            Self::TurnedAway(person) | Self::Referred(person) => Some(TieId::dm(*person)),
+            Self::TurnedAway(person) | Self::Referred(person) => Some(MemberId::dm(*person)),
         }
     }
 }
@@ -80,32 +80,32 @@ impl store::Alarm for Alarm {
     }
 }
 
-pub fn ring(step: &mut Step) -> Result<()> {
-    let Some((due, alarm)) = step.store.take_due(step.now)? else { return Ok(()) };
+pub fn ring(cx: &mut Ctx) -> Result<()> {
+    let Some((due, alarm)) = cx.store.take_due(cx.now)? else { return Ok(()) };
     match alarm {
         Alarm::Day => {
-            day::rearm(step);
+            day::rearm(cx);
             Ok(())
         }
-        Alarm::Reply(tie) => step.with_contact(tie, conversation::take_turn),
+        Alarm::Reply(tie) => cx.with_contact(tie, conversation::take_turn),
         Alarm::Remind(tie, promise) => {
-            step.with_contact(tie, |step, contact| reminders::deliver(step, contact, promise))
+            cx.with_contact(tie, |cx, contact| reminders::deliver(cx, contact, promise))
         }
-        Alarm::Muse(_) | Alarm::Look(_) if outreach::overslept(step, due) => {
-            outreach::stagger(step, alarm)
+        Alarm::Muse(_) | Alarm::Look(_) if outreach::overslept(cx, due) => {
+            outreach::stagger(cx, alarm)
         }
         Alarm::Muse(tie) | Alarm::Look(Thought { tie, .. })
-            if step.backlogs.may_hold_any_for(tie) =>
+            if cx.backlogs.may_hold_any_for(tie) =>
         {
-            outreach::backlog::wait(step, tie, alarm)
+            outreach::backlog::wait(cx, tie, alarm)
         }
-        Alarm::Muse(tie) => step.with_contact(tie, outreach::muse),
+        Alarm::Muse(tie) => cx.with_contact(tie, outreach::muse),
         Alarm::Look(thought) => {
-            step.with_contact(thought.tie, |step, contact| outreach::look(step, contact, thought))
+            cx.with_contact(thought.tie, |cx, contact| outreach::look(cx, contact, thought))
         }
-        Alarm::Lull(group) => interjection::consider(step, group),
+        Alarm::Lull(group) => interjection::consider(cx, group),
         Alarm::TurnedAway(_) | Alarm::Referred(_) => Ok(()),
-        Alarm::Rewrite => rewrite::begin(step),
-        Alarm::Memory(scope, chore) => chore.run(step, scope, due),
+        Alarm::Rewrite => rewrite::begin(cx),
+        Alarm::Memory(scope, chore) => chore.run(cx, scope, due),
     }
 }

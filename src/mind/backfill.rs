@@ -6,10 +6,10 @@ use chrono::{Duration, NaiveDate, NaiveTime, Timelike};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Step, TieId,
-    contact::{Contact, Person, Tie},
+    Ctx, MemberId,
+    admin_requests::{AdminRequest, Bring, Brought, Outcome, scope_named},
+    contact::{ChatMember, Contact, Person},
     extraction,
-    orders::{Bring, Brought, Order, Outcome, scope_named},
     remembering::Fingerprint,
 };
 use crate::{
@@ -23,20 +23,20 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub struct Backfill(pub Vec<Bring>);
 
-impl Order for Backfill {
+impl AdminRequest for Backfill {
     type Answer = Vec<Outcome>;
 
-    fn carry_out(self, step: &mut Step) -> Result<Vec<Outcome>> {
+    fn carry_out(self, cx: &mut Ctx) -> Result<Vec<Outcome>> {
         let mut all = Vec::new();
         for bring in self.0 {
             let own_time =
                 |new: &NewEpisode| new.at.filter(|_| matches!(new.speaker, Speaker::Person(_)));
             let times: Vec<_> = bring.episodes.iter().map(own_time).collect();
-            let Brought { scope, outcomes } = bring.carry_out(step)?;
+            let Brought { scope, outcomes } = bring.carry_out(cx)?;
             let added = outcomes.iter().zip(times).filter(|it| matches!(it.0, Outcome::Added(_)));
             let added: Vec<_> = added.map(|(_, at)| at).collect();
             if let Some(person) = scope.owner().filter(|_| !added.is_empty()) {
-                teach(step, person, added.into_iter().flatten())?;
+                teach(cx, person, added.into_iter().flatten())?;
             }
             all.extend(outcomes);
         }
@@ -48,18 +48,18 @@ impl Order for Backfill {
 #[derive(Serialize, Deserialize)]
 pub struct CountCalls(pub Vec<Bring>);
 
-impl Order for CountCalls {
+impl AdminRequest for CountCalls {
     type Answer = usize;
 
-    fn carry_out(self, step: &mut Step) -> Result<usize> {
+    fn carry_out(self, cx: &mut Ctx) -> Result<usize> {
         let calls_for = |Bring { group_id, episodes, .. }| {
-            let (scope, mut texts) = (scope_named(step.store, &group_id)?, Vec::new());
+            let (scope, mut texts) = (scope_named(cx.store, &group_id)?, Vec::new());
             for NewEpisode { identity, text, .. } in episodes {
                 let known =
-                    step.store.get::<Fingerprint>((scope, Fingerprint::hash(step, &identity)))?;
+                    cx.store.get::<Fingerprint>((scope, Fingerprint::hash(cx, &identity)))?;
                 texts.extend(known.is_none_or(|it| it.unread).then_some(text));
             }
-            Ok(extraction::calls_for(&step.settings.model, texts))
+            Ok(extraction::calls_for(&cx.settings.model, texts))
         };
         self.0.into_iter().map(calls_for).sum()
     }
@@ -87,43 +87,43 @@ impl Record for Taught {
 }
 
 /// Someone who has never written is saved too, so that `/export` and `/forget` know them.
-fn teach(step: &mut Step, person: PersonId, times: impl Iterator<Item = Time>) -> Result<()> {
-    let id = TieId::dm(person);
+fn teach(cx: &mut Ctx, person: PersonId, times: impl Iterator<Item = Time>) -> Result<()> {
+    let id = MemberId::dm(person);
     let mut contact = Contact {
         id,
-        person: Person::load(step.store, person)?.unwrap_or_default(),
-        tie: Tie::load(step.store, id)?.unwrap_or_default(),
+        person: Person::load(cx.store, person)?.unwrap_or_default(),
+        tie: ChatMember::load(cx.store, id)?.unwrap_or_default(),
     };
     let mut days = BTreeMap::<NaiveDate, BTreeMap<u32, Time>>::new();
-    for at in times.filter(|&at| at <= step.now) {
+    for at in times.filter(|&at| at <= cx.now) {
         days.entry(at.date_naive()).or_default().insert(at.hour(), at);
     }
     for (date, hours) in days {
         let day = date.and_time(NaiveTime::MIN).and_utc();
         let untaught = Taught { person, day, hours: BTreeSet::new() };
-        let mut taught = step.store.get((person, day))?.unwrap_or(untaught);
+        let mut taught = cx.store.get((person, day))?.unwrap_or(untaught);
         if hours.keys().all(|hour| taught.hours.contains(hour)) {
             continue;
         }
-        taught.hours.extend(hours_heard(step, &contact, day)?);
+        taught.hours.extend(hours_heard(cx, &contact, day)?);
         for (hour, at) in hours {
             let is_new_day = taught.hours.is_empty();
             if taught.hours.insert(hour) {
                 contact.tie.approach.habit.mark_past(at, is_new_day);
             }
         }
-        step.store.put(&taught)?;
+        cx.store.put(&taught)?;
     }
-    contact.save(step.store)
+    contact.save(cx.store)
 }
 
 /// The hours of that day in which they wrote to the companion itself.
-fn hours_heard(step: &Step, contact: &Contact, day: Time) -> Result<Vec<u32>> {
+fn hours_heard(cx: &Ctx, contact: &Contact, day: Time) -> Result<Vec<u32>> {
     let (end, mut hours) = (day + Duration::days(1), Vec::new());
     if contact.person.first_heard.is_none_or(|first| first >= end) {
         return Ok(hours);
     }
-    for episode in step.store.scan_from::<Episode>(contact.id.chat, EpisodeId::first_at(day)) {
+    for episode in cx.store.scan_from::<Episode>(contact.id.chat, EpisodeId::first_at(day)) {
         let episode = episode?;
         if episode.id.time() >= end {
             break;

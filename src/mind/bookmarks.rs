@@ -6,10 +6,10 @@ use chrono::{Duration, DurationRound};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Step, TieId, admission,
+    Ctx, MemberId, admission,
     commands::erasure,
     contact::{Contact, Person},
-    rush::Aside,
+    deferred::Deferred,
 };
 use crate::{
     chat::{
@@ -50,7 +50,7 @@ impl Seen {
 #[derive(Clone, Serialize, Deserialize)]
 struct LastRead {
     day: Time,
-    tie: TieId,
+    tie: MemberId,
     within: Vec<GroupId>,
     last: MessageId,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -68,7 +68,7 @@ impl LastRead {
 
 impl Record for LastRead {
     const KIND: &'static str = "last-read";
-    type Key = (Time, TieId);
+    type Key = (Time, MemberId);
 
     fn key(&self) -> Self::Key {
         (self.day, self.tie)
@@ -99,30 +99,30 @@ impl Record for DmChannel {
 }
 
 /// Nothing is kept of a stranger, or of someone who was erased and has not written since.
-pub fn note_dm(step: &mut Step, person: PersonId, channel: DmChannelId) -> Result<()> {
-    let may_be_kept = Person::load(step.store, person)?.is_some()
-        || admission::admits(step, TieId::dm(person), &[])?
-            && erasure::up_to(step, person)?.is_none();
-    if may_be_kept { step.store.put(&DmChannel { person, channel }) } else { Ok(()) }
+pub fn note_dm(cx: &mut Ctx, person: PersonId, channel: DmChannelId) -> Result<()> {
+    let may_be_kept = Person::load(cx.store, person)?.is_some()
+        || admission::admits(cx, MemberId::dm(person), &[])?
+            && erasure::up_to(cx, person)?.is_none();
+    if may_be_kept { cx.store.put(&DmChannel { person, channel }) } else { Ok(()) }
 }
 
 /// One of the two has written. Only Discord needs a bookmark: Telegram keeps what was not fetched.
-pub fn renew(step: &mut Step, contact: &mut Contact) -> Result<()> {
+pub fn renew(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     if contact.id.chat.platform() != Platform::Discord {
         return Ok(());
     }
     if let Some(before) = LastRead::of(contact) {
-        step.store.remove(&before);
+        cx.store.remove(&before);
     }
-    contact.tie.active_on = step.now.duration_trunc(Duration::days(1)).ok();
-    LastRead::of(contact).map_or(Ok(()), |after| step.store.put(&after))
+    contact.tie.active_on = cx.now.duration_trunc(Duration::days(1)).ok();
+    LastRead::of(contact).map_or(Ok(()), |after| cx.store.put(&after))
 }
 
 /// Where to read on in each Discord chat, and the DMs in which a first message may be waiting.
 pub fn bookmarks(store: &Store, access: &Access) -> Result<Vec<Bookmark>> {
     let (mut chats, mut members) = (Chats::default(), Vec::new());
     for read in store.scan_back::<LastRead>(()) {
-        let LastRead { tie: TieId { person, chat }, within, last, recent, .. } = read?;
+        let LastRead { tie: MemberId { person, chat }, within, last, recent, .. } = read?;
         if let ChatId::Group(group) = chat
             && access.member_dms
             && within.iter().chain([&group]).any(|group| access.groups.contains(group))
@@ -133,7 +133,7 @@ pub fn bookmarks(store: &Store, access: &Access) -> Result<Vec<Bookmark>> {
         bookmark.pass(last);
         recent.into_iter().for_each(|id| bookmark.take_in(id));
     }
-    for aside in store.scan::<Aside>(()) {
+    for aside in store.scan::<Deferred>(()) {
         let Message { place, within, origin, .. } = aside?.message;
         if let (Platform::Discord, Origin::Typed(id)) = (place.chat.platform(), origin) {
             chats.of(place.chat, within).last.get_or_insert(id);

@@ -4,7 +4,7 @@ use chrono::{Days, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Priority, Step, TieId,
+    Ctx, MemberId, Priority,
     contact::Person,
     letters::{self, Purpose},
     provider,
@@ -53,18 +53,18 @@ impl Record for Spending {
     }
 }
 
-pub fn spending(step: &Step, spender: Option<ChatId>) -> Result<Spending> {
-    let day = today(step);
-    let stored = step.store.get::<Spending>(spender)?.filter(|spending| spending.day == day);
+pub fn spending(cx: &Ctx, spender: Option<ChatId>) -> Result<Spending> {
+    let day = today(cx);
+    let stored = cx.store.get::<Spending>(spender)?.filter(|spending| spending.day == day);
     Ok(stored.unwrap_or(Spending { spender, day, calls: 0, background: 0, told: false }))
 }
 
-fn today(step: &Step) -> NaiveDate {
-    step.persona_zone().local(step.now).date()
+fn today(cx: &Ctx) -> NaiveDate {
+    cx.persona_zone().local(cx.now).date()
 }
 
-pub fn lifts_at(step: &Step) -> Time {
-    step.persona_zone().instant((today(step) + Days::new(1)).and_time(NaiveTime::MIN))
+pub fn lifts_at(cx: &Ctx) -> Time {
+    cx.persona_zone().instant((today(cx) + Days::new(1)).and_time(NaiveTime::MIN))
 }
 
 /// Whose caps a call counts against, besides the overall one.
@@ -76,7 +76,7 @@ pub struct Payer {
 }
 
 impl Payer {
-    pub fn of(tie: Option<TieId>, priority: Priority) -> Self {
+    pub fn of(tie: Option<MemberId>, priority: Priority) -> Self {
         let group = tie.map(|tie| tie.chat).filter(|chat| !chat.is_dm());
         Self { person: tie.map(|tie| tie.person), group, priority }
     }
@@ -101,43 +101,42 @@ impl Payer {
 }
 
 /// Counts one call against every cap that covers it, unless something forbids the call.
-pub fn spend(step: &mut Step, tie: Option<TieId>, priority: Priority) -> Result<Option<Refusal>> {
-    charge(step, Payer::of(tie, priority))
+pub fn spend(cx: &mut Ctx, tie: Option<MemberId>, priority: Priority) -> Result<Option<Refusal>> {
+    charge(cx, Payer::of(tie, priority))
 }
 
-pub fn spend_on(step: &mut Step, scope: Scope) -> Result<Option<Refusal>> {
-    charge(step, Payer::of_scope(scope))
+pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
+    charge(cx, Payer::of_scope(scope))
 }
 
 /// Embeddings are cheap and many, so they count against no chat's own cap.
-pub fn spend_overall(step: &mut Step, priority: Priority) -> Result<Option<Refusal>> {
-    spend(step, None, priority)
+pub fn spend_overall(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
+    spend(cx, None, priority)
 }
 
 /// For a call that failed before it cost anything.
-pub fn refund(step: &mut Step, payer: Payer) -> Result<()> {
+pub fn refund(cx: &mut Ctx, payer: Payer) -> Result<()> {
     let background = u32::from(payer.priority == Priority::Background);
-    for (spender, ..) in payer.caps(&step.settings.model) {
-        let spent = spending(step, spender)?;
+    for (spender, ..) in payer.caps(&cx.settings.model) {
+        let spent = spending(cx, spender)?;
         if let Some(calls) = spent.calls.checked_sub(1) {
             let background = spent.background.saturating_sub(background);
-            step.store.put(&Spending { calls, background, ..spent })?;
+            cx.store.put(&Spending { calls, background, ..spent })?;
         }
     }
     Ok(())
 }
 
-fn charge(step: &mut Step, payer: Payer) -> Result<Option<Refusal>> {
-    if let Some(refusal) = step.world.paused.then_some(Refusal::Paused).or(provider::resting(step))
-    {
+fn charge(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+    if let Some(refusal) = cx.world.paused.then_some(Refusal::Paused).or(provider::resting(cx)) {
         return Ok(Some(refusal));
     }
     let background = payer.priority == Priority::Background;
     let mut spent = Vec::new();
-    for (spender, cap, name) in payer.caps(&step.settings.model) {
-        let spending = spending(step, spender)?;
+    for (spender, cap, name) in payer.caps(&cx.settings.model) {
+        let spending = spending(cx, spender)?;
         if spending.calls >= cap {
-            tell_owners_of_cap(step, name)?;
+            tell_owners_of_cap(cx, name)?;
             return Ok(Some(Refusal::Cap));
         }
         if background && spending.background >= cap / 2 {
@@ -148,39 +147,37 @@ fn charge(step: &mut Step, payer: Payer) -> Result<Option<Refusal>> {
     for mut spending in spent {
         spending.calls += 1;
         spending.background += u32::from(background);
-        step.store.put(&spending)?;
+        cx.store.put(&spending)?;
     }
     Ok(None)
 }
 
 /// True the first time in a day that it is asked about this chat, or about the owners.
-pub fn first_to_hear(step: &mut Step, chat: Option<ChatId>) -> Result<bool> {
-    let spending = spending(step, chat)?;
+pub fn first_to_hear(cx: &mut Ctx, chat: Option<ChatId>) -> Result<bool> {
+    let spending = spending(cx, chat)?;
     let first = !spending.told;
-    step.store.put(&Spending { told: true, ..spending })?;
+    cx.store.put(&Spending { told: true, ..spending })?;
     Ok(first)
 }
 
-pub fn mark_unheard(step: &mut Step, chat: ChatId) -> Result<()> {
-    step.store.put(&Spending { told: false, ..spending(step, Some(chat))? })
+pub fn mark_unheard(cx: &mut Ctx, chat: ChatId) -> Result<()> {
+    cx.store.put(&Spending { told: false, ..spending(cx, Some(chat))? })
 }
 
-fn tell_owners_of_cap(step: &mut Step, cap: &str) -> Result<()> {
-    if !first_to_hear(step, None)? {
+fn tell_owners_of_cap(cx: &mut Ctx, cap: &str) -> Result<()> {
+    if !first_to_hear(cx, None)? {
         return Ok(());
     }
-    let lifts = lifts_at(step);
-    tell_owners(step, |voice| {
-        voice.say(Phrase::OwnerCapReached { cap, lifts: &voice.moment(lifts) })
-    })
+    let lifts = lifts_at(cx);
+    tell_owners(cx, |voice| voice.say(Phrase::OwnerCapReached { cap, lifts: &voice.moment(lifts) }))
 }
 
-pub fn tell_owners(step: &mut Step, text: impl Fn(Voice) -> String) -> Result<()> {
-    for &owner in &step.settings.access.owners {
-        let person = Person::load(step.store, owner)?.unwrap_or_default();
-        let text = text(step.voice_in(person.language(), person.zone));
-        let tie = TieId::dm(owner);
-        letters::enqueue(step, tie, Outgoing::plain(tie.chat, text), Purpose::Notice)?;
+pub fn tell_owners(cx: &mut Ctx, text: impl Fn(Voice) -> String) -> Result<()> {
+    for &owner in &cx.settings.access.owners {
+        let person = Person::load(cx.store, owner)?.unwrap_or_default();
+        let text = text(cx.voice_in(person.language(), person.zone));
+        let tie = MemberId::dm(owner);
+        letters::enqueue(cx, tie, Outgoing::plain(tie.chat, text), Purpose::Notice)?;
     }
     Ok(())
 }

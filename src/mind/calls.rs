@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, CallId, Priority, Request, Step, TieId,
+    Action, CallId, Ctx, MemberId, Priority, Request,
     budget::{self, Payer},
     contact::Contact,
     conversation::{
@@ -95,7 +95,7 @@ impl Job {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Call {
     id: CallId,
-    tie: Option<TieId>,
+    tie: Option<MemberId>,
     job: Job,
 }
 
@@ -113,67 +113,67 @@ impl Record for Call {
 }
 
 /// The caller has already paid for it, with [`budget::spend`].
-pub fn ask(step: &mut Step, contact: Option<&Contact>, job: Job, prompt: Prompt) -> Result<CallId> {
+pub fn ask(cx: &mut Ctx, contact: Option<&Contact>, job: Job, prompt: Prompt) -> Result<CallId> {
     let priority = job.priority();
-    let id = begin(step, contact.map(|contact| contact.id), job, prompt_tokens(&prompt))?;
-    let place = contact.map(|contact| moves::outward(step.store, contact.place())).transpose()?;
-    step.act(Action::Ask(Request { id, place, priority, prompt }));
+    let id = begin(cx, contact.map(|contact| contact.id), job, prompt_tokens(&prompt))?;
+    let place = contact.map(|contact| moves::outward(cx.store, contact.place())).transpose()?;
+    cx.act(Action::Ask(Request { id, place, priority, prompt }));
     Ok(id)
 }
 
 /// Stores a call. The caller hands over the action that ends it.
-pub fn begin(step: &mut Step, tie: Option<TieId>, job: Job, tokens: usize) -> Result<CallId> {
-    step.world.last_call += 1;
-    let id = CallId(step.world.last_call);
+pub fn begin(cx: &mut Ctx, tie: Option<MemberId>, job: Job, tokens: usize) -> Result<CallId> {
+    cx.world.last_call += 1;
+    let id = CallId(cx.world.last_call);
     if let Some(purpose) = job.purpose() {
-        usage::note_call(step, tie, purpose, tokens)?;
+        usage::note_call(cx, tie, purpose, tokens)?;
     }
-    step.store.put(&Call { id, tie, job }).map(|()| id)
+    cx.store.put(&Call { id, tie, job }).map(|()| id)
 }
 
-pub fn is_under_way(step: &Step, scope: Scope, is_it: impl Fn(&Job) -> bool) -> Result<bool> {
-    Ok(working_on(step, scope)?.iter().any(|call| is_it(&call.job)))
+pub fn is_under_way(cx: &Ctx, scope: Scope, is_it: impl Fn(&Job) -> bool) -> Result<bool> {
+    Ok(working_on(cx, scope)?.iter().any(|call| is_it(&call.job)))
 }
 
 /// Many DMs may reach their lull together, so none reads the calls of the others.
-fn working_on(step: &Step, scope: Scope) -> Result<Vec<Call>> {
+fn working_on(cx: &Ctx, scope: Scope) -> Result<Vec<Call>> {
     let mut calls = match scope.owner() {
-        Some(owner) => step.store.all_about::<Call>(owner)?,
-        None => step.store.all(())?,
+        Some(owner) => cx.store.all_about::<Call>(owner)?,
+        None => cx.store.all(())?,
     };
     calls.retain(|call| call.job.scope() == Some(scope));
     Ok(calls)
 }
 
-pub fn recalled(step: &mut Step, id: CallId, found: &Found) -> Result<()> {
-    let Some(Call { tie: Some(tie), .. }) = take(step, id)? else { return Ok(()) };
-    step.with_contact(tie, |step, contact| conversation::word(step, contact, found))
+pub fn recalled(cx: &mut Ctx, id: CallId, found: &Found) -> Result<()> {
+    let Some(Call { tie: Some(tie), .. }) = take(cx, id)? else { return Ok(()) };
+    cx.with_contact(tie, |cx, contact| conversation::word(cx, contact, found))
 }
 
 pub fn embedded(
-    step: &mut Step,
+    cx: &mut Ctx,
     id: CallId,
     answer: Result<Vec<Embedding>, ModelFailure>,
 ) -> Result<()> {
-    let Some(call) = take(step, id)? else { return Ok(()) };
-    refund_if_free(step, &call, &answer)?;
+    let Some(call) = take(cx, id)? else { return Ok(()) };
+    refund_if_free(cx, &call, &answer)?;
     let Job::Embedding(batch) = call.job else { return Ok(()) };
-    embedding::answered(step, batch, answer)
+    embedding::answered(cx, batch, answer)
 }
 
-pub fn answered(step: &mut Step, id: CallId, answer: Result<String, ModelFailure>) -> Result<()> {
-    let Some(call) = take(step, id)? else { return Ok(()) };
+pub fn answered(cx: &mut Ctx, id: CallId, answer: Result<String, ModelFailure>) -> Result<()> {
+    let Some(call) = take(cx, id)? else { return Ok(()) };
     if call.job.purpose().is_some() {
-        provider::note_answer(step, matches!(call.job, Job::Reply), answer.as_ref().err())?;
-        refund_if_free(step, &call, &answer)?;
+        provider::note_answer(cx, matches!(call.job, Job::Reply), answer.as_ref().err())?;
+        refund_if_free(cx, &call, &answer)?;
     }
     if let (Some(purpose), Ok(answer)) = (call.job.purpose(), &answer) {
-        usage::note_answer(step, purpose, tokens(answer))?;
+        usage::note_answer(cx, purpose, tokens(answer))?;
     }
-    conclude(step, call, answer)
+    conclude(cx, call, answer)
 }
 
-fn refund_if_free<T>(step: &mut Step, call: &Call, answer: &Result<T, ModelFailure>) -> Result<()> {
+fn refund_if_free<T>(cx: &mut Ctx, call: &Call, answer: &Result<T, ModelFailure>) -> Result<()> {
     if !answer.as_ref().is_err_and(ModelFailure::cost_nothing) {
         return Ok(());
     }
@@ -183,87 +183,87 @@ fn refund_if_free<T>(step: &mut Step, call: &Call, answer: &Result<T, ModelFailu
         (Job::Opinion(_), _) => Payer::of(None, Priority::Background),
         (job, tie) => Payer::of(tie, job.priority()),
     };
-    budget::refund(step, payer)
+    budget::refund(cx, payer)
 }
 
-fn conclude(step: &mut Step, call: Call, answer: Result<String, ModelFailure>) -> Result<()> {
+fn conclude(cx: &mut Ctx, call: Call, answer: Result<String, ModelFailure>) -> Result<()> {
     let (tie, job) = match (call.tie, call.job, &answer) {
         (_, Job::Interests(description), Ok(answer)) => {
-            interests::answered(step, description, answer);
+            interests::answered(cx, description, answer);
             return Ok(());
         }
         (_, Job::Interjection(matter), Ok(answer)) => {
-            return interjection::worded(step, &matter, answer);
+            return interjection::worded(cx, &matter, answer);
         }
-        (_, Job::Extraction(shown), _) => return extraction::answered(step, shown, answer),
+        (_, Job::Extraction(shown), _) => return extraction::answered(cx, shown, answer),
         (Some(tie), Job::Opinion(question), _) => {
-            return opinion::answered(step, tie, *question, answer.ok().as_deref());
+            return opinion::answered(cx, tie, *question, answer.ok().as_deref());
         }
         (Some(tie), job, _) => (tie, job),
         (None, ..) => return Ok(()),
     };
-    step.with_contact(tie, |step, contact| match job {
-        Job::Reply => conversation::worded(step, contact, answer),
-        Job::Opener(opener) => outreach::worded(step, contact, *opener, answer.ok()),
+    cx.with_contact(tie, |cx, contact| match job {
+        Job::Reply => conversation::worded(cx, contact, answer),
+        Job::Opener(opener) => outreach::worded(cx, contact, *opener, answer.ok()),
         Job::Urgency { estimate } => {
-            conversation::appraised(step, contact, estimate, answer.ok().as_deref())
+            conversation::appraised(cx, contact, estimate, answer.ok().as_deref())
         }
         Job::Transcription(heard) => {
-            attachments::opened(step, contact, *heard, answer.ok().map(Contents::Spoken))
+            attachments::opened(cx, contact, *heard, answer.ok().map(Contents::Spoken))
         }
         Job::PassedOnVoice(heard) => {
-            attachments::opened(step, contact, *heard, answer.ok().map(Contents::passed_on))
+            attachments::opened(cx, contact, *heard, answer.ok().map(Contents::passed_on))
         }
         Job::File(heard) => {
-            attachments::opened(step, contact, *heard, answer.ok().map(Contents::file))
+            attachments::opened(cx, contact, *heard, answer.ok().map(Contents::file))
         }
         _ => Ok(()),
     })
 }
 
 /// Returns what the call was for, unless it is already over.
-pub fn abandon(step: &mut Step, id: CallId) -> Result<Option<Job>> {
-    step.act(Action::Abandon(id));
-    Ok(take(step, id)?.map(|call| call.job))
+pub fn abandon(cx: &mut Ctx, id: CallId) -> Result<Option<Job>> {
+    cx.act(Action::Abandon(id));
+    Ok(take(cx, id)?.map(|call| call.job))
 }
 
-pub fn abandon_all(step: &mut Step, person: PersonId) -> Result<()> {
-    for call in step.store.all_about::<Call>(person)? {
-        abandon(step, call.id)?;
+pub fn abandon_all(cx: &mut Ctx, person: PersonId) -> Result<()> {
+    for call in cx.store.all_about::<Call>(person)? {
+        abandon(cx, call.id)?;
     }
     Ok(())
 }
 
 /// Background work on the scope is begun again, from whatever is left of it by then.
-pub fn abandon_in(step: &mut Step, scope: Scope) -> Result<()> {
-    for call in working_on(step, scope)? {
-        abandon(step, call.id)?;
-        begin_again(step, &call.job)?;
+pub fn abandon_in(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    for call in working_on(cx, scope)? {
+        abandon(cx, call.id)?;
+        begin_again(cx, &call.job)?;
     }
     Ok(())
 }
 
-fn begin_again(step: &mut Step, job: &Job) -> Result<()> {
+fn begin_again(cx: &mut Ctx, job: &Job) -> Result<()> {
     let chore = if matches!(job, Job::Embedding(_)) { Chore::Embed } else { Chore::Extract };
-    job.scope().map_or(Ok(()), |scope| chore.at(step, scope, step.now))
+    job.scope().map_or(Ok(()), |scope| chore.at(cx, scope, cx.now))
 }
 
 /// Of the calls that a restart cut off, replies and openers are decided afresh. The others have failed.
-pub fn resume(step: &mut Step) -> Result<()> {
-    for call in step.store.all::<Call>(())? {
-        step.store.remove(&call);
+pub fn resume(cx: &mut Ctx) -> Result<()> {
+    for call in cx.store.all::<Call>(())? {
+        cx.store.remove(&call);
         match (call.tie, &call.job) {
-            (_, job @ (Job::Extraction(_) | Job::Embedding(_))) => begin_again(step, job),
-            (Some(tie), Job::Reply | Job::Recall) => step.with_contact(tie, conversation::resume),
-            (Some(tie), Job::Opener(opener)) => step.with_contact(tie, |step, contact| {
-                outreach::resume(step, contact, opener.thought.clone())
+            (_, job @ (Job::Extraction(_) | Job::Embedding(_))) => begin_again(cx, job),
+            (Some(tie), Job::Reply | Job::Recall) => cx.with_contact(tie, conversation::resume),
+            (Some(tie), Job::Opener(opener)) => cx.with_contact(tie, |cx, contact| {
+                outreach::resume(cx, contact, opener.thought.clone())
             }),
-            _ => conclude(step, call, Err(ModelFailure::TimedOut)),
+            _ => conclude(cx, call, Err(ModelFailure::TimedOut)),
         }?;
     }
     Ok(())
 }
 
-fn take(step: &mut Step, id: CallId) -> Result<Option<Call>> {
-    Ok(step.store.get::<Call>(id.0)?.inspect(|call| step.store.remove(call)))
+fn take(cx: &mut Ctx, id: CallId) -> Result<Option<Call>> {
+    Ok(cx.store.get::<Call>(id.0)?.inspect(|call| cx.store.remove(call)))
 }

@@ -2,7 +2,7 @@
 
 use chrono::Duration;
 
-use super::{Step, alarm::Alarm, remembering, reminders, world::World};
+use super::{Ctx, alarm::Alarm, remembering, reminders, world::GlobalState};
 use crate::{
     chat::{Time, Zone},
     memory::EpisodeId,
@@ -22,7 +22,7 @@ pub struct Timeline {
 impl Timeline {
     /// `None` if it has never run.
     pub fn of(store: &Store) -> Result<Option<Self>> {
-        let Some((world, wake)) = store.get::<World>(())?.zip(store.next_wake()?) else {
+        let Some((world, wake)) = store.get::<GlobalState>(())?.zip(store.next_wake()?) else {
             return Ok(None);
         };
         let reminders = store.timers::<Alarm>(Alarm::REMINDER)?;
@@ -34,38 +34,38 @@ impl Timeline {
     }
 }
 
-pub fn follow(step: &mut Step) -> Result<()> {
-    if step.now >= step.world.changed {
+pub fn follow(cx: &mut Ctx) -> Result<()> {
+    if cx.now >= cx.world.changed {
         return Ok(());
     }
-    let set_back = std::mem::replace(&mut step.world.changed, step.now) - step.now;
-    shorten_waits(step, set_back)?;
+    let set_back = std::mem::replace(&mut cx.world.changed, cx.now) - cx.now;
+    shorten_waits(cx, set_back)?;
     if set_back <= FAR {
         return Ok(());
     }
     // Retention and the monitors go by ids, so only the chats that spoke meanwhile keep late ones.
-    step.world.furthest_turn = step.world.furthest_turn.max(step.world.last_turn);
-    step.world.last_turn = EpisodeId::first_at(step.now);
-    remembering::plan_all_pruning(step)?;
-    plan_repeats_afresh(step)
+    cx.world.furthest_turn = cx.world.furthest_turn.max(cx.world.last_turn);
+    cx.world.last_turn = EpisodeId::first_at(cx.now);
+    remembering::plan_all_pruning(cx)?;
+    plan_repeats_afresh(cx)
 }
 
 /// Otherwise a reply that was a second away would come an hour late.
-fn shorten_waits(step: &mut Step, set_back: Duration) -> Result<()> {
+fn shorten_waits(cx: &mut Ctx, set_back: Duration) -> Result<()> {
     for label in Alarm::WAITS {
-        for (due, alarm) in step.store.timers::<Alarm>(label)? {
-            step.store.set_timer((due - set_back).max(step.now), alarm)?;
+        for (due, alarm) in cx.store.timers::<Alarm>(label)? {
+            cx.store.set_timer((due - set_back).max(cx.now), alarm)?;
         }
     }
     Ok(())
 }
 
 /// Otherwise a clock that was a year ahead for a minute would silence them for that year.
-fn plan_repeats_afresh(step: &mut Step) -> Result<()> {
-    for (_, alarm) in step.store.timers::<Alarm>(Alarm::REMINDER)? {
+fn plan_repeats_afresh(cx: &mut Ctx) -> Result<()> {
+    for (_, alarm) in cx.store.timers::<Alarm>(Alarm::REMINDER)? {
         let Alarm::Remind(tie, _) = alarm else { continue };
-        step.with_contact(tie, |step, contact| {
-            reminders::follow_zone(step, contact, contact.person.zone.unwrap_or(Zone::UTC))
+        cx.with_contact(tie, |cx, contact| {
+            reminders::follow_zone(cx, contact, contact.person.zone.unwrap_or(Zone::UTC))
         })?;
     }
     Ok(())

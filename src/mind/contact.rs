@@ -1,14 +1,14 @@
 //! What is known of a person, and of their tie to the companion in one chat.
 
+use crate::brief::BriefState;
+use crate::brief::rapport::Rapport;
 use chrono::{Duration, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 use super::{
     bookmarks::Seen,
-    brief::Counsel,
     conversation::Exchange,
-    outreach::{Approach, Openers},
-    rapport::Rapport,
+    outreach::{Openers, OutreachState},
     safety::{Crisis, Disclosure},
 };
 use crate::{
@@ -21,12 +21,12 @@ const HEAVY_FOR: Duration = Duration::hours(48);
 
 /// One person in one chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TieId {
+pub struct MemberId {
     pub person: PersonId,
     pub chat: ChatId,
 }
 
-impl TieId {
+impl MemberId {
     pub fn dm(person: PersonId) -> Self {
         Self { person, chat: ChatId::Dm(person) }
     }
@@ -37,7 +37,7 @@ impl TieId {
     }
 }
 
-impl Key for TieId {
+impl Key for MemberId {
     fn spell(&self, path: &mut String) {
         (self.chat, self.person).spell(path);
     }
@@ -45,9 +45,9 @@ impl Key for TieId {
 
 /// The two records that nearly every decision needs.
 pub struct Contact {
-    pub id: TieId,
+    pub id: MemberId,
     pub person: Person,
-    pub tie: Tie,
+    pub tie: ChatMember,
 }
 
 /// What holds for a person in every chat.
@@ -114,7 +114,7 @@ pub struct AwaitingZone {
 /// What holds for a person in one chat.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Tie {
+pub struct ChatMember {
     /// Where they last wrote.
     pub thread: Option<ThreadId>,
     pub within: Vec<GroupId>,
@@ -125,12 +125,12 @@ pub struct Tie {
     /// The day under which its bookmark is filed.
     pub active_on: Option<Time>,
     pub rapport: Rapport,
-    pub counsel: Counsel,
+    pub counsel: BriefState,
     /// When their latest conversation held something heavy, if it did.
     pub heavy_at: Option<Time>,
     pub crisis: Option<Crisis>,
     pub exchange: Exchange,
-    pub approach: Approach,
+    pub approach: OutreachState,
 }
 
 /// Not flattened, since serde would then build the whole record twice at every read.
@@ -153,11 +153,11 @@ impl Record for Keyed<PersonId, Person> {
     }
 }
 
-impl Record for Keyed<TieId, Tie> {
+impl Record for Keyed<MemberId, ChatMember> {
     const KIND: &'static str = "tie";
-    type Key = TieId;
+    type Key = MemberId;
 
-    fn key(&self) -> TieId {
+    fn key(&self) -> MemberId {
         self.id
     }
 
@@ -172,36 +172,40 @@ impl Person {
     }
 }
 
-impl Tie {
+impl ChatMember {
     /// Whether something heavy that they said is still fresh.
     pub fn is_after_heavy(&self, now: Time) -> bool {
         self.heavy_at.is_some_and(|at| now - at < HEAVY_FOR)
     }
 
-    pub fn load(store: &Store, id: TieId) -> Result<Option<Self>> {
-        Ok(store.get::<Keyed<TieId, Self>>(id)?.map(|keyed| keyed.record))
+    pub fn load(store: &Store, id: MemberId) -> Result<Option<Self>> {
+        Ok(store.get::<Keyed<MemberId, Self>>(id)?.map(|keyed| keyed.record))
     }
 
     /// In the order of their keys.
-    pub fn page(store: &Store, from: Option<TieId>, most: usize) -> Result<Vec<(TieId, Self)>> {
-        let ties = store.scan_from::<Keyed<TieId, Self>>((), from).take(most);
+    pub fn page(
+        store: &Store,
+        from: Option<MemberId>,
+        most: usize,
+    ) -> Result<Vec<(MemberId, Self)>> {
+        let ties = store.scan_from::<Keyed<MemberId, Self>>((), from).take(most);
         ties.map(|keyed| keyed.map(|keyed| (keyed.id, keyed.record))).collect()
     }
 
-    pub fn all_of(store: &Store, person: PersonId) -> Result<Vec<(TieId, Self)>> {
-        let ties = store.all_about::<Keyed<TieId, Self>>(person)?;
+    pub fn all_of(store: &Store, person: PersonId) -> Result<Vec<(MemberId, Self)>> {
+        let ties = store.all_about::<Keyed<MemberId, Self>>(person)?;
         Ok(ties.into_iter().map(|keyed| (keyed.id, keyed.record)).collect())
     }
 }
 
 impl Contact {
     /// Someone of whom nothing is known, and nothing will be kept.
-    pub fn passing(id: TieId) -> Self {
-        Self { id, person: Person::default(), tie: Tie::default() }
+    pub fn passing(id: MemberId) -> Self {
+        Self { id, person: Person::default(), tie: ChatMember::default() }
     }
 
-    pub fn load(store: &Store, id: TieId) -> Result<Option<Self>> {
-        let both = Person::load(store, id.person)?.zip(Tie::load(store, id)?);
+    pub fn load(store: &Store, id: MemberId) -> Result<Option<Self>> {
+        let both = Person::load(store, id.person)?.zip(ChatMember::load(store, id)?);
         Ok(both.map(|(person, tie)| Self { id, person, tie }))
     }
 
@@ -215,14 +219,14 @@ impl Contact {
     }
 }
 
-impl super::Step<'_> {
+impl super::Ctx<'_> {
     /// Runs `work` on this person in each of their chats, this one included.
     pub fn in_each_chat(
         &mut self,
         contact: &mut Contact,
         mut work: impl FnMut(&mut Self, &mut Contact) -> Result<()>,
     ) -> Result<()> {
-        for (id, tie) in Tie::all_of(self.store, contact.id.person)? {
+        for (id, tie) in ChatMember::all_of(self.store, contact.id.person)? {
             if id != contact.id {
                 let mut other = Contact { id, tie, person: std::mem::take(&mut contact.person) };
                 work(self, &mut other)?;

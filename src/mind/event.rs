@@ -23,10 +23,6 @@ pub enum Event {
     Started,
     Reconfigured(Arc<Config>),
     Incoming(Incoming),
-    /// One of more than can be read at once. It may be stored unread.
-    InARush(Incoming),
-    /// Reads one message that was stored unread.
-    ReadOn,
     /// Handles the earliest timer, if it is due.
     Wake,
     Answered {
@@ -45,13 +41,13 @@ pub enum Event {
     /// Nothing else may happen between the rewrite and this.
     Rewritten,
     PartsSent {
-        letter: LetterId,
+        send: SendId,
         parts: usize,
         /// The attempts at the next part that may have arrived.
         unconfirmed: u32,
     },
     Delivered {
-        letter: LetterId,
+        send: SendId,
         outcome: Delivery,
     },
 }
@@ -59,11 +55,11 @@ pub enum Event {
 #[derive(Debug)]
 pub enum Action {
     /// Ends in [`Event::Delivered`].
-    Send(Box<Parcel>),
+    Send(Box<SendRequest>),
     /// Shows for a few seconds that it is typing.
     Typing(Place),
     /// Drops the letter, unless it is already on the wire.
-    Withdraw(LetterId),
+    Withdraw(SendId),
     /// Ends in [`Event::Answered`].
     Ask(Request),
     /// Ends in [`Event::Recalled`].
@@ -93,15 +89,15 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct LetterId(pub u64);
+pub struct SendId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CallId(pub u64);
 
 /// A stored letter, ready for a platform.
 #[derive(Debug)]
-pub struct Parcel {
-    pub id: LetterId,
+pub struct SendRequest {
+    pub id: SendId,
     pub message: Outgoing,
     pub sent_as: SentAs,
     pub posted: Time,

@@ -1,17 +1,17 @@
 //! The way in: admission, repeats, and what any sign of life changes.
 
+use crate::chat::excerpt;
 use chrono::Duration;
 
 use super::{
-    Step, TieId, admission, bookmarks,
+    Ctx, MemberId, admission, bookmarks,
     commands::{self, erasure},
-    contact::{Contact, Person, Tie},
+    contact::{ChatMember, Contact, Person},
     conversation::{
         self,
         edits::{self, Wording},
     },
     groups, moves, outreach, reminders, safety,
-    voice::excerpt,
 };
 use crate::{
     chat::{ChatId, Command, Forward, Incoming, Message, Origin},
@@ -24,64 +24,60 @@ const MAX_NAME_CHARACTERS: usize = 64;
 /// A platform's clock and ours may differ by this much without either being wrong.
 const CLOCK_SLACK: Duration = Duration::minutes(2);
 
-pub fn receive(step: &mut Step, incoming: Incoming) -> Result<()> {
+pub fn receive(cx: &mut Ctx, incoming: Incoming) -> Result<()> {
     match incoming {
-        Incoming::Message(message) => receive_message(step, message),
+        Incoming::Message(message) => receive_message(cx, message),
         Incoming::Reaction { from, chat, emoji } => {
-            let tie = TieId { person: from, chat: moves::inward(step.store, chat)? };
-            step.with_contact(tie, |step, contact| {
+            let tie = MemberId { person: from, chat: moves::inward(cx.store, chat)? };
+            cx.with_contact(tie, |cx, contact| {
                 contact.tie.exchange.reaction = Some(excerpt(&emoji, MAX_NAME_CHARACTERS));
-                reminders::resume_greetings(step, contact)?;
-                outreach::reacted(step, contact)
+                reminders::resume_greetings(cx, contact)?;
+                outreach::reacted(cx, contact)
             })
         }
-        Incoming::Blocked(person) => step.with_contact(TieId::dm(person), |step, contact| {
+        Incoming::Blocked(person) => cx.with_contact(MemberId::dm(person), |cx, contact| {
             contact.tie.unreachable = true;
-            outreach::break_off(step, contact)
+            outreach::break_off(cx, contact)
         }),
         Incoming::Edited { chat, id, mut text, mut forward } => {
             cut_to_limit(&mut text, &mut forward);
-            edits::change(
-                step,
-                moves::inward(step.store, chat)?,
-                id,
-                Some(Wording { text, forward }),
-            )
+            edits::change(cx, moves::inward(cx.store, chat)?, id, Some(Wording { text, forward }))
         }
         Incoming::Deleted { chat, id } => {
-            edits::change(step, moves::inward(step.store, chat)?, id, None)
+            edits::change(cx, moves::inward(cx.store, chat)?, id, None)
         }
-        Incoming::DmOpened { person, channel } => bookmarks::note_dm(step, person, channel),
-        Incoming::GroupMoved { from, to } => moves::record(step.store, from, to),
-        Incoming::FellBehind(platform) => outreach::backlog::fell_behind(step, platform),
-        Incoming::CaughtUp(platform) => outreach::backlog::caught_up(step, platform),
+        Incoming::DmOpened { person, channel } => bookmarks::note_dm(cx, person, channel),
+        Incoming::GroupMoved { from, to } => moves::record(cx.store, from, to),
+        Incoming::FellBehind(platform) => outreach::backlog::fell_behind(cx, platform),
+        Incoming::CaughtUp(platform) => outreach::backlog::caught_up(cx, platform),
     }
 }
 
-fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
-    let chat = moves::inward(step.store, message.place.chat)?;
+fn receive_message(cx: &mut Ctx, mut message: Message) -> Result<()> {
+    let chat = moves::inward(cx.store, message.place.chat)?;
     if let (ChatId::Group(new_id), true) = (message.place.chat, chat != message.place.chat) {
         message.within.push(new_id);
     }
     message.place.chat = chat;
     cut_to_limit(&mut message.text, &mut message.forward);
-    if !groups::is_for_it(step, &message)? {
-        return groups::overhear(step, &message);
+    if !groups::is_for_it(cx, &message)? {
+        return groups::overhear(cx, &message);
     }
-    let id = TieId { person: message.from.id, chat };
-    let person = Person::load(step.store, id.person)?;
+    let id = MemberId { person: message.from.id, chat };
+    let person = Person::load(cx.store, id.person)?;
     let command = Command::parse(&message.text);
 
     // Their data stays theirs after access is withdrawn.
     let claims_data = person.is_some() && command.is_some_and(commands::concerns_their_data);
-    if !claims_data && !admission::admits(step, id, &message.within)? {
-        return admission::turn_away(step, &message);
+    if !claims_data && !admission::admits(cx, id, &message.within)? {
+        return admission::turn_away(cx, &message);
     }
-    if erasure::covers(step, &message)? {
+    if erasure::covers(cx, &message)? {
         return Ok(());
     }
-    let person = person.unwrap_or_else(|| Person { zone: step.assumed_zone, ..Person::default() });
-    let mut contact = Contact { id, person, tie: Tie::load(step.store, id)?.unwrap_or_default() };
+    let person = person.unwrap_or_else(|| Person { zone: cx.assumed_zone, ..Person::default() });
+    let mut contact =
+        Contact { id, person, tie: ChatMember::load(cx.store, id)?.unwrap_or_default() };
     contact.tie.within.clone_from(&message.within);
     if let Origin::Typed(number) = message.origin
         && !contact.tie.seen.insert(message.sent_at, number)
@@ -89,29 +85,29 @@ fn receive_message(step: &mut Step, mut message: Message) -> Result<()> {
         return Ok(());
     }
     if command.is_some_and(erasure::is_confirmed) {
-        return erasure::erase(step, contact, &message);
+        return erasure::erase(cx, contact, &message);
     }
     let answered_in_group =
         command.is_some() && !chat.is_dm() && !matches!(message.origin, Origin::Interaction(_));
-    if answered_in_group && !step.rooms.admits_command(chat, id.person, step.now) {
-        if contact.tie.distress_at(step.now).is_none() {
-            safety::follow_command(step, &mut contact, &message)?;
+    if answered_in_group && !cx.rooms.admits_command(chat, id.person, cx.now) {
+        if contact.tie.distress_at(cx.now).is_none() {
+            safety::follow_command(cx, &mut contact, &message)?;
         }
-        return contact.save(step.store);
+        return contact.save(cx.store);
     }
     // A message that waited out downtime keeps its own time; any other happens now.
-    if message.sent_at > step.now - CLOCK_SLACK {
-        message.sent_at = step.now;
+    if message.sent_at > cx.now - CLOCK_SLACK {
+        message.sent_at = cx.now;
     }
-    notice_them(step, &mut contact, &message)?;
+    notice_them(cx, &mut contact, &message)?;
     match command {
         Some(command) => {
-            commands::run(step, &mut contact, &message, command)?;
-            safety::follow_command(step, &mut contact, &message)?;
+            commands::run(cx, &mut contact, &message, command)?;
+            safety::follow_command(cx, &mut contact, &message)?;
         }
-        None => conversation::hear(step, &mut contact, &message)?,
+        None => conversation::hear(cx, &mut contact, &message)?,
     }
-    contact.save(step.store)
+    contact.save(cx.store)
 }
 
 fn cut_to_limit(text: &mut String, forward: &mut Option<Forward>) {
@@ -128,15 +124,15 @@ pub fn within_limit(text: &str) -> &str {
     text.char_indices().nth(MAX_MESSAGE_CHARACTERS).map_or(text, |(end, _)| &text[..end])
 }
 
-fn notice_them(step: &mut Step, contact: &mut Contact, message: &Message) -> Result<()> {
+fn notice_them(cx: &mut Ctx, contact: &mut Contact, message: &Message) -> Result<()> {
     contact.person.name = excerpt(&message.from.name, MAX_NAME_CHARACTERS);
     contact.person.reported_language = message.from.language.or(contact.person.reported_language);
-    contact.person.first_heard.get_or_insert(step.now);
+    contact.person.first_heard.get_or_insert(cx.now);
     contact.tie.thread = message.place.thread;
     contact.tie.unreachable = false;
     contact.tie.exchange.turned_away = false;
-    reminders::resume_greetings(step, contact)?;
-    outreach::heard(step, contact, message.sent_at)?;
+    reminders::resume_greetings(cx, contact)?;
+    outreach::heard(cx, contact, message.sent_at)?;
     contact.tie.last_heard = Some(message.sent_at);
-    bookmarks::renew(step, contact)
+    bookmarks::renew(cx, contact)
 }

@@ -1,16 +1,16 @@
 //! Why it did what it did, as data. Every entry is announced; decisions are also kept.
 
+use crate::brief::Brief;
+use crate::life;
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
 pub use super::outreach::{Hold, Reason, Topic};
 use super::{
-    Action, Step, TieId,
-    brief::Brief,
+    Action, Ctx, MemberId,
     contact::Person,
     decisions::{self, Outcome},
-    life,
     opinion::{NoVerdict, Trigger},
     outreach::{Evidence, Workings},
 };
@@ -27,7 +27,7 @@ const ENTRIES_KEPT: u64 = 100;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub at: Time,
-    pub tie: Option<TieId>,
+    pub tie: Option<MemberId>,
     pub happening: Happening,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workings: Option<Workings>,
@@ -166,30 +166,30 @@ impl Record for Kept {
     }
 }
 
-pub(super) fn write(step: &mut Step, tie: Option<TieId>, happening: Happening) -> Result<()> {
-    write_reasoned(step, tie, happening, None)
+pub(super) fn write(cx: &mut Ctx, tie: Option<MemberId>, happening: Happening) -> Result<()> {
+    write_reasoned(cx, tie, happening, None)
 }
 
 pub(super) fn write_reasoned(
-    step: &mut Step,
-    tie: Option<TieId>,
+    cx: &mut Ctx,
+    tie: Option<MemberId>,
     happening: Happening,
     workings: Option<Workings>,
 ) -> Result<()> {
-    let entry = Entry { at: step.now, tie, happening, workings };
+    let entry = Entry { at: cx.now, tie, happening, workings };
     let (person, outcome) = (tie.map(|tie| tie.person), Outcome::of(&entry.happening));
-    let known = |person| Person::load(step.store, person).map(|it| it.is_some());
+    let known = |person| Person::load(cx.store, person).map(|it| it.is_some());
     if (entry.happening.is_kept() || outcome.is_some()) && person.map_or(Ok(true), known)? {
         if entry.happening.is_kept() {
-            keep(step.store, person, &entry)?;
+            keep(cx.store, person, &entry)?;
         }
         if let Some(outcome) = outcome {
-            decisions::note(step.store, outcome, &entry)?;
+            decisions::note(cx.store, outcome, &entry)?;
         }
     } else if let (Some(outcome), Some(entry)) = (outcome, impersonal(&entry)) {
-        decisions::note(step.store, outcome, &entry)?;
+        decisions::note(cx.store, outcome, &entry)?;
     }
-    step.act(Action::Journal(Box::new(entry)));
+    cx.act(Action::Journal(Box::new(entry)));
     Ok(())
 }
 
@@ -202,7 +202,7 @@ fn impersonal(entry: &Entry) -> Option<Entry> {
         _ => return None,
     };
     let chat = entry.tie?.chat;
-    let tie = TieId { person: PersonId::nobody(chat.platform()), chat };
+    let tie = MemberId { person: PersonId::nobody(chat.platform()), chat };
     (!chat.is_dm()).then_some(Entry { at: entry.at, tie: Some(tie), happening, workings: None })
 }
 

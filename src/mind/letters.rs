@@ -4,7 +4,7 @@ use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, LateWording, LetterId, Parcel, Step, TieId, bookmarks,
+    Action, Ctx, LateWording, MemberId, SendId, SendRequest, bookmarks,
     contact::Contact,
     conversation,
     journal::{self, Happening},
@@ -65,9 +65,9 @@ impl Purpose {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Letter {
-    id: LetterId,
-    tie: TieId,
+pub struct QueuedMessage {
+    id: SendId,
+    tie: MemberId,
     message: Outgoing,
     purpose: Purpose,
     #[serde(default)]
@@ -78,7 +78,7 @@ pub struct Letter {
     unconfirmed: u32,
 }
 
-impl Record for Letter {
+impl Record for QueuedMessage {
     const KIND: &'static str = "letter";
     type Key = u64;
 
@@ -112,58 +112,54 @@ pub fn add_footer(message: &mut Outgoing, line: String) {
 
 /// Sends to someone who is admitted. The first message that they get says what it is.
 pub fn post(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     message: Outgoing,
     purpose: Purpose,
-) -> Result<LetterId> {
-    post_with(step, contact, message, purpose, Vec::new())
+) -> Result<SendId> {
+    post_with(cx, contact, message, purpose, Vec::new())
 }
 
 /// As [`post`], for a message that gives these notices.
 pub fn post_with(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     mut message: Outgoing,
     purpose: Purpose,
     mut notices: Vec<Notice>,
-) -> Result<LetterId> {
+) -> Result<SendId> {
     if contact.person.told.what_it_is.is_none() {
-        contact.person.told.what_it_is = Some(Disclosure::at(step.now));
-        let notice = step.say(contact, Phrase::FirstContact { model: step.has_model() });
+        contact.person.told.what_it_is = Some(Disclosure::at(cx.now));
+        let notice = cx.say(contact, Phrase::FirstContact { model: cx.has_model() });
         add_footer(&mut message, notice);
         notices.push(Notice::WhatItIs);
     }
-    store_and_send(step, contact.id, message, purpose, notices)
+    store_and_send(cx, contact.id, message, purpose, notices)
 }
 
-pub fn enqueue(
-    step: &mut Step,
-    tie: TieId,
-    message: Outgoing,
-    purpose: Purpose,
-) -> Result<LetterId> {
-    store_and_send(step, tie, message, purpose, Vec::new())
+pub fn enqueue(cx: &mut Ctx, tie: MemberId, message: Outgoing, purpose: Purpose) -> Result<SendId> {
+    store_and_send(cx, tie, message, purpose, Vec::new())
 }
 
 fn store_and_send(
-    step: &mut Step,
-    tie: TieId,
+    cx: &mut Ctx,
+    tie: MemberId,
     message: Outgoing,
     purpose: Purpose,
     notices: Vec<Notice>,
-) -> Result<LetterId> {
-    let id = LetterId(step.next_id());
-    let (posted, parts_sent, unconfirmed) = (step.now, 0, 0);
-    let letter = Letter { id, tie, message, purpose, notices, posted, parts_sent, unconfirmed };
-    step.store.put(&letter)?;
-    hand_over(step, letter)?;
+) -> Result<SendId> {
+    let id = SendId(cx.next_id());
+    let (posted, parts_sent, unconfirmed) = (cx.now, 0, 0);
+    let letter =
+        QueuedMessage { id, tie, message, purpose, notices, posted, parts_sent, unconfirmed };
+    cx.store.put(&letter)?;
+    hand_over(cx, letter)?;
     Ok(id)
 }
 
-fn hand_over(step: &mut Step, letter: Letter) -> Result<()> {
-    let Letter { id, mut message, purpose, posted, parts_sent, unconfirmed, .. } = letter;
-    message.place = moves::outward(step.store, message.place)?;
+fn hand_over(cx: &mut Ctx, letter: QueuedMessage) -> Result<()> {
+    let QueuedMessage { id, mut message, purpose, posted, parts_sent, unconfirmed, .. } = letter;
+    message.place = moves::outward(cx.store, message.place)?;
     let stale = match &purpose {
         Purpose::Opener(opener) => opener.stale,
         Purpose::Interjection { stale } => *stale,
@@ -172,100 +168,98 @@ fn hand_over(step: &mut Step, letter: Letter) -> Result<()> {
     };
     let sent_as = purpose.sent_as();
     let late = if let Purpose::Reminder { late, .. } = purpose { late } else { None };
-    let parcel = Parcel { id, message, sent_as, posted, stale, late, parts_sent, unconfirmed };
-    step.act(Action::Send(Box::new(parcel)));
+    let parcel = SendRequest { id, message, sent_as, posted, stale, late, parts_sent, unconfirmed };
+    cx.act(Action::Send(Box::new(parcel)));
     Ok(())
 }
 
 /// After a restart every letter is sent again, but for one that is unasked: that may have arrived.
-pub fn resume(step: &mut Step) -> Result<()> {
-    for letter in step.store.all::<Letter>(())? {
+pub fn resume(cx: &mut Ctx) -> Result<()> {
+    for letter in cx.store.all::<QueuedMessage>(())? {
         match letter.purpose {
             Purpose::Opener(_) | Purpose::Interjection { .. } => {
-                delivered(step, letter.id, Delivery::Unknown)?
+                delivered(cx, letter.id, Delivery::Unknown)?
             }
-            _ => hand_over(step, letter)?,
+            _ => hand_over(cx, letter)?,
         }
     }
     Ok(())
 }
 
-pub fn withdraw_all(step: &mut Step, person: PersonId) -> Result<()> {
-    for letter in step.store.all_about::<Letter>(person)? {
-        step.act(Action::Withdraw(letter.id));
+pub fn withdraw_all(cx: &mut Ctx, person: PersonId) -> Result<()> {
+    for letter in cx.store.all_about::<QueuedMessage>(person)? {
+        cx.act(Action::Withdraw(letter.id));
     }
     Ok(())
 }
 
-pub fn withdraw_openers(step: &mut Step, platform: Platform) -> Result<()> {
-    for letter in step.store.all::<Letter>(())? {
+pub fn withdraw_openers(cx: &mut Ctx, platform: Platform) -> Result<()> {
+    for letter in cx.store.all::<QueuedMessage>(())? {
         if letter.tie.chat.platform() == platform && matches!(letter.purpose, Purpose::Opener(_)) {
-            step.act(Action::Withdraw(letter.id));
+            cx.act(Action::Withdraw(letter.id));
         }
     }
     Ok(())
 }
 
-pub fn parts_sent(step: &mut Step, id: LetterId, parts: usize, unconfirmed: u32) -> Result<()> {
-    let Some(letter) = step.store.get::<Letter>(id.0)? else { return Ok(()) };
-    step.store.put(&Letter { parts_sent: parts, unconfirmed, ..letter })
+pub fn parts_sent(cx: &mut Ctx, id: SendId, parts: usize, unconfirmed: u32) -> Result<()> {
+    let Some(letter) = cx.store.get::<QueuedMessage>(id.0)? else { return Ok(()) };
+    cx.store.put(&QueuedMessage { parts_sent: parts, unconfirmed, ..letter })
 }
 
-pub fn delivered(step: &mut Step, id: LetterId, outcome: Delivery) -> Result<()> {
+pub fn delivered(cx: &mut Ctx, id: SendId, outcome: Delivery) -> Result<()> {
     if outcome == Delivery::Postponed {
         return Ok(());
     }
-    let Some(letter) = step.store.get::<Letter>(id.0)? else { return Ok(()) };
-    step.store.remove(&letter);
+    let Some(letter) = cx.store.get::<QueuedMessage>(id.0)? else { return Ok(()) };
+    cx.store.remove(&letter);
     if let Purpose::Farewell = letter.purpose {
-        remembering::rewrite::plan(step, step.now)?;
+        remembering::rewrite::plan(cx, cx.now)?;
     }
     let arrived = matches!(outcome, Delivery::Sent | Delivery::Unknown);
     if arrived {
-        journal_sent(step, &letter)?;
+        journal_sent(cx, &letter)?;
     }
-    let Letter { tie, message, purpose, notices, posted, .. } = letter;
+    let QueuedMessage { tie, message, purpose, notices, posted, .. } = letter;
     let sent_as = purpose.sent_as();
-    step.with_contact(tie, |step, contact| {
+    cx.with_contact(tie, |cx, contact| {
         if outcome != Delivery::Sent {
-            notices.into_iter().try_for_each(|notice| notice.mark_untold(step, contact))?;
+            notices.into_iter().try_for_each(|notice| notice.mark_untold(cx, contact))?;
         }
         if outcome == Delivery::Unreachable && message.place.chat == tie.chat {
             contact.tie.unreachable = true;
         }
         if let Purpose::Reply = purpose {
-            return conversation::part_delivered(step, contact, arrived.then_some(message.text));
+            return conversation::part_delivered(cx, contact, arrived.then_some(message.text));
         }
         if arrived && matches!(sent_as, SentAs::Reminder | SentAs::Opener) {
-            bookmarks::renew(step, contact)?;
+            bookmarks::renew(cx, contact)?;
         }
         let episode = (arrived && !matches!(sent_as, SentAs::Notice | SentAs::Interjection))
-            .then(|| into_history(step, tie, sent_as, message.text))
+            .then(|| into_history(cx, tie, sent_as, message.text))
             .transpose()?;
         match (purpose, episode) {
             (Purpose::Private { fallback }, _) if !arrived => {
-                post(step, contact, *fallback, Purpose::Notice).map(drop)
+                post(cx, contact, *fallback, Purpose::Notice).map(drop)
             }
             (Purpose::Reminder { ask_after: Some(text), .. }, Some(episode)) => {
-                reminders::kept(step, contact, text, episode.id)
+                reminders::kept(cx, contact, text, episode.id)
             }
-            (Purpose::Opener(opener), Some(_)) => outreach::opened(step, contact, &opener, posted),
-            (Purpose::Opener(opener), None) => {
-                outreach::undelivered(step, contact, *opener, posted)
-            }
+            (Purpose::Opener(opener), Some(_)) => outreach::opened(cx, contact, &opener, posted),
+            (Purpose::Opener(opener), None) => outreach::undelivered(cx, contact, *opener, posted),
             _ => Ok(()),
         }
     })
 }
 
-pub fn into_history(step: &mut Step, tie: TieId, sent_as: SentAs, text: String) -> Result<Episode> {
-    let episode = remembering::turn(step, tie, Speaker::Companion(sent_as), step.now, text)?;
-    remembering::keep(step, &episode)?;
+pub fn into_history(cx: &mut Ctx, tie: MemberId, sent_as: SentAs, text: String) -> Result<Episode> {
+    let episode = remembering::turn(cx, tie, Speaker::Companion(sent_as), cx.now, text)?;
+    remembering::keep(cx, &episode)?;
     Ok(episode)
 }
 
-fn journal_sent(step: &mut Step, letter: &Letter) -> Result<()> {
-    let tie = TieId { chat: letter.message.place.chat, ..letter.tie };
+fn journal_sent(cx: &mut Ctx, letter: &QueuedMessage) -> Result<()> {
+    let tie = MemberId { chat: letter.message.place.chat, ..letter.tie };
     let (reason, topic, workings) = match &letter.purpose {
         Purpose::Opener(it) => {
             (Some(it.thought.reason), Some(it.topic.clone()), Some(it.workings.clone()))
@@ -275,8 +269,8 @@ fn journal_sent(step: &mut Step, letter: &Letter) -> Result<()> {
     let (text, sent_as) = (letter.message.text.clone(), letter.purpose.sent_as());
     if !matches!(letter.purpose, Purpose::Reply) {
         let sent = Happening::Sent { text, sent_as, reason, topic };
-        journal::write_reasoned(step, Some(tie), sent, workings)?;
+        journal::write_reasoned(cx, Some(tie), sent, workings)?;
     }
     let Some(text) = letter.message.footer.clone() else { return Ok(()) };
-    journal::write(step, Some(tie), Happening::sent(text, SentAs::Notice))
+    journal::write(cx, Some(tie), Happening::sent(text, SentAs::Notice))
 }

@@ -1,8 +1,9 @@
 //! The loops that extraction finds: opened, mentioned again, and settled.
 
-use super::{Step, loops};
+use super::{Ctx, loops};
+use crate::language::Terms;
 use crate::{
-    memory::{Episode, Loop, LoopKind, Matter, search::Terms},
+    memory::{Episode, FollowUp, FollowUpKind, Matter},
     store::Result,
 };
 
@@ -11,12 +12,12 @@ const MOST_MATTERS: usize = 60;
 const MENTIONS_KEPT: usize = 20;
 
 /// Opens the matter, or adds to the one that it repeats. False if it is too old to be open.
-pub fn note(step: &mut Step, episode: &Episode, told: Matter) -> Result<bool> {
+pub fn note(cx: &mut Ctx, episode: &Episode, told: Matter) -> Result<bool> {
     let paused_until = episode.brought.as_ref().and_then(|brought| brought.paused_until);
-    let mut open = open_matters(step, episode)?;
-    let known = open.iter_mut().find(|open| is_about(step, open, &told.text));
+    let mut open = open_matters(cx, episode)?;
+    let known = open.iter_mut().find(|open| is_about(cx, open, &told.text));
     if let Some(known) = known
-        && let LoopKind::Matter(matter) = &mut known.kind
+        && let FollowUpKind::Matter(matter) = &mut known.kind
     {
         if let Err(place) = matter.mentions.binary_search(&episode.id) {
             matter.mentions.insert(place, episode.id);
@@ -24,47 +25,47 @@ pub fn note(step: &mut Step, episode: &Episode, told: Matter) -> Result<bool> {
         matter.mentions.drain(..matter.mentions.len().saturating_sub(MENTIONS_KEPT));
         matter.due = told.due.or(matter.due);
         known.paused_until = paused_until.or(known.paused_until);
-        return loops::save(step, known).map(|()| true);
+        return loops::save(cx, known).map(|()| true);
     }
-    let new = Loop {
-        id: step.next_record(),
+    let new = FollowUp {
+        id: cx.next_record(),
         scope: episode.scope,
         person: episode.person,
         thread: None,
         opened: episode.at,
         episode: Some(episode.id),
         paused_until,
-        kind: LoopKind::Matter(told),
+        kind: FollowUpKind::Matter(told),
     };
-    if loops::has_faded(&new, step.now) {
+    if loops::has_faded(&new, cx.now) {
         return Ok(false);
     }
     if let Some(oldest) =
         open.iter().min_by_key(|it| loops::ripe_from(it)).filter(|_| open.len() >= MOST_MATTERS)
     {
-        loops::close(step, oldest)?;
+        loops::close(cx, oldest)?;
     }
-    loops::save(step, &new).map(|()| true)
+    loops::save(cx, &new).map(|()| true)
 }
 
 /// Closes what `text` says is done. False if nothing of the kind was open.
-pub fn settle(step: &mut Step, episode: &Episode, text: &str) -> Result<bool> {
-    let mut done = open_matters(step, episode)?;
-    done.retain(|open| open.opened <= episode.at && is_about(step, open, text));
-    done.iter().try_for_each(|open| loops::close(step, open))?;
+pub fn settle(cx: &mut Ctx, episode: &Episode, text: &str) -> Result<bool> {
+    let mut done = open_matters(cx, episode)?;
+    done.retain(|open| open.opened <= episode.at && is_about(cx, open, text));
+    done.iter().try_for_each(|open| loops::close(cx, open))?;
     Ok(!done.is_empty())
 }
 
-fn open_matters(step: &mut Step, episode: &Episode) -> Result<Vec<Loop>> {
-    let mut open = loops::open(step, (episode.scope, episode.person))?;
-    open.retain(|open| matches!(open.kind, LoopKind::Matter(_)));
+fn open_matters(cx: &mut Ctx, episode: &Episode) -> Result<Vec<FollowUp>> {
+    let mut open = loops::open(cx, (episode.scope, episode.person))?;
+    open.retain(|open| matches!(open.kind, FollowUpKind::Matter(_)));
     Ok(open)
 }
 
 /// Two tellings are of one matter if most words of the shorter are in the other.
-fn is_about(step: &Step, open: &Loop, text: &str) -> bool {
-    let LoopKind::Matter(matter) = &open.kind else { return false };
-    let [a, b] = [&matter.text, text].map(|text| Terms::of(&step.config.search_words, text).0);
+fn is_about(cx: &Ctx, open: &FollowUp, text: &str) -> bool {
+    let FollowUpKind::Matter(matter) = &open.kind else { return false };
+    let [a, b] = [&matter.text, text].map(|text| Terms::of(&cx.config.search_words, text).0);
     let shared = a.iter().filter(|term| b.contains(term)).count();
     shared * 3 > a.len().min(b.len()) * 2 || !a.is_empty() && a == b
 }

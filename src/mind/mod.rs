@@ -1,44 +1,39 @@
 //! Every decision. The mind does no I/O: it gets the time, an event and the store, and
 //! returns actions. The same inputs give the same outputs.
 
+pub mod admin_requests;
 mod admission;
 mod alarm;
 pub mod awareness;
 pub mod backfill;
 mod bookmarks;
-mod brief;
 mod budget;
 mod calls;
 mod clock;
 mod commands;
 mod contact;
 mod conversation;
-mod cues;
+mod cx;
 mod day;
 mod decisions;
+mod deferred;
 mod event;
 mod groups;
 mod intake;
 pub mod journal;
 mod letters;
-mod life;
 mod loops;
 mod matters;
-pub mod mending;
+pub mod memory_edits;
 mod moves;
 mod notices;
 mod opinion;
-pub mod orders;
 mod outreach;
 mod prompt;
 mod provider;
-mod rapport;
-mod reading;
 mod remembering;
 mod reminders;
-mod rush;
 mod safety;
-mod step;
 mod usage;
 pub mod views;
 mod voice;
@@ -52,8 +47,8 @@ use rand_chacha::ChaCha8Rng;
 pub use bookmarks::bookmarks;
 pub use clock::Timeline;
 pub use commands::menu;
-pub use contact::TieId;
-pub use event::{Action, CallId, Event, LateWording, LetterId, Parcel, Priority, Request};
+pub use contact::MemberId;
+pub use event::{Action, CallId, Event, LateWording, Priority, Request, SendId, SendRequest};
 pub use remembering::{extraction, recall::Recall};
 
 use crate::{
@@ -61,11 +56,10 @@ use crate::{
     config::Config,
     store::{Result, Store},
 };
+use cx::Ctx;
 use day::Day;
 use groups::Rooms;
 use outreach::backlog::Backlogs;
-use rush::Rush;
-use step::Step;
 
 pub struct Mind {
     config: Arc<Config>,
@@ -74,7 +68,6 @@ pub struct Mind {
     /// Every step reads it, so it is kept at hand between them.
     day: Option<Day>,
     rooms: Rooms,
-    rush: Rush,
     backlogs: Backlogs,
 }
 
@@ -86,7 +79,6 @@ impl Mind {
             assumed_zone: None,
             day: None,
             rooms: Rooms::default(),
-            rush: Rush::default(),
             backlogs: Backlogs::default(),
         }
     }
@@ -105,21 +97,16 @@ impl Mind {
         &self.config
     }
 
-    /// Whether messages wait for [`Event::ReadOn`].
-    pub fn is_behind(&self) -> bool {
-        !self.rush.is_over()
-    }
-
     /// As with [`Mind::handle`], the answer and the actions wait for the commit.
-    pub fn obey<O: orders::Order>(
+    pub fn obey<O: admin_requests::AdminRequest>(
         &mut self,
         store: &mut Store,
         now: Time,
         order: O,
     ) -> Result<(O::Answer, Vec<Action>)> {
-        let mut step = Step::begin(self, store, now)?;
-        clock::follow(&mut step)?;
-        Ok((order.carry_out(&mut step)?, step.finish()?))
+        let mut cx = Ctx::begin(self, store, now)?;
+        clock::follow(&mut cx)?;
+        Ok((order.carry_out(&mut cx)?, cx.finish()?))
     }
 
     /// Nothing that shows outside may be done about the actions until the store is committed.
@@ -127,48 +114,46 @@ impl Mind {
         if let Event::Reconfigured(config) = &event {
             self.config = Arc::clone(config);
         }
-        let mut step = Step::begin(self, store, now)?;
-        clock::follow(&mut step)?;
-        day::catch_up(&mut step)?;
-        dispatch(&mut step, event)?;
-        step.finish()
+        let mut cx = Ctx::begin(self, store, now)?;
+        clock::follow(&mut cx)?;
+        day::catch_up(&mut cx)?;
+        dispatch(&mut cx, event)?;
+        cx.finish()
     }
 }
 
-fn dispatch(step: &mut Step, event: Event) -> Result<()> {
+fn dispatch(cx: &mut Ctx, event: Event) -> Result<()> {
     match event {
         Event::Started => {
-            rush::resume(step)?;
-            letters::resume(step)?;
-            provider::trust_again(step);
-            calls::resume(step)?;
-            follow_settings(step)
+            letters::resume(cx)?;
+            provider::trust_again(cx);
+            calls::resume(cx)?;
+            deferred::resume(cx)?;
+            follow_settings(cx)
         }
         Event::Reconfigured(_) => {
-            provider::trust_again(step);
-            follow_settings(step)
+            provider::trust_again(cx);
+            follow_settings(cx)
         }
-        Event::Incoming(incoming) => rush::receive_at_once(step, incoming),
-        Event::InARush(incoming) => rush::receive(step, incoming),
-        Event::ReadOn => rush::read_on(step),
-        Event::Wake => alarm::ring(step),
-        Event::Answered { call, answer } => calls::answered(step, call, answer),
-        Event::Recalled { call, found } => calls::recalled(step, call, &found),
-        Event::Embedded { call, answer } => calls::embedded(step, call, answer),
-        Event::Surveyed(report) => awareness::take_report(step, report),
-        Event::Rewritten => remembering::rewrite::done(step),
-        Event::PartsSent { letter, parts, unconfirmed } => {
-            letters::parts_sent(step, letter, parts, unconfirmed)
+        Event::Incoming(incoming) => intake::receive(cx, incoming),
+        Event::Wake => alarm::ring(cx),
+        Event::Answered { call, answer } => calls::answered(cx, call, answer),
+        Event::Recalled { call, found } => calls::recalled(cx, call, &found),
+        Event::Embedded { call, answer } => calls::embedded(cx, call, answer),
+        Event::Surveyed(report) => awareness::take_report(cx, report),
+        Event::Rewritten => remembering::rewrite::done(cx),
+        Event::PartsSent { send, parts, unconfirmed } => {
+            letters::parts_sent(cx, send, parts, unconfirmed)
         }
-        Event::Delivered { letter, outcome } => letters::delivered(step, letter, outcome),
+        Event::Delivered { send, outcome } => letters::delivered(cx, send, outcome),
     }
 }
 
 /// The operator may have mended whatever failed, so it is all tried afresh.
-fn follow_settings(step: &mut Step) -> Result<()> {
-    step.world.schema_refused = false;
-    extraction::retry_failed(step)?;
-    remembering::follow_settings(step)?;
-    awareness::follow_settings(step)?;
-    day::interests::review(step)
+fn follow_settings(cx: &mut Ctx) -> Result<()> {
+    cx.world.schema_refused = false;
+    extraction::retry_failed(cx)?;
+    remembering::follow_settings(cx)?;
+    awareness::follow_settings(cx)?;
+    day::interests::review(cx)
 }

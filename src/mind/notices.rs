@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Step, budget, contact::Contact, outreach::Consent, safety::Disclosure};
+use super::{Ctx, budget, contact::Contact, outreach::Consent, safety::Disclosure};
 use crate::store::Result;
 
 /// It is marked as told when it is posted, so that the next message does not repeat it.
@@ -23,7 +23,7 @@ pub enum Notice {
 }
 
 impl Notice {
-    pub fn mark_untold(self, step: &mut Step, contact: &mut Contact) -> Result<()> {
+    pub fn mark_untold(self, cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
         let Contact { id, person, tie } = contact;
         match self {
             Self::WhatItIs => person.told.what_it_is = None,
@@ -38,7 +38,7 @@ impl Notice {
             Self::NoModel => person.told.no_model = false,
             Self::ZoneWanted => person.told.zone_wanted = false,
             Self::Paused => person.told.paused = false,
-            Self::Cap => budget::mark_unheard(step, id.chat)?,
+            Self::Cap => budget::mark_unheard(cx, id.chat)?,
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Step,
+    Ctx,
     budget::{self, Refusal},
 };
 use crate::{
@@ -45,42 +45,42 @@ pub struct EmbeddingHealth {
 }
 
 /// The operator may have mended whatever failed.
-pub fn trust_again(step: &mut Step) {
-    (step.world.key_rejected, step.world.provider) = Default::default();
+pub fn trust_again(cx: &mut Ctx) {
+    (cx.world.key_rejected, cx.world.provider) = Default::default();
 }
 
 /// Why it is not to be called just now.
-pub fn resting(step: &Step) -> Option<Refusal> {
-    let within = |since: Time, rest| (since..since + rest).contains(&step.now);
-    let Health { unavailable, last_tried, .. } = step.world.provider;
-    if step.world.key_rejected.is_some_and(|at| within(at, KEY_REST)) {
+pub fn resting(cx: &Ctx) -> Option<Refusal> {
+    let within = |since: Time, rest| (since..since + rest).contains(&cx.now);
+    let Health { unavailable, last_tried, .. } = cx.world.provider;
+    if cx.world.key_rejected.is_some_and(|at| within(at, KEY_REST)) {
         return Some(Refusal::KeyRejected);
     }
     (unavailable >= OUTAGE_AFTER && within(last_tried, TRY_EVERY))
         .then_some(Refusal::Outage { until: last_tried + TRY_EVERY })
 }
 
-pub fn note_reply_asked(step: &mut Step) {
-    if step.world.provider.unavailable >= OUTAGE_AFTER {
-        step.world.provider.last_tried = step.now;
+pub fn note_reply_asked(cx: &mut Ctx) {
+    if cx.world.provider.unavailable >= OUTAGE_AFTER {
+        cx.world.provider.last_tried = cx.now;
     }
 }
 
-pub fn note_answer(step: &mut Step, is_reply: bool, failure: Option<&ModelFailure>) -> Result<()> {
-    let health = &mut step.world.provider;
+pub fn note_answer(cx: &mut Ctx, is_reply: bool, failure: Option<&ModelFailure>) -> Result<()> {
+    let health = &mut cx.world.provider;
     match failure {
-        None => (step.world.key_rejected, health.unavailable, health.refused) = (None, 0, 0),
+        None => (cx.world.key_rejected, health.unavailable, health.refused) = (None, 0, 0),
         Some(ModelFailure::Unavailable { .. }) if is_reply => {
             (health.unavailable, health.last_tried) =
-                (health.unavailable.saturating_add(1), step.now);
+                (health.unavailable.saturating_add(1), cx.now);
         }
         Some(ModelFailure::KeyRejected(cause)) => {
-            if step.world.key_rejected.replace(step.now).is_none() {
-                budget::tell_owners(step, |voice| voice.say(Phrase::OwnerKeyFailed { cause }))?;
+            if cx.world.key_rejected.replace(cx.now).is_none() {
+                budget::tell_owners(cx, |voice| voice.say(Phrase::OwnerKeyFailed { cause }))?;
             }
         }
         Some(ModelFailure::NoSuchModel { name, cause, on_offer }) => {
-            report(step, name, Phrase::OwnerModelGone { model: name, cause, on_offer })?;
+            report(cx, name, Phrase::OwnerModelGone { model: name, cause, on_offer })?;
         }
         Some(_) => {}
     }
@@ -88,27 +88,27 @@ pub fn note_answer(step: &mut Step, is_reply: bool, failure: Option<&ModelFailur
 }
 
 /// Once may be the message. More often, it is likely to be the settings or the account.
-pub fn note_refusal(step: &mut Step, cause: &str) -> Result<()> {
-    let refused = &mut step.world.provider.refused;
+pub fn note_refusal(cx: &mut Ctx, cause: &str) -> Result<()> {
+    let refused = &mut cx.world.provider.refused;
     *refused = refused.saturating_add(1);
     if *refused < 2 {
         return Ok(());
     }
-    report(step, step.settings.model.name(), Phrase::OwnerCallsRefused { cause })
+    report(cx, cx.settings.model.name(), Phrase::OwnerCallsRefused { cause })
 }
 
 /// Their server may be another, so its failures rest no other call.
-pub fn note_failed_embedding(step: &mut Step, model: &str, failure: &ModelFailure) -> Result<()> {
+pub fn note_failed_embedding(cx: &mut Ctx, model: &str, failure: &ModelFailure) -> Result<()> {
     match failure {
-        ModelFailure::KeyRejected(cause) => report(step, model, Phrase::OwnerKeyFailed { cause }),
-        ModelFailure::NoSuchModel { .. } => note_answer(step, false, Some(failure)),
+        ModelFailure::KeyRejected(cause) => report(cx, model, Phrase::OwnerKeyFailed { cause }),
+        ModelFailure::NoSuchModel { .. } => note_answer(cx, false, Some(failure)),
         _ => Ok(()),
     }
 }
 
-fn report(step: &mut Step, model: &str, phrase: Phrase) -> Result<()> {
-    match step.world.provider.reported.insert(model.to_owned()) {
-        true => budget::tell_owners(step, |voice| voice.say(phrase)),
+fn report(cx: &mut Ctx, model: &str, phrase: Phrase) -> Result<()> {
+    match cx.world.provider.reported.insert(model.to_owned()) {
+        true => budget::tell_owners(cx, |voice| voice.say(phrase)),
         false => Ok(()),
     }
 }

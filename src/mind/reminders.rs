@@ -1,20 +1,20 @@
 //! Promises to write at a set time. They are no openers: nothing holds them back.
 
+use crate::chat::Errand;
+use crate::language::{Reader, Reminder, Unscheduled};
 use chrono::Duration;
 
 use super::{
-    LateWording, Step, admission,
+    Ctx, LateWording, admission,
     contact::{AwaitingZone, Contact},
     letters::{self, Purpose},
-    loops,
-    reading::{Reader, Reminder, Unscheduled},
-    safety,
+    loops, safety,
     voice::Voice,
 };
 use crate::{
     chat::{Outgoing, Ping, Place, Time, Zone},
     config::Phrase,
-    memory::{EpisodeId, Errand, Loop, LoopKind, Promise, RecordId},
+    memory::{EpisodeId, FollowUp, FollowUpKind, Promise, RecordId},
     store::Result,
 };
 
@@ -27,45 +27,45 @@ const GREETINGS_UNANSWERED: u8 = 3;
 
 /// Stores what was read from `request`, and returns the line that says what was stored.
 pub fn promise(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     request: &str,
     read: Result<Reminder, Unscheduled>,
 ) -> Result<String> {
-    let voice = step.voice(contact);
+    let voice = cx.voice(contact);
     let Reminder { errand, due, repeat } = match read {
         Ok(reminder) => reminder,
-        Err(_) if let Some(refusal) = safety::refuse_errand(step, contact, request) => {
+        Err(_) if let Some(refusal) = safety::refuse_errand(cx, contact, request) => {
             return Ok(refusal);
         }
         Err(Unscheduled::Unreadable) => return Ok(voice.say(Phrase::ReminderUnreadable)),
         Err(Unscheduled::Past) => return Ok(voice.say(Phrase::ReminderPast)),
         Err(Unscheduled::NeedsZone) => {
-            let (since, chat, request) = (step.now, contact.id.chat, Some(request.to_owned()));
+            let (since, chat, request) = (cx.now, contact.id.chat, Some(request.to_owned()));
             contact.person.awaiting_zone = Some(AwaitingZone { since, chat, request });
             return Ok(voice.say(Phrase::ReminderNeedsZone));
         }
     };
     let text = errand_text(voice, &errand);
-    if let Some(refusal) = safety::refuse_errand(step, contact, &text) {
+    if let Some(refusal) = safety::refuse_errand(cx, contact, &text) {
         return Ok(refusal);
     }
     if text.chars().count() > MAX_CHARACTERS {
         return Ok(voice.say(Phrase::TooLong { limit: MAX_CHARACTERS }));
     }
-    if promises(step, contact)?.len() >= MOST_REMINDERS {
+    if promises(cx, contact)?.len() >= MOST_REMINDERS {
         return Ok(voice.say(Phrase::TooMany { limit: MOST_REMINDERS }));
     }
     let promise = Promise { errand, due, repeat, unanswered: 0 };
     let days = weekdays(&promise);
-    loops::begin(step, contact, None, LoopKind::Promise(promise))?;
-    let when = &confirmed_time(step, contact, request, due);
+    loops::begin(cx, contact, None, FollowUpKind::Promise(promise))?;
+    let when = &confirmed_time(cx, contact, request, due);
     Ok(voice.say(Phrase::ReminderSet { text: &text, when, days: &days }))
 }
 
 /// A group hears the time by the clock that was named in it. Two clocks would give the zone away.
-fn confirmed_time(step: &Step, contact: &Contact, request: &str, due: Time) -> String {
-    let (voice, zoneless) = (step.voice(contact), Reader { zone: None, ..step.reader(contact) });
+fn confirmed_time(cx: &Ctx, contact: &Contact, request: &str, due: Time) -> String {
+    let (voice, zoneless) = (cx.voice(contact), Reader { zone: None, ..cx.reader(contact) });
     match contact.person.zone {
         Some(zone)
             if !contact.id.chat.is_dm()
@@ -77,16 +77,16 @@ fn confirmed_time(step: &Step, contact: &Contact, request: &str, due: Time) -> S
     }
 }
 
-fn promises(step: &mut Step, contact: &Contact) -> Result<Vec<(Loop, Promise)>> {
-    let as_promise = |open: Loop| match open.kind.clone() {
-        LoopKind::Promise(promise) => Some((open, promise)),
+fn promises(cx: &mut Ctx, contact: &Contact) -> Result<Vec<(FollowUp, Promise)>> {
+    let as_promise = |open: FollowUp| match open.kind.clone() {
+        FollowUpKind::Promise(promise) => Some((open, promise)),
         _ => None,
     };
-    Ok(loops::open(step, contact.id)?.into_iter().filter_map(as_promise).collect())
+    Ok(loops::open(cx, contact.id)?.into_iter().filter_map(as_promise).collect())
 }
 
-fn save(step: &mut Step, open: Loop, promise: Promise) -> Result<()> {
-    loops::save(step, &Loop { kind: LoopKind::Promise(promise), ..open })
+fn save(cx: &mut Ctx, open: FollowUp, promise: Promise) -> Result<()> {
+    loops::save(cx, &FollowUp { kind: FollowUpKind::Promise(promise), ..open })
 }
 
 pub fn errand_text(voice: Voice, errand: &Errand) -> String {
@@ -111,12 +111,12 @@ pub fn describe(voice: Voice, promise: &Promise) -> String {
     })
 }
 
-pub fn deliver(step: &mut Step, contact: &mut Contact, id: RecordId) -> Result<()> {
-    let Some(open) = loops::find(step, contact.id, id)? else { return Ok(()) };
-    let LoopKind::Promise(mut promise) = open.kind.clone() else { return Ok(()) };
+pub fn deliver(cx: &mut Ctx, contact: &mut Contact, id: RecordId) -> Result<()> {
+    let Some(open) = loops::find(cx, contact.id, id)? else { return Ok(()) };
+    let FollowUpKind::Promise(mut promise) = open.kind.clone() else { return Ok(()) };
     let welcome =
-        !contact.tie.unreachable && admission::admits(step, contact.id, &contact.tie.within)?;
-    if welcome && let Some(mut message) = wording(step, contact, &mut promise) {
+        !contact.tie.unreachable && admission::admits(cx, contact.id, &contact.tie.within)?;
+    if welcome && let Some(mut message) = wording(cx, contact, &mut promise) {
         message.place = Place { chat: contact.id.chat, thread: open.thread };
         if !contact.id.chat.is_dm() {
             message.ping =
@@ -126,18 +126,18 @@ pub fn deliver(step: &mut Step, contact: &mut Contact, id: RecordId) -> Result<(
             (Errand::Text(text), None) if !text.is_empty() => Some(text.clone()),
             _ => None,
         };
-        let late = late_wording(step.voice(contact), &promise);
-        letters::post(step, contact, message, Purpose::Reminder { ask_after, late })?;
+        let late = late_wording(cx.voice(contact), &promise);
+        letters::post(cx, contact, message, Purpose::Reminder { ask_after, late })?;
     }
-    let Some(repeat) = &promise.repeat else { return loops::close(step, &open) };
+    let Some(repeat) = &promise.repeat else { return loops::close(cx, &open) };
     // Counted from now, so that a week offline brings one reminder and not seven.
-    promise.due = repeat.next_after(step.now, contact.person.zone.unwrap_or(Zone::UTC));
-    save(step, open, promise)
+    promise.due = repeat.next_after(cx.now, contact.person.zone.unwrap_or(Zone::UTC));
+    save(cx, open, promise)
 }
 
-fn wording(step: &Step, contact: &Contact, promise: &mut Promise) -> Option<Outgoing> {
-    let voice = step.voice(contact);
-    let late_by = step.now - promise.due;
+fn wording(cx: &Ctx, contact: &Contact, promise: &mut Promise) -> Option<Outgoing> {
+    let voice = cx.voice(contact);
+    let late_by = cx.now - promise.due;
     let greeting = match &promise.errand {
         Errand::GoodMorning => Phrase::GoodMorning,
         Errand::GoodNight => Phrase::GoodNight,
@@ -165,26 +165,26 @@ fn late_wording(voice: Voice, promise: &Promise) -> Option<LateWording> {
 }
 
 /// The latest reminder that was sent may be asked after.
-pub fn kept(step: &mut Step, contact: &Contact, text: String, episode: EpisodeId) -> Result<()> {
-    loops::close_where(step, contact.id, |open| matches!(open.kind, LoopKind::Kept { .. }))?;
-    loops::begin(step, contact, Some(episode), LoopKind::Kept { text }).map(drop)
+pub fn kept(cx: &mut Ctx, contact: &Contact, text: String, episode: EpisodeId) -> Result<()> {
+    loops::close_where(cx, contact.id, |open| matches!(open.kind, FollowUpKind::Kept { .. }))?;
+    loops::begin(cx, contact, Some(episode), FollowUpKind::Kept { text }).map(drop)
 }
 
-pub fn resume_greetings(step: &mut Step, contact: &Contact) -> Result<()> {
-    for (open, promise) in promises(step, contact)? {
+pub fn resume_greetings(cx: &mut Ctx, contact: &Contact) -> Result<()> {
+    for (open, promise) in promises(cx, contact)? {
         if promise.unanswered > 0 {
-            save(step, open, Promise { unanswered: 0, ..promise })?;
+            save(cx, open, Promise { unanswered: 0, ..promise })?;
         }
     }
     Ok(())
 }
 
 /// Repeating reminders keep to the person's clock when they move.
-pub fn follow_zone(step: &mut Step, contact: &Contact, zone: Zone) -> Result<()> {
-    for (open, promise) in promises(step, contact)? {
+pub fn follow_zone(cx: &mut Ctx, contact: &Contact, zone: Zone) -> Result<()> {
+    for (open, promise) in promises(cx, contact)? {
         if let Some(repeat) = &promise.repeat {
-            let due = repeat.next_after(step.now, zone);
-            save(step, open, Promise { due, ..promise })?;
+            let due = repeat.next_after(cx.now, zone);
+            save(cx, open, Promise { due, ..promise })?;
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use chrono::{Days, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Step, TieId,
+    Ctx, MemberId,
     journal::{self, CallPurpose, Happening},
 };
 use crate::{
@@ -44,33 +44,32 @@ impl Record for Usage {
 }
 
 pub fn note_call(
-    step: &mut Step,
-    tie: Option<TieId>,
+    cx: &mut Ctx,
+    tie: Option<MemberId>,
     purpose: CallPurpose,
     tokens: usize,
 ) -> Result<()> {
-    journal::write(step, tie, Happening::ModelCall { purpose })?;
-    add(step, purpose, 1, tokens)
+    journal::write(cx, tie, Happening::ModelCall { purpose })?;
+    add(cx, purpose, 1, tokens)
 }
 
-pub fn note_answer(step: &mut Step, purpose: CallPurpose, tokens: usize) -> Result<()> {
-    add(step, purpose, 0, tokens)
+pub fn note_answer(cx: &mut Ctx, purpose: CallPurpose, tokens: usize) -> Result<()> {
+    add(cx, purpose, 0, tokens)
 }
 
-fn add(step: &mut Step, purpose: CallPurpose, calls: u64, tokens: usize) -> Result<()> {
-    let empty =
-        Usage { day: step.persona_zone().local(step.now).date(), purposes: BTreeMap::new() };
-    let mut usage = match step.store.get::<Usage>(empty.key())? {
+fn add(cx: &mut Ctx, purpose: CallPurpose, calls: u64, tokens: usize) -> Result<()> {
+    let empty = Usage { day: cx.persona_zone().local(cx.now).date(), purposes: BTreeMap::new() };
+    let mut usage = match cx.store.get::<Usage>(empty.key())? {
         Some(usage) => usage,
         None => {
-            let mut old = step.store.all::<Usage>(())?;
+            let mut old = cx.store.all::<Usage>(())?;
             old.retain(|old| old.day + DAYS_KEPT <= empty.day);
-            old.iter().for_each(|old| step.store.remove(old));
+            old.iter().for_each(|old| cx.store.remove(old));
             empty
         }
     };
     let spent = usage.purposes.entry(purpose).or_default();
     spent.calls += calls;
     spent.tokens += tokens as u64;
-    step.store.put(&usage)
+    cx.store.put(&usage)
 }

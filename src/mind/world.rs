@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct World {
+pub struct GlobalState {
     /// Drawn once for each store. It shapes the days, and keys the hashes of erased people.
     pub seed: [u64; 4],
     /// When the rest of this last changed. An earlier `now` shows that the clock was set back.
@@ -31,7 +31,7 @@ pub struct World {
     pub provider: Health,
 }
 
-impl World {
+impl GlobalState {
     /// A number that depends only on this store and `subject`, and does not reveal the subject.
     pub fn hash(&self, subject: &str) -> u64 {
         let mut hasher = blake3::Hasher::new_derive_key("betimes world hash 1");
@@ -44,7 +44,7 @@ impl World {
     }
 }
 
-impl Record for World {
+impl Record for GlobalState {
     const KIND: &'static str = "world";
     type Key = ();
 

@@ -1,10 +1,9 @@
 //! The one owner of the mind and the store. It commits, and only then acts.
 
-use std::{collections::HashSet, iter, os::unix::net::UnixStream, time::Duration};
+use std::{collections::HashSet, os::unix::net::UnixStream, time::Duration};
 
 use tokio::{
     sync::mpsc,
-    task::yield_now,
     time::{Instant, timeout},
 };
 use tracing::{info, warn};
@@ -26,14 +25,6 @@ use crate::{
 const BATCH: usize = 256;
 /// The monotonic clock does not see the wall clock jump, so the actor looks this often.
 const LONGEST_NAP: Duration = Duration::from_secs(5);
-/// So many messages in one batch would take longer to read than they should wait for the disk.
-const RUSH: usize = 32;
-/// Between two commits of a rush: long beside a commit, and short to whoever waits.
-const READING: Duration = Duration::from_millis(5);
-/// Getting the rest of a rush onto the disk goes ahead of reading its start.
-const MORE_TO_COME: Duration = Duration::from_millis(10);
-/// After this, reading has its share of every turn, however many more come.
-const STORING_FIRST_FOR: Duration = Duration::from_secs(2);
 const REFUSED_GROUPS_KEPT: usize = 10_000;
 
 pub struct Actor {
@@ -49,8 +40,6 @@ pub struct Actor {
     refused_groups: HashSet<GroupId>,
     watchdog: Option<Watchdog>,
     last_looked: Time,
-    last_caught_up: Instant,
-    read_from: Instant,
 }
 
 impl Actor {
@@ -75,8 +64,6 @@ impl Actor {
             refused_groups,
             watchdog,
             last_looked,
-            last_caught_up: Instant::now(),
-            read_from: Instant::now(),
         };
         actor.decide(Event::Started)?;
         actor.settle()?;
@@ -86,24 +73,10 @@ impl Actor {
     /// Waits for inputs or a timer, and handles one batch. Dropping it while it waits loses nothing.
     pub async fn turn(&mut self) -> Result<()> {
         let next_wake = self.store.next_wake()?;
-        let inputs = match self.until_reading() {
-            Some(Duration::ZERO) => {
-                yield_now().await;
-                self.read_on()?;
-                iter::from_fn(|| self.inputs.try_recv().ok()).take(BATCH).collect()
-            }
-            sooner => self.receive(self.nap(next_wake).min(sooner.unwrap_or(Duration::MAX))).await,
-        };
-        if !self.mind.is_behind() {
-            self.last_caught_up = Instant::now();
-        }
-        let is_rush = is_rush(&inputs);
+        let inputs = self.receive(self.nap(next_wake)).await;
         self.ring_timers(next_wake)?;
         self.take(inputs)?;
         self.settle()?;
-        if is_rush && self.last_caught_up.elapsed() < STORING_FIRST_FOR {
-            self.read_from = Instant::now() + MORE_TO_COME;
-        }
         self.watchdog.iter_mut().for_each(Watchdog::feed);
         Ok(())
     }
@@ -131,19 +104,6 @@ impl Actor {
         inputs
     }
 
-    /// `None` if nothing has been put aside.
-    fn until_reading(&self) -> Option<Duration> {
-        self.mind.is_behind().then(|| self.read_from.saturating_duration_since(Instant::now()))
-    }
-
-    fn read_on(&mut self) -> Result<()> {
-        let began = Instant::now();
-        while self.mind.is_behind() && began.elapsed() < READING {
-            self.decide(Event::ReadOn)?;
-        }
-        Ok(())
-    }
-
     fn ring_timers(&mut self, mut next_wake: Option<Time>) -> Result<()> {
         // No timer is due when the clock goes back, and yet the mind must hear of it.
         let now = clock::now();
@@ -161,18 +121,14 @@ impl Actor {
     }
 
     fn take(&mut self, inputs: Vec<Input>) -> Result<()> {
-        let is_rush = self.mind.is_behind() || is_rush(&inputs);
         for input in inputs {
             match input {
-                Input::Event(Event::Incoming(incoming)) if is_rush => {
-                    self.decide(Event::InARush(incoming))?;
-                }
                 Input::Event(event) => self.decide(event)?,
                 Input::Barrier(barrier) => {
                     self.answers.push(Box::new(move || _ = barrier.send(())));
                 }
                 Input::Export(client) => self.exports.push(client),
-                Input::Order(obey) => {
+                Input::AdminRequest(obey) => {
                     let (actions, answer) = obey(&mut self.mind, &mut self.store, clock::now())?;
                     self.actions.extend(actions);
                     self.answers.push(answer);
@@ -224,7 +180,7 @@ impl Actor {
             | Event::Recalled { call, .. }
             | Event::Embedded { call, .. } => self.workers.forget(*call),
             Event::Surveyed(report) => self.workers.surveyed(report.scope),
-            Event::Delivered { letter, .. } => self.outbox.finished(*letter),
+            Event::Delivered { send, .. } => self.outbox.finished(*send),
             _ => {}
         }
         self.actions.extend(self.mind.handle(&mut self.store, clock::now(), event)?);
@@ -254,8 +210,8 @@ impl Actor {
 
     fn perform(&mut self, action: Action) {
         match action {
-            Action::Send(parcel) => self.outbox.push(parcel),
-            Action::Withdraw(letter) => self.outbox.withdraw(letter),
+            Action::Send(request) => self.outbox.push(request),
+            Action::Withdraw(send) => self.outbox.withdraw(send),
             Action::Ask(request) => self.workers.push(request),
             Action::Recall { call, recall } => self.workers.recall(call, *recall),
             Action::Embed { call, texts } => self.workers.embed(call, texts),
@@ -278,8 +234,4 @@ impl Actor {
             );
         }
     }
-}
-
-fn is_rush(inputs: &[Input]) -> bool {
-    inputs.iter().filter(|it| matches!(it, Input::Event(Event::Incoming(_)))).count() >= RUSH
 }

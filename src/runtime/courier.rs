@@ -10,7 +10,7 @@ use tracing::warn;
 use super::{clock, stream::Stream};
 use crate::{
     chat::{Delivery, Media, Outgoing, Place, Platform, SentAs},
-    mind::{Event, Parcel},
+    mind::{Event, SendRequest},
     platform::{Adapter, Inbox, SendError, Unfetched},
 };
 
@@ -39,7 +39,7 @@ pub trait Courier: Send + Sync {
 
 /// Neither token cuts off an attempt that is on the wire.
 pub struct Errand {
-    pub parcel: Box<Parcel>,
+    pub request: Box<SendRequest>,
     pub withdrawn: CancellationToken,
     pub stop: CancellationToken,
     pub stream: Stream,
@@ -84,7 +84,7 @@ struct Sending<'a, A: Adapter> {
 
 impl<'a, A: Adapter> Sending<'a, A> {
     fn new(adapter: &'a A, errand: &'a Errand) -> Self {
-        let Parcel { ref message, parts_sent, unconfirmed, .. } = *errand.parcel;
+        let SendRequest { ref message, parts_sent, unconfirmed, .. } = *errand.request;
         let (parts, message) = (adapter.parts(message), Cow::Borrowed(message));
         Self { adapter, errand, message, parts, parts_sent, unconfirmed }
     }
@@ -162,8 +162,8 @@ impl<'a, A: Adapter> Sending<'a, A> {
     }
 
     fn called_off(&self) -> Option<Delivery> {
-        let Errand { parcel, withdrawn, stop, .. } = self.errand;
-        if withdrawn.is_cancelled() || parcel.stale <= clock::now() {
+        let Errand { request, withdrawn, stop, .. } = self.errand;
+        if withdrawn.is_cancelled() || request.stale <= clock::now() {
             return Some(Delivery::Dropped);
         }
         // The next start would take an unasked message as one that may have arrived.
@@ -172,7 +172,7 @@ impl<'a, A: Adapter> Sending<'a, A> {
     }
 
     fn reword_if_late(&mut self) {
-        if let Some(late) = &self.errand.parcel.late
+        if let Some(late) = &self.errand.request.late
             && self.parts_sent == 0
             && late.from <= clock::now()
         {
@@ -184,7 +184,7 @@ impl<'a, A: Adapter> Sending<'a, A> {
     async fn attempt(&mut self) -> Result<(), SendError> {
         let (errand, index) = (self.errand, self.parts_sent);
         let Some(part) = self.parts.get(index) else { return Ok(()) };
-        let nonce = nonce(&errand.parcel, index);
+        let nonce = nonce(&errand.request, index);
         let mut send = pin!(match self.is_unasked() {
             true => self.adapter.send_unasked(&self.message, part, &nonce).left_future(),
             false => self.adapter.send(&self.message, part, &nonce).right_future(),
@@ -206,19 +206,19 @@ impl<'a, A: Adapter> Sending<'a, A> {
     }
 
     fn is_unasked(&self) -> bool {
-        matches!(self.errand.parcel.sent_as, SentAs::Opener | SentAs::Interjection)
+        matches!(self.errand.request.sent_as, SentAs::Opener | SentAs::Interjection)
     }
 }
 
 impl Errand {
     async fn store_progress(&self, parts_sent: usize, unconfirmed: u32) {
-        let letter = self.parcel.id;
-        self.stream.report(Event::PartsSent { letter, parts: parts_sent, unconfirmed }).await;
+        let send = self.request.id;
+        self.stream.report(Event::PartsSent { send, parts: parts_sent, unconfirmed }).await;
     }
 }
 
 /// The time keeps it apart from the nonces of another store, or of this one before a restore.
-fn nonce(parcel: &Parcel, part: usize) -> String {
-    let name = format!("{} {} {part}", parcel.id.0, parcel.posted);
+fn nonce(request: &SendRequest, part: usize) -> String {
+    let name = format!("{} {} {part}", request.id.0, request.posted);
     blake3::hash(name.as_bytes()).to_hex()[..24].to_owned()
 }

@@ -16,8 +16,8 @@ use crate::{
     config::Config,
     mind::{
         Mind,
+        admin_requests::AdminRequest,
         backfill::{Backfill, CountCalls},
-        orders::Order,
     },
     store::{Folder, Store},
 };
@@ -60,7 +60,7 @@ impl Desk {
     /// Answers once the order's changes are on disk.
     pub fn order<O>(&mut self, order: O) -> Result<O::Answer>
     where
-        O: Order<Answer: DeserializeOwned> + Into<Request>,
+        O: AdminRequest<Answer: DeserializeOwned> + Into<Request>,
     {
         match self {
             Self::Bot(bot) => ask(bot, &order.into()).context(

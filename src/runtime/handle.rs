@@ -11,8 +11,8 @@ use crate::{
     memory::search::{Found, Query},
     mind::{
         Recall,
+        admin_requests::{AdminRequest, Ping, PrepareSearch},
         awareness::{Report, Survey},
-        orders::{Order, Ping, PrepareSearch},
     },
     store::{self, Store, StoreError},
 };
@@ -60,7 +60,7 @@ impl Handle {
     }
 
     /// Answers once the order's changes are on disk and can be found.
-    pub async fn order<O: Order>(&self, order: O) -> Result<O::Answer, Unavailable> {
+    pub async fn order<O: AdminRequest>(&self, order: O) -> Result<O::Answer, Unavailable> {
         self.stream.order(order).await.map_err(|_| Unavailable::Stopping)
     }
 

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     chat::{ChatId, Delivery, Place, Platform},
-    mind::{Event, LetterId, Parcel},
+    mind::{Event, SendId, SendRequest},
     platform::Inbox,
 };
 
@@ -30,7 +30,7 @@ pub struct Outbox {
     stop: CancellationToken,
     /// A chat has a lane while a letter to it is waiting or on its way.
     lanes: HashMap<ChatId, VecDeque<Errand>>,
-    letters: HashMap<LetterId, (ChatId, CancellationToken)>,
+    letters: HashMap<SendId, (ChatId, CancellationToken)>,
     traffic: HashMap<Platform, Traffic>,
     has_dispatched: bool,
 }
@@ -60,15 +60,15 @@ impl Outbox {
         self.letters.is_empty()
     }
 
-    pub fn push(&mut self, parcel: Box<Parcel>) {
-        let (chat, withdrawn) = (parcel.message.place.chat, CancellationToken::new());
-        self.letters.insert(parcel.id, (chat, withdrawn.clone()));
+    pub fn push(&mut self, request: Box<SendRequest>) {
+        let (chat, withdrawn) = (request.message.place.chat, CancellationToken::new());
+        self.letters.insert(request.id, (chat, withdrawn.clone()));
         let lane = self.lanes.entry(chat).or_insert_with(|| {
             self.traffic.entry(chat.platform()).or_default().ready.push_back(chat);
             VecDeque::new()
         });
         let (stop, stream) = (self.stop.clone(), self.stream.clone());
-        lane.push_back(Errand { parcel, withdrawn, stop, stream });
+        lane.push_back(Errand { request, withdrawn, stop, stream });
     }
 
     pub fn typing(&self, place: Place) {
@@ -81,14 +81,14 @@ impl Outbox {
         self.couriers.values().for_each(|courier| courier.show_status(text));
     }
 
-    pub fn withdraw(&self, letter: LetterId) {
-        if let Some((_, withdrawn)) = self.letters.get(&letter) {
+    pub fn withdraw(&self, send: SendId) {
+        if let Some((_, withdrawn)) = self.letters.get(&send) {
             withdrawn.cancel();
         }
     }
 
-    pub fn finished(&mut self, letter: LetterId) {
-        let Some((chat, _)) = self.letters.remove(&letter) else { return };
+    pub fn finished(&mut self, send: SendId) {
+        let Some((chat, _)) = self.letters.remove(&send) else { return };
         let traffic = self.traffic.entry(chat.platform()).or_default();
         traffic.under_way -= 1;
         match self.lanes.entry(chat) {
@@ -120,7 +120,7 @@ impl Outbox {
                     };
                     errand
                         .stream
-                        .report(Event::Delivered { letter: errand.parcel.id, outcome })
+                        .report(Event::Delivered { send: errand.request.id, outcome })
                         .await;
                 });
             }

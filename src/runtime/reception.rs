@@ -31,7 +31,7 @@ impl Reception {
     /// Carries out the orders that wait, and shows the simulation as it then is.
     pub fn attend(&mut self, simulation: &mut Simulation<impl Outside>) -> anyhow::Result<()> {
         let mut answers = Vec::new();
-        while let Ok(Input::Order(obey)) = self.inputs.try_recv() {
+        while let Ok(Input::AdminRequest(obey)) = self.inputs.try_recv() {
             answers.push(simulation.obey(obey)?);
             simulation.run_until(simulation.now())?;
         }

@@ -47,15 +47,9 @@ impl<O: Outside> Simulation<O> {
     }
 
     /// No timer rings on the way. The mind is woken afterwards, as the actor would wake it.
-    #[cfg(test)]
     pub fn set_clock(&mut self, now: Time) -> Result<()> {
         self.now = now;
         self.handle(Event::Wake)
-    }
-
-    #[cfg(test)]
-    pub fn is_behind(&self) -> bool {
-        self.mind.is_behind()
     }
 
     /// Rings every timer up to `end` at its own time, or at once if that has passed.
@@ -73,8 +67,10 @@ impl<O: Outside> Simulation<O> {
         self.follow(VecDeque::from([event]))
     }
 
-    #[cfg(test)]
-    pub fn order<R: crate::mind::orders::Order>(&mut self, order: R) -> Result<R::Answer> {
+    pub fn order<R: crate::mind::admin_requests::AdminRequest>(
+        &mut self,
+        order: R,
+    ) -> Result<R::Answer> {
         let (answer, actions) = self.mind.obey(&mut self.store, self.now, order)?;
         let events = self.commit_and_act(actions)?;
         self.follow(events.into()).map(|()| answer)

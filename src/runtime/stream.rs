@@ -7,7 +7,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use crate::{
     chat::{Incoming, Platform, Time},
     config::Config,
-    mind::{Action, Event, Mind, orders::Order},
+    mind::{Action, Event, Mind, admin_requests::AdminRequest},
     model::Model,
     platform::{Closed, Inbox},
     store::{self, Store},
@@ -22,7 +22,7 @@ pub enum Input {
     Barrier(oneshot::Sender<()>),
     Reload(Arc<Config>, Option<Model>),
     Export(UnixStream),
-    Order(Obey),
+    AdminRequest(Obey),
 }
 
 /// Carries out an order, and returns its actions and the way to answer once it is committed.
@@ -46,13 +46,13 @@ impl Stream {
         self.inputs.send(input).await.map_err(|_| Closed)
     }
 
-    pub async fn order<O: Order>(&self, order: O) -> Result<O::Answer, Closed> {
+    pub async fn order<O: AdminRequest>(&self, order: O) -> Result<O::Answer, Closed> {
         let (sender, receiver) = oneshot::channel();
         let obey: Obey = Box::new(move |mind, store, now| {
             let (answer, actions) = mind.obey(store, now, order)?;
             Ok((actions, Box::new(move || drop(sender.send(answer)))))
         });
-        self.send(Input::Order(obey)).await?;
+        self.send(Input::AdminRequest(obey)).await?;
         receiver.await.map_err(|_| Closed)
     }
 

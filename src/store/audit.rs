@@ -1,5 +1,7 @@
 //! For tests: reads a whole store back, each record as the type that writes its kind.
 
+#![expect(clippy::unwrap_used, reason = "a failed audit is a failed test")]
+
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
@@ -39,6 +41,11 @@ fn learn<R: Record>() {
 }
 
 impl Store {
+    /// From now on each record is read back from its JSON as it is put.
+    pub fn audited(self) -> Self {
+        Self { is_audited: true, ..self }
+    }
+
     /// Panics unless each record reads without loss, lies under its own key, and is found from the
     /// person whom it is about. This thread must have written every kind. Returns the kinds found.
     pub fn audit(&self) -> BTreeSet<String> {

@@ -1,7 +1,6 @@
 //! Typed records, kept sealed on disk or plain in memory. The store knows no record's meaning.
 
 mod about;
-#[cfg(test)]
 mod audit;
 mod backing;
 mod backup;
@@ -42,6 +41,7 @@ pub struct Store {
     erasure: Option<Vec<PersonId>>,
     /// A store has them if it lies in a data folder.
     backups: Option<Arc<Automatic>>,
+    is_audited: bool,
 }
 
 impl Store {
@@ -50,13 +50,19 @@ impl Store {
     }
 
     fn over(backing: impl Backing + 'static) -> Self {
-        Self { backing: Box::new(backing), pending: Changes::new(), erasure: None, backups: None }
+        Self {
+            backing: Box::new(backing),
+            pending: Changes::new(),
+            erasure: None,
+            backups: None,
+            is_audited: false,
+        }
     }
 
     /// What is committed, for reading beside the one writer. In memory, it is a copy.
     pub fn reader(&self) -> Self {
         let (backing, backups) = (self.backing.share(), self.backups.clone());
-        Self { backing, pending: Changes::new(), erasure: None, backups }
+        Self { backing, pending: Changes::new(), erasure: None, backups, is_audited: false }
     }
 
     pub fn get<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
@@ -64,8 +70,8 @@ impl Store {
     }
 
     pub fn put<R: Record>(&mut self, record: &R) -> Result<()> {
-        #[cfg(test)]
-        let record = &audit::as_read_back(record)?;
+        let read_back = self.is_audited.then(|| audit::as_read_back(record)).transpose()?;
+        let record = read_back.as_ref().unwrap_or(record);
         let key = record::path::<R>(&record.key());
         if let Some(pointer) = about::pointer(record, &key) {
             self.pending.insert(pointer, Some(Value::from_json("null")));

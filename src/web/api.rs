@@ -14,8 +14,8 @@ use super::Fault;
 use crate::{
     chat::Time,
     import::plain::{self, PlainEpisode},
-    memory::{Episode, EpisodeId, Fact, Scope, Shelf, search::Query},
-    mind::orders::{Bring, EraseEpisode, EraseScope, Outcome, scope_named},
+    memory::{Episode, EpisodeId, Fact, Scope, ScopeInfo, search::Query},
+    mind::admin_requests::{Bring, EraseEpisode, EraseScope, Outcome, scope_named},
     runtime::Handle,
 };
 
@@ -86,8 +86,9 @@ async fn show_episode(
     id: Result<Path<String>, PathRejection>,
 ) -> Answer {
     let (scope, id) = parse_id(id)?;
-    let read = bot
-        .read(move |store| Ok(store.get::<Episode>((scope, id))?.zip(store.get::<Shelf>(scope)?)));
+    let read = bot.read(move |store| {
+        Ok(store.get::<Episode>((scope, id))?.zip(store.get::<ScopeInfo>(scope)?))
+    });
     let (episode, shelf) = read.await?.ok_or_else(|| Fault::not_found("episode"))?;
     let mut shown = describe_episode(&bot, &episode);
     shown["group_id"] = shelf.name.into();

@@ -18,8 +18,8 @@ use crate::{
     import::{self, Export, Fault, Route, plain},
     memory::NewEpisode,
     mind::{
+        admin_requests::Bring,
         backfill::{Backfill, CountCalls},
-        orders::Bring,
     },
     runtime::Desk,
 };

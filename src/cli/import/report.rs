@@ -9,7 +9,7 @@ use std::{
 use crate::{
     chat::PersonId,
     import::{Export, Route},
-    mind::orders::Outcome,
+    mind::admin_requests::Outcome,
 };
 
 const AUTHORS_LISTED: usize = 50;

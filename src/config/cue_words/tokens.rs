@@ -75,7 +75,7 @@ fn shorten_runs(word: &str, length: usize) -> String {
 
 /// What a character does to the text around it.
 enum Part {
-    Letter,
+    QueuedMessage,
     Chinese,
     Unseen,
     Space,
@@ -88,7 +88,7 @@ fn part(c: char) -> Part {
         _ if is_han(c) => Part::Chinese,
         '\'' | '’' | '‘' | 'ʼ' | '`' | '´' => Part::Unseen,
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' => Part::Unseen,
-        _ if c.is_alphanumeric() => Part::Letter,
+        _ if c.is_alphanumeric() => Part::QueuedMessage,
         '\n' | '.' | ',' | '!' | ';' | ':' | '(' | ')' | '~' | '—' | '…' | '。' | '、' => {
             Part::Pause
         }
@@ -106,7 +106,7 @@ fn cut(text: &str, variants: &FxHashMap<char, char>, mut emit: impl FnMut(&str, 
     let mut chars = text.chars().map(half_width).chain([' ']).peekable();
     while let Some(c) = chars.next() {
         let this = part(c);
-        if !matches!(this, Part::Letter | Part::Unseen) && !word.is_empty() {
+        if !matches!(this, Part::QueuedMessage | Part::Unseen) && !word.is_empty() {
             let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
             emit(&word, if is_number { Kind::Number } else { Kind::Word });
             word.clear();
@@ -118,8 +118,8 @@ fn cut(text: &str, variants: &FxHashMap<char, char>, mut emit: impl FnMut(&str, 
         let this = if is_comma { Part::Pause } else { this };
         match this {
             Part::Unseen | Part::Space => continue,
-            Part::Letter if c.is_ascii() => word.push(c.to_ascii_lowercase()),
-            Part::Letter => word.extend(c.to_lowercase()),
+            Part::QueuedMessage if c.is_ascii() => word.push(c.to_ascii_lowercase()),
+            Part::QueuedMessage => word.extend(c.to_lowercase()),
             Part::Chinese => {
                 emit(variants.get(&c).unwrap_or(&c).encode_utf8(&mut [0; 4]), Kind::Word)
             }

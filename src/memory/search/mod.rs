@@ -6,7 +6,6 @@ mod episodes;
 mod facts;
 mod postings;
 mod ranking;
-mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +16,7 @@ use std::sync::{
 
 use lru::LruCache;
 
-pub use terms::Terms;
+use crate::language::Terms;
 
 use super::{Embedding, Episode, EpisodeId, Fact, Scope};
 use crate::{

@@ -2,8 +2,17 @@ use super::*;
 use crate::{
     config::NamedDate,
     memory::{Speaker, Vector},
-    scenarios::story::{Duration, config, day},
 };
+use chrono::Duration;
+
+fn config(toml: &str) -> Arc<Config> {
+    Arc::new(Config::new(toml::from_str(toml).unwrap()).unwrap())
+}
+
+/// Day 0 is Monday 1 March 2027.
+fn day(number: i64, clock: &str) -> Time {
+    format!("2027-03-01T{clock}:00Z").parse::<Time>().unwrap() + Duration::days(number)
+}
 
 const SCOPE: Scope = Scope::Named(1);
 const EMBEDDINGS: &str = "model = { embeddings = 'small', embeddings_url = 'http://127.0.0.1:1' }";

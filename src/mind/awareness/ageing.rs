@@ -4,13 +4,13 @@ use super::{monitor::Finding, scene::Scene};
 use crate::{
     chat::Time,
     config::Pattern,
-    memory::{Loop, LoopKind, Matter},
+    memory::{FollowUp, FollowUpKind, Matter},
     mind::loops,
     store::Result,
 };
 
 pub struct Ripe<'s> {
-    open: &'s Loop,
+    open: &'s FollowUp,
     pub matter: &'s Matter,
     /// Since it last came up.
     pub idle_days: i64,
@@ -33,7 +33,7 @@ impl<'s> Scene<'s, '_> {
     pub fn ripe(&self, ripens: impl Fn(&Matter, Time) -> Option<Time>) -> Result<Vec<Ripe<'s>>> {
         let mut ripe = Vec::new();
         for open in self.loops()?.iter().filter(|open| !loops::has_faded(open, self.now)) {
-            let LoopKind::Matter(matter) = &open.kind else { continue };
+            let FollowUpKind::Matter(matter) = &open.kind else { continue };
             let last = matter.mentions.last().map_or(open.opened, |id| id.time());
             match ripens(matter, last).map(|at| at.max(open.paused_until.unwrap_or(at))) {
                 Some(at) if at > self.now => self.look_again(at),

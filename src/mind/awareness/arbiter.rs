@@ -1,5 +1,6 @@
 //! The arbiter: which of a scope's insights may be brought up now, and why the others may not.
 
+use crate::language::Terms;
 use chrono::Duration;
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use super::{
 use crate::{
     chat::{Language, Time},
     config::{Config, MonitorMode, Pattern, Usage},
-    memory::{Loop, Scope, search::Terms},
+    memory::{FollowUp, Scope},
     store::{Result, Store},
 };
 
@@ -84,7 +85,9 @@ pub fn judge(store: &Store, config: &Config, watch: &Watch, now: Time) -> Result
 
 fn is_open(store: &Store, scope: Scope, finding: &Finding, now: Time) -> Result<bool> {
     let Some(id) = finding.closes else { return Ok(true) };
-    Ok(store.get::<Loop>((scope, scope.owner(), id))?.is_some_and(|open| !open.is_paused_at(now)))
+    Ok(store
+        .get::<FollowUp>((scope, scope.owner(), id))?
+        .is_some_and(|open| !open.is_paused_at(now)))
 }
 
 /// They rest on the same message, or one's subject holds the other's.

@@ -3,13 +3,13 @@
 //! Monitors run beside the mind and yield findings, which are stored as insights. The arbiter
 //! chooses among those, and they reach the person as a topic or a suggestion like any other.
 
+mod admin_requests;
 mod ageing;
 mod arbiter;
 mod baseline;
 mod marks;
 mod monitor;
 mod monitors;
-mod orders;
 mod raising;
 mod scene;
 mod schedule;
@@ -17,8 +17,8 @@ mod survey;
 mod voicing;
 mod watch;
 
+pub use admin_requests::{MarkLowSpell, Overview, TakeReport};
 pub use arbiter::{Listed, Standing};
-pub use orders::{MarkLowSpell, Overview, TakeReport};
 pub(super) use raising::{for_brief, heard, offers, raised, words_for};
 pub(super) use schedule::{begin, news, take_report};
 pub use survey::{Report, Survey};

@@ -1,5 +1,6 @@
 //! What a monitor sees of a scope. Each kind of record is read once in a pass, if it is asked for.
 
+use crate::language::Terms;
 use std::cell::{Cell, OnceCell};
 
 use chrono::Duration;
@@ -8,7 +9,7 @@ use super::marks::Marks;
 use crate::{
     chat::Time,
     config::{Config, Cue, CustomScan, Scan, Sign, has_word},
-    memory::{Entity, Episode, EpisodeId, Loop, Scope, Signal, SignalKind, search::Terms},
+    memory::{Entity, Episode, EpisodeId, FollowUp, Scope, Signal, SignalKind},
     store::{Result, Store},
 };
 
@@ -75,7 +76,7 @@ pub struct Cache<'a> {
     days: [OnceCell<Vec<Said<'a>>>; WINDOW_DAYS as usize],
     latest: OnceCell<Vec<Said<'a>>>,
     signals: OnceCell<Vec<Signal>>,
-    loops: OnceCell<Vec<Loop>>,
+    loops: OnceCell<Vec<FollowUp>>,
     entities: OnceCell<Vec<Entity>>,
 }
 
@@ -193,7 +194,7 @@ impl<'s, 'a> Scene<'s, 'a> {
         Ok(signals.iter().filter(|it| kinds.contains(&it.kind) && !self.ignores(&it.about)))
     }
 
-    pub fn loops(&self) -> Result<&'s [Loop]> {
+    pub fn loops(&self) -> Result<&'s [FollowUp]> {
         cached(&self.cache.loops, || self.store.all(self.scope))
     }
 

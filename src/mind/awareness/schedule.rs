@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     chat::{PersonId, Time},
-    memory::{Scope, Shelf},
-    mind::{Action, Step, alarm::Alarm, remembering::Chore},
+    memory::{Scope, ScopeInfo},
+    mind::{Action, Ctx, alarm::Alarm, remembering::Chore},
     store::{Record, Result},
 };
 
@@ -40,19 +40,19 @@ impl Record for News {
     }
 }
 
-pub fn news(step: &mut Step, scope: Scope) -> Result<()> {
-    if !step.settings.awareness.enabled || step.store.get::<News>(scope)?.is_some() {
+pub fn news(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    if !cx.settings.awareness.enabled || cx.store.get::<News>(scope)?.is_some() {
         return Ok(());
     }
-    let due = step.now + step.settings.memory.lull + SETTLE;
-    step.store.put(&News { scope, due })?;
-    Chore::Watch.by(step, scope, due)
+    let due = cx.now + cx.settings.memory.lull + SETTLE;
+    cx.store.put(&News { scope, due })?;
+    Chore::Watch.by(cx, scope, due)
 }
 
-pub fn begin(step: &mut Step, scope: Scope) -> Result<()> {
-    let (mut watch, now) = (Watch::load(step.store, scope)?, step.now);
-    let has_news = step.store.remove_all::<News>(scope)? > 0;
-    let mut posts = posts(step.config, scope);
+pub fn begin(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    let (mut watch, now) = (Watch::load(cx.store, scope)?, cx.now);
+    let has_news = cx.store.remove_all::<News>(scope)? > 0;
+    let mut posts = posts(cx.config, scope);
     watch.runs.retain(|name, _| posts.iter().any(|post| post.name == name));
     posts.retain(|post| !post.charter.immediate);
     let mut monitors = Vec::new();
@@ -67,32 +67,32 @@ pub fn begin(step: &mut Step, scope: Scope) -> Result<()> {
         }
     }
     if !monitors.is_empty() {
-        step.act(Action::Survey(Survey { scope, now, monitors }));
+        cx.act(Action::Survey(Survey { scope, now, monitors }));
     }
-    save(step, &watch)
+    save(cx, &watch)
 }
 
-pub fn take_report(step: &mut Step, Report { scope, at, looks }: Report) -> Result<()> {
+pub fn take_report(cx: &mut Ctx, Report { scope, at, looks }: Report) -> Result<()> {
     // It has been erased meanwhile, or never was.
-    if step.store.get::<Shelf>(scope)?.is_none() {
+    if cx.store.get::<ScopeInfo>(scope)?.is_none() {
         return Ok(());
     }
-    let (mut watch, posts) = (Watch::load(step.store, scope)?, posts(step.config, scope));
+    let (mut watch, posts) = (Watch::load(cx.store, scope)?, posts(cx.config, scope));
     for look in looks {
         let Some(post) = posts.iter().find(|post| post.name == look.monitor) else { continue };
         let next = look.again.map(|again| again.max(at + post.charter.period));
         watch.runs.insert(look.monitor.clone(), Run { last: at, next, failure: None });
-        watch.take_in(step, post, look)?;
+        watch.take_in(cx, post, look)?;
     }
-    watch.insights.retain(|insight| step.now < insight.expires);
-    save(step, &watch)
+    watch.insights.retain(|insight| cx.now < insight.expires);
+    save(cx, &watch)
 }
 
-fn save(step: &mut Step, watch: &Watch) -> Result<()> {
-    step.store.put(watch)?;
-    let news = step.store.get::<News>(watch.scope)?.map(|news| news.due);
+fn save(cx: &mut Ctx, watch: &Watch) -> Result<()> {
+    cx.store.put(watch)?;
+    let news = cx.store.get::<News>(watch.scope)?.map(|news| news.due);
     match watch.runs.values().filter_map(|run| run.next).chain(news).min() {
-        Some(next) => Chore::Watch.at(step, watch.scope, next),
-        None => step.store.cancel_timer(&Alarm::Memory(watch.scope, Chore::Watch)),
+        Some(next) => Chore::Watch.at(cx, watch.scope, next),
+        None => cx.store.cancel_timer(&Alarm::Memory(watch.scope, Chore::Watch)),
     }
 }

@@ -7,8 +7,8 @@ use super::watch::Insight;
 use crate::{
     chat::{PersonId, Time},
     config::{Particulars, Usage},
-    memory::{Scope, Shelf},
-    mind::{Step, budget},
+    memory::{Scope, ScopeInfo},
+    mind::{Ctx, budget},
     store::{Record, Result, Store},
 };
 
@@ -50,32 +50,32 @@ impl Voicing {
 }
 
 /// A new persona is meant to sound different, and starts a new baseline. A new model does not.
-pub fn follow_settings(step: &mut Step) -> Result<()> {
-    let (before, persona) = (Voicing::load(step.store)?, &step.settings.persona);
-    let described = (&persona.name, step.config.description(), &persona.playbook);
+pub fn follow_settings(cx: &mut Ctx) -> Result<()> {
+    let (before, persona) = (Voicing::load(cx.store)?, &cx.settings.persona);
+    let described = (&persona.name, cx.config.description(), &persona.playbook);
     let (model, persona) =
-        (step.settings.model.name().to_owned(), step.world.hash(&format!("{described:?}")));
+        (cx.settings.model.name().to_owned(), cx.world.hash(&format!("{described:?}")));
     let after = match before.since.filter(|_| persona == before.persona) {
-        _ if !step.has_model() => Voicing::default(),
-        None => Voicing { since: Some(step.now), model, persona, ..Voicing::default() },
+        _ if !cx.has_model() => Voicing::default(),
+        None => Voicing { since: Some(cx.now), model, persona, ..Voicing::default() },
         Some(_) if model != before.model => {
-            let change = Some((step.now, format!("{} → {model}", before.model)));
+            let change = Some((cx.now, format!("{} → {model}", before.model)));
             Voicing { change, model, ..before.clone() }
         }
         Some(_) => before.clone(),
     };
-    if after == before { Ok(()) } else { step.store.put(&after) }
+    if after == before { Ok(()) } else { cx.store.put(&after) }
 }
 
 /// Tells the owners where and when the voice drifted, and nothing of what was said.
-pub fn alert(step: &mut Step, scope: Scope, drift: &Insight) -> Result<()> {
-    let (voicing, config) = (Voicing::load(step.store)?, step.config);
-    if voicing.alerted.is_some_and(|at| step.now - at < BETWEEN_ALERTS) {
+pub fn alert(cx: &mut Ctx, scope: Scope, drift: &Insight) -> Result<()> {
+    let (voicing, config) = (Voicing::load(cx.store)?, cx.config);
+    if voicing.alerted.is_some_and(|at| cx.now - at < BETWEEN_ALERTS) {
         return Ok(());
     }
-    step.store.put(&Voicing { alerted: Some(step.now), ..voicing })?;
-    let subject = &step.store.get::<Shelf>(scope)?.map(|shelf| shelf.name).unwrap_or_default();
-    budget::tell_owners(step, |voice| {
+    cx.store.put(&Voicing { alerted: Some(cx.now), ..voicing })?;
+    let subject = &cx.store.get::<ScopeInfo>(scope)?.map(|shelf| shelf.name).unwrap_or_default();
+    budget::tell_owners(cx, |voice| {
         let quote = &drift.words(config, voice.language, Usage::Finding, "").unwrap_or_default();
         let details: &Vec<_> =
             &drift.finding.evidence.iter().map(|id| voice.moment(id.time())).collect();

@@ -1,5 +1,7 @@
 //! What awareness keeps for one scope: its insights, and what has become of earlier ones.
 
+pub use crate::chat::InsightId;
+use crate::chat::excerpt;
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     ops::Range,
@@ -19,10 +21,9 @@ use crate::{
     config::{Config, MonitorMode, Particulars, Pattern, Usage},
     memory::{Episode, EpisodeId, Scope},
     mind::{
-        Step, TieId,
+        Ctx, MemberId,
         journal::{self, Happening},
         outreach::Evidence,
-        voice::excerpt,
     },
     store::{Record, Result, Store},
 };
@@ -31,10 +32,6 @@ const SPELLS_KEPT: usize = 5;
 /// Marks this close together are of one spell.
 const SPELL_GAP: Duration = Duration::days(3);
 const QUOTED_CHARACTERS: usize = 90;
-
-/// A keyed hash, which stays the same when the same thing is found again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct InsightId(pub u64);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Insight {
@@ -113,7 +110,7 @@ impl Watch {
     }
 
     /// Puts a monitor's findings in the place of its earlier ones, and journals those that are new.
-    pub(super) fn take_in(&mut self, step: &mut Step, post: &Post, look: Look) -> Result<()> {
+    pub(super) fn take_in(&mut self, cx: &mut Ctx, post: &Post, look: Look) -> Result<()> {
         let Look { monitor, findings, .. } = look;
         if findings.is_err() || self.runs.contains_key(&monitor) {
             self.runs.entry(monitor.clone()).or_default().failure = findings.clone().err();
@@ -121,11 +118,11 @@ impl Watch {
         let Ok(findings) = findings else { return Ok(()) };
         let mut earlier: Vec<_> =
             self.insights.extract_if(.., |it| it.monitor == monitor).collect();
-        earlier.retain(|insight| step.now < insight.expires);
+        earlier.retain(|insight| cx.now < insight.expires);
         for mut finding in findings {
             // Some may have been erased while the monitor ran.
             let stored =
-                finding.evidence.iter().map(|&id| step.store.get::<Episode>((self.scope, id)));
+                finding.evidence.iter().map(|&id| cx.store.get::<Episode>((self.scope, id)));
             let stored = stored.filter_map(Result::transpose);
             finding.evidence = stored.map(|it| Ok(it?.id)).collect::<Result<_>>()?;
             let Some(first) = finding.evidence.first() else { continue };
@@ -133,26 +130,26 @@ impl Watch {
             let known = earlier.iter().find(|it| {
                 (it.finding.pattern, &it.finding.identity) == (finding.pattern, &finding.identity)
             });
-            let new = || (InsightId(step.world.hash(&format!("{monitor} {identity}"))), step.now);
+            let new = || (InsightId(cx.world.hash(&format!("{monitor} {identity}"))), cx.now);
             let (id, found) = known.map_or_else(new, |known| (known.id, known.found));
-            let (monitor, expires) = (monitor.clone(), step.now + post.charter.lasts);
+            let (monitor, expires) = (monitor.clone(), cx.now + post.charter.lasts);
             let insight = Insight { id, monitor, found, expires, finding };
             if known.is_none() {
-                self.announce(step, post, &insight)?;
+                self.announce(cx, post, &insight)?;
             }
             self.insights.push(insight);
         }
         Ok(())
     }
 
-    fn announce(&self, step: &mut Step, post: &Post, insight: &Insight) -> Result<()> {
+    fn announce(&self, cx: &mut Ctx, post: &Post, insight: &Insight) -> Result<()> {
         let (monitor, pattern) = (insight.monitor.clone(), insight.finding.pattern);
         if pattern == Pattern::Drift && post.charter.mode == MonitorMode::On {
-            voicing::alert(step, self.scope, insight)?;
+            voicing::alert(cx, self.scope, insight)?;
         }
-        let tie = self.scope.owner().map(TieId::dm);
+        let tie = self.scope.owner().map(MemberId::dm);
         journal::write(
-            step,
+            cx,
             tie,
             Happening::Insight { monitor, pattern, evidence: insight.evidence() },
         )

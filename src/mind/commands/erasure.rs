@@ -7,7 +7,7 @@ use super::Answer;
 use crate::{
     chat::{Command, CommandName, Message, MessageId, Origin, PersonId, Time},
     config::Phrase,
-    mind::{Step, calls, contact::Contact, letters, remembering, voice::Voice},
+    mind::{Ctx, calls, contact::Contact, letters, remembering, voice::Voice},
     store::{Record, Result},
 };
 
@@ -34,19 +34,19 @@ impl Record for Erased {
     }
 }
 
-fn hash(step: &Step, person: PersonId) -> u64 {
-    step.world.hash(&format!("erased {person}"))
+fn hash(cx: &Ctx, person: PersonId) -> u64 {
+    cx.world.hash(&format!("erased {person}"))
 }
 
 /// Whether this message belongs to an erased past, as one that is delivered again may.
-pub fn covers(step: &Step, message: &Message) -> Result<bool> {
-    let Some(Erased { up_to, last, .. }) = step.store.get(hash(step, message.from.id))? else {
+pub fn covers(cx: &Ctx, message: &Message) -> Result<bool> {
+    let Some(Erased { up_to, last, .. }) = cx.store.get(hash(cx, message.from.id))? else {
         return Ok(false);
     };
     // A button or a slash command is never delivered again, and is dated by our own clock.
     let Some(id) = id_of(message) else { return Ok(false) };
     // Ours has since been set back, and would have them ignored until it caught up.
-    if last.is_none() && up_to > step.now {
+    if last.is_none() && up_to > cx.now {
         return Ok(false);
     }
     Ok((message.sent_at.trunc_subsecs(0), Some(id)) <= (up_to, last))
@@ -59,8 +59,8 @@ fn id_of(message: &Message) -> Option<MessageId> {
     }
 }
 
-pub fn up_to(step: &Step, person: PersonId) -> Result<Option<Time>> {
-    Ok(step.store.get::<Erased>(hash(step, person))?.map(|erased| erased.up_to))
+pub fn up_to(cx: &Ctx, person: PersonId) -> Result<Option<Time>> {
+    Ok(cx.store.get::<Erased>(hash(cx, person))?.map(|erased| erased.up_to))
 }
 
 pub fn is_confirmed(command: Command) -> bool {
@@ -72,32 +72,27 @@ pub(super) fn ask(voice: Voice) -> Answer {
     Answer { buttons, ..Answer::personal(voice.say(Phrase::ForgetAsk)) }
 }
 
-pub fn erase(step: &mut Step, contact: Contact, message: &Message) -> Result<()> {
-    remembering::forget_hearsay(step, contact.id.person, Some(message))?;
-    erase_up_to(step, contact.id.person, message.sent_at.trunc_subsecs(0), id_of(message))?;
+pub fn erase(cx: &mut Ctx, contact: Contact, message: &Message) -> Result<()> {
+    remembering::forget_hearsay(cx, contact.id.person, Some(message))?;
+    erase_up_to(cx, contact.id.person, message.sent_at.trunc_subsecs(0), id_of(message))?;
     // The rewrite follows the farewell, or comes anyway if nothing is heard of that.
-    remembering::rewrite::plan(step, step.now + letters::FAREWELL_LASTS * 2)?;
-    let farewell = letters::answer_to(message, step.say(&contact, Phrase::Forgotten));
-    letters::enqueue(step, contact.id, farewell, letters::Purpose::Farewell).map(drop)
+    remembering::rewrite::plan(cx, cx.now + letters::FAREWELL_LASTS * 2)?;
+    let farewell = letters::answer_to(message, cx.say(&contact, Phrase::Forgotten));
+    letters::enqueue(cx, contact.id, farewell, letters::Purpose::Farewell).map(drop)
 }
 
 /// On the operator's word, so without a farewell.
-pub fn erase_silently(step: &mut Step, person: PersonId) -> Result<()> {
-    remembering::forget_hearsay(step, person, None)?;
-    erase_up_to(step, person, step.now, None)?;
-    remembering::rewrite::plan(step, step.now)
+pub fn erase_silently(cx: &mut Ctx, person: PersonId) -> Result<()> {
+    remembering::forget_hearsay(cx, person, None)?;
+    erase_up_to(cx, person, cx.now, None)?;
+    remembering::rewrite::plan(cx, cx.now)
 }
 
-fn erase_up_to(
-    step: &mut Step,
-    person: PersonId,
-    up_to: Time,
-    last: Option<MessageId>,
-) -> Result<()> {
-    remembering::forget_person(step, person)?;
-    calls::abandon_all(step, person)?;
-    letters::withdraw_all(step, person)?;
-    step.rooms.forget(person);
-    step.store.erase(person)?;
-    step.store.put(&Erased { hash: hash(step, person), up_to, last })
+fn erase_up_to(cx: &mut Ctx, person: PersonId, up_to: Time, last: Option<MessageId>) -> Result<()> {
+    remembering::forget_person(cx, person)?;
+    calls::abandon_all(cx, person)?;
+    letters::withdraw_all(cx, person)?;
+    cx.rooms.forget(person);
+    cx.store.erase(person)?;
+    cx.store.put(&Erased { hash: hash(cx, person), up_to, last })
 }

@@ -8,31 +8,28 @@ use super::Answer;
 use crate::{
     chat::Attachment,
     config::Phrase,
-    mind::{Step, contact::Contact, letters::Letter},
+    mind::{Ctx, contact::Contact, letters::QueuedMessage},
     store::{Record, Result},
 };
 
 /// Indented, this stays under Discord's 10 MiB for a file.
 const RECORD_BYTES_A_FILE: usize = 4 << 20;
 
-pub fn files(step: &Step, contact: &Contact) -> Result<Vec<Answer>> {
-    let mut kinds = step.store.everything_about(contact.id.person)?;
+pub fn files(cx: &Ctx, contact: &Contact) -> Result<Vec<Answer>> {
+    let mut kinds = cx.store.everything_about(contact.id.person)?;
     // Messages on their way, which may be earlier exports.
-    kinds.remove(Letter::KIND);
+    kinds.remove(QueuedMessage::KIND);
     let pages = paged(kinds);
     let parts = pages.len();
     let file = |(part, records)| {
-        let export = json!({"person": contact.id.person, "exported": step.now, "records": records});
+        let export = json!({"person": contact.id.person, "exported": cx.now, "records": records});
         let name = if parts == 1 {
             "betimes-export.json".to_owned()
         } else {
             format!("betimes-export-{part}.json")
         };
         let attachment = Some(Attachment { name, content: format!("{export:#}") });
-        Answer {
-            attachment,
-            ..Answer::personal(step.say(contact, Phrase::Exported { part, parts }))
-        }
+        Answer { attachment, ..Answer::personal(cx.say(contact, Phrase::Exported { part, parts })) }
     };
     Ok((1..).zip(pages).map(file).collect())
 }

@@ -11,7 +11,7 @@ pub mod timezone;
 mod why;
 
 use super::{
-    Step,
+    Ctx,
     contact::Contact,
     conversation, day,
     letters::{self, Purpose},
@@ -65,98 +65,88 @@ pub fn concerns_their_data(command: Command) -> bool {
     matches!(command.name, Some(CommandName::Export | CommandName::Forget))
 }
 
-pub fn run(
-    step: &mut Step,
-    contact: &mut Contact,
-    message: &Message,
-    command: Command,
-) -> Result<()> {
+pub fn run(cx: &mut Ctx, contact: &mut Contact, message: &Message, command: Command) -> Result<()> {
     use CommandName::*;
-    let voice = step.voice(contact);
+    let voice = cx.voice(contact);
     let say = |phrase| Answer::open(voice.say(phrase));
     let argument = command.argument;
     let Some(name) = command.name else {
-        return send(step, contact, message, say(Phrase::UnknownCommand));
+        return send(cx, contact, message, say(Phrase::UnknownCommand));
     };
     let answer = match name {
-        _ if name.is_for_owners() && !is_owner(step, contact) => say(Phrase::OwnersOnly),
+        _ if name.is_for_owners() && !is_owner(cx, contact) => say(Phrase::OwnersOnly),
         Start => {
-            match prompt::greeting(step, contact) {
-                Some(greeting) => greet(step, contact, message, greeting)?,
-                None => send(step, contact, message, say(Phrase::Start))?,
+            match prompt::greeting(cx, contact) {
+                Some(greeting) => greet(cx, contact, message, greeting)?,
+                None => send(cx, contact, message, say(Phrase::Start))?,
             }
-            return settings::ask_consent_once(step, contact);
+            return settings::ask_consent_once(cx, contact);
         }
-        Help => help(step, contact),
-        Privacy => say(Phrase::Privacy { model: step.has_model() }),
-        Reachout => settings::reachout(step, contact, argument)?,
-        Snooze => Answer::personal(settings::snooze(step, contact, argument)),
-        Quiet => Answer::personal(settings::quiet(step, contact, argument)),
-        Timezone => Answer::personal(timezone::run(step, contact, argument)?),
-        CommandName::Language => settings::language(step, contact, argument),
-        Remind => remind::run(step, contact, argument)?,
-        Retry if conversation::retry(step, contact)? => {
-            send(step, contact, message, say(Phrase::Retrying))?;
-            return conversation::take_turn(step, contact);
+        Help => help(cx, contact),
+        Privacy => say(Phrase::Privacy { model: cx.has_model() }),
+        Reachout => settings::reachout(cx, contact, argument)?,
+        Snooze => Answer::personal(settings::snooze(cx, contact, argument)),
+        Quiet => Answer::personal(settings::quiet(cx, contact, argument)),
+        Timezone => Answer::personal(timezone::run(cx, contact, argument)?),
+        CommandName::Language => settings::language(cx, contact, argument),
+        Remind => remind::run(cx, contact, argument)?,
+        Retry if conversation::retry(cx, contact)? => {
+            send(cx, contact, message, say(Phrase::Retrying))?;
+            return conversation::take_turn(cx, contact);
         }
         Retry => say(Phrase::NothingToRetry),
         New => {
-            conversation::start_afresh(step, contact)?;
+            conversation::start_afresh(cx, contact)?;
             say(Phrase::FreshStart)
         }
-        Remember => Answer::open(memory::remember(step, contact, argument)?),
-        Status => Answer::open(day::words::status(step, voice)),
-        Why => Answer::personal(why::explain(step, contact)?),
-        Memory => memory::run(step, contact, argument)?,
+        Remember => Answer::open(memory::remember(cx, contact, argument)?),
+        Status => Answer::open(day::words::status(cx, voice)),
+        Why => Answer::personal(why::explain(cx, contact)?),
+        Memory => memory::run(cx, contact, argument)?,
         Export => {
-            let files = export::files(step, contact)?;
-            return files.into_iter().try_for_each(|file| send(step, contact, message, file));
+            let files = export::files(cx, contact)?;
+            return files.into_iter().try_for_each(|file| send(cx, contact, message, file));
         }
         Forget => erasure::ask(voice),
-        Usage => Answer::personal(owner::usage(step, contact)?),
-        Pause => Answer::personal(owner::pause(step, contact, argument)),
+        Usage => Answer::personal(owner::usage(cx, contact)?),
+        Pause => Answer::personal(owner::pause(cx, contact, argument)),
     };
-    send(step, contact, message, answer)
+    send(cx, contact, message, answer)
 }
 
 /// A card's greeting sets the scene that they answer, so in a DM it is a turn of the history.
-fn greet(step: &mut Step, contact: &mut Contact, message: &Message, text: String) -> Result<()> {
+fn greet(cx: &mut Ctx, contact: &mut Contact, message: &Message, text: String) -> Result<()> {
     let greeting = Outgoing { markup: Markup::Markdown, ..letters::answer_to(message, text) };
     let purpose = if contact.id.chat.is_dm() { Purpose::Confirmation } else { Purpose::Notice };
-    letters::post(step, contact, greeting, purpose).map(drop)
+    letters::post(cx, contact, greeting, purpose).map(drop)
 }
 
-fn send(step: &mut Step, contact: &mut Contact, message: &Message, answer: Answer) -> Result<()> {
-    let (outgoing, purpose) = address(step, contact, message, answer);
-    letters::post(step, contact, outgoing, purpose).map(drop)
+fn send(cx: &mut Ctx, contact: &mut Contact, message: &Message, answer: Answer) -> Result<()> {
+    let (outgoing, purpose) = address(cx, contact, message, answer);
+    letters::post(cx, contact, outgoing, purpose).map(drop)
 }
 
 /// An interaction's answer is seen by the asker alone. Otherwise a personal one goes by DM.
-fn address(
-    step: &Step,
-    contact: &Contact,
-    message: &Message,
-    answer: Answer,
-) -> (Outgoing, Purpose) {
+fn address(cx: &Ctx, contact: &Contact, message: &Message, answer: Answer) -> (Outgoing, Purpose) {
     let Answer { text, buttons, attachment, audience } = answer;
     let outgoing = Outgoing { buttons, attachment, ..letters::answer_to(message, text) };
     if audience == Audience::Chat || contact.id.chat.is_dm() || outgoing.interaction.is_some() {
         return (outgoing, Purpose::Notice);
     }
-    let fallback = Box::new(letters::answer_to(message, step.say(contact, Phrase::DmMeFirst)));
+    let fallback = Box::new(letters::answer_to(message, cx.say(contact, Phrase::DmMeFirst)));
     let by_dm =
         Outgoing { place: ChatId::Dm(contact.id.person).into(), reply_to: None, ..outgoing };
     (by_dm, Purpose::Private { fallback })
 }
 
-fn is_owner(step: &Step, contact: &Contact) -> bool {
-    step.settings.access.owners.contains(&contact.id.person)
+fn is_owner(cx: &Ctx, contact: &Contact) -> bool {
+    cx.settings.access.owners.contains(&contact.id.person)
 }
 
-fn help(step: &Step, contact: &Contact) -> Answer {
-    let voice = step.voice(contact);
+fn help(cx: &Ctx, contact: &Contact) -> Answer {
+    let voice = cx.voice(contact);
     let offered =
-        CommandName::ALL.iter().filter(|name| !name.is_for_owners() || is_owner(step, contact));
+        CommandName::ALL.iter().filter(|name| !name.is_for_owners() || is_owner(cx, contact));
     let line = |command| format!("/{command} – {}", voice.say(Phrase::Menu { command }));
     let lines: Vec<_> = offered.map(|name| line(name.as_str())).collect();
     Answer::open(voice.say(Phrase::Help { lines: &lines }))

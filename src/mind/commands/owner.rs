@@ -4,7 +4,7 @@ use super::arguments::is_off;
 use crate::{
     config::Phrase,
     mind::{
-        Step, budget,
+        Ctx, budget,
         contact::Contact,
         conversation::styles,
         extraction::{self, Backlog, Tally},
@@ -13,22 +13,22 @@ use crate::{
     store::Result,
 };
 
-pub fn usage(step: &Step, contact: &Contact) -> Result<String> {
-    let (voice, spent) = (step.private_voice(contact), budget::spending(step, None)?);
+pub fn usage(cx: &Ctx, contact: &Contact) -> Result<String> {
+    let (voice, spent) = (cx.private_voice(contact), budget::spending(cx, None)?);
     Ok(voice.say(Phrase::Usage {
         calls: spent.calls,
-        cap: step.settings.model.daily_calls,
+        cap: cx.settings.model.daily_calls,
         background: spent.background,
-        lifts: &voice.moment(budget::lifts_at(step)),
-        paused: step.world.paused,
-        styles: &styles::comparison(step.store, voice)?,
-        extraction: extraction_line(step, voice)?.as_deref(),
+        lifts: &voice.moment(budget::lifts_at(cx)),
+        paused: cx.world.paused,
+        styles: &styles::comparison(cx.store, voice)?,
+        extraction: extraction_line(cx, voice)?.as_deref(),
     }))
 }
 
-fn extraction_line(step: &Step, voice: Voice) -> Result<Option<String>> {
-    let (tally, failure) = (Tally::load(step.store)?, extraction::cause_of_failure(step.store)?);
-    let Backlog { waiting, given_up } = Backlog::count(step.store)?;
+fn extraction_line(cx: &Ctx, voice: Voice) -> Result<Option<String>> {
+    let (tally, failure) = (Tally::load(cx.store)?, extraction::cause_of_failure(cx.store)?);
+    let Backlog { waiting, given_up } = Backlog::count(cx.store)?;
     let line = Phrase::ExtractionLine {
         answers: tally.answers,
         unreadable: tally.unreadable,
@@ -41,7 +41,7 @@ fn extraction_line(step: &Step, voice: Voice) -> Result<Option<String>> {
     Ok((tally.answers > 0 || waiting + given_up > 0).then(|| voice.say(line)))
 }
 
-pub fn pause(step: &mut Step, contact: &Contact, argument: &str) -> String {
-    step.world.paused = !is_off(argument);
-    step.say(contact, Phrase::PauseSet { paused: step.world.paused })
+pub fn pause(cx: &mut Ctx, contact: &Contact, argument: &str) -> String {
+    cx.world.paused = !is_off(argument);
+    cx.say(contact, Phrase::PauseSet { paused: cx.world.paused })
 }

@@ -5,7 +5,7 @@ use crate::{
     chat::{ChatId, CommandName, Language, Outgoing, Time},
     config::Phrase,
     mind::{
-        Step,
+        Ctx,
         contact::{Contact, Quiet},
         letters::{self, Purpose},
         notices::Notice,
@@ -14,62 +14,62 @@ use crate::{
     store::Result,
 };
 
-pub fn ask_consent_once(step: &mut Step, contact: &mut Contact) -> Result<()> {
-    let is_apt = contact.id.chat.is_dm() && contact.tie.distress_at(step.now).is_none();
+pub fn ask_consent_once(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let is_apt = contact.id.chat.is_dm() && contact.tie.distress_at(cx.now).is_none();
     if !is_apt || contact.tie.approach.consent != Consent::Unasked {
         return Ok(());
     }
     contact.tie.approach.consent = Consent::Off;
-    let voice = step.voice(contact);
+    let voice = cx.voice(contact);
     let mut question = Outgoing::plain(contact.place(), voice.say(Phrase::AskConsent));
     question.buttons = vec![
         voice.button(Phrase::ButtonYes, "/reachout on"),
         voice.button(Phrase::ButtonNo, "/reachout off"),
     ];
-    letters::post_with(step, contact, question, Purpose::Notice, vec![Notice::Consent]).map(drop)
+    letters::post_with(cx, contact, question, Purpose::Notice, vec![Notice::Consent]).map(drop)
 }
 
-pub(super) fn reachout(step: &mut Step, contact: &mut Contact, argument: &str) -> Result<Answer> {
+pub(super) fn reachout(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer> {
     let paces = [Consent::On, Consent::Off, Consent::Rarely, Consent::Often];
     if let Some(consent) = paces.into_iter().find(|it| argument.eq_ignore_ascii_case(it.into())) {
-        return set_consent(step, contact, consent).map(Answer::open);
+        return set_consent(cx, contact, consent).map(Answer::open);
     }
     let usage = Phrase::ReachoutUsage { pace: contact.tie.approach.consent.into() };
-    Ok(Answer::choice(step.say(contact, usage), CommandName::Reachout, &paces.map(Into::into)))
+    Ok(Answer::choice(cx.say(contact, usage), CommandName::Reachout, &paces.map(Into::into)))
 }
 
 /// A yes holds for the chat that it is given in. A no in a DM holds everywhere.
-pub fn set_consent(step: &mut Step, contact: &mut Contact, consent: Consent) -> Result<String> {
-    let apply = |step: &mut Step, contact: &mut Contact| {
+pub fn set_consent(cx: &mut Ctx, contact: &mut Contact, consent: Consent) -> Result<String> {
+    let apply = |cx: &mut Ctx, contact: &mut Contact| {
         if std::mem::replace(&mut contact.tie.approach.consent, consent).is_given()
             && !consent.is_given()
         {
-            step.store.back_up_soon();
+            cx.store.back_up_soon();
         }
-        outreach::plan_next(step, contact)
+        outreach::plan_next(cx, contact)
     };
     let in_group = !contact.id.chat.is_dm();
     match consent {
-        Consent::Off if !in_group => step.in_each_chat(contact, apply)?,
-        _ => apply(step, contact)?,
+        Consent::Off if !in_group => cx.in_each_chat(contact, apply)?,
+        _ => apply(cx, contact)?,
     }
-    Ok(step.say(contact, Phrase::Reachout { pace: consent.into(), in_group }))
+    Ok(cx.say(contact, Phrase::Reachout { pace: consent.into(), in_group }))
 }
 
-pub fn snooze(step: &Step, contact: &mut Contact, argument: &str) -> String {
+pub fn snooze(cx: &Ctx, contact: &mut Contact, argument: &str) -> String {
     if is_off(argument) {
         contact.person.snoozed_until = None;
-        return step.say(contact, Phrase::SnoozeEnded);
+        return cx.say(contact, Phrase::SnoozeEnded);
     }
-    match step.reader(contact).end(argument) {
-        Some(until) => set_snooze(step, contact, until),
-        None => step.say(contact, Phrase::SnoozeUsage),
+    match cx.reader(contact).end(argument) {
+        Some(until) => set_snooze(cx, contact, until),
+        None => cx.say(contact, Phrase::SnoozeUsage),
     }
 }
 
-pub fn set_snooze(step: &Step, contact: &mut Contact, until: Time) -> String {
+pub fn set_snooze(cx: &Ctx, contact: &mut Contact, until: Time) -> String {
     contact.person.snoozed_until = Some(until);
-    let voice = step.voice(contact);
+    let voice = cx.voice(contact);
     match contact.id.chat {
         ChatId::Dm(_) => voice.say(Phrase::Snoozed { until: &voice.moment(until) }),
         // When their Monday begins says where they live.
@@ -77,25 +77,25 @@ pub fn set_snooze(step: &Step, contact: &mut Contact, until: Time) -> String {
     }
 }
 
-pub fn quiet(step: &Step, contact: &mut Contact, argument: &str) -> String {
+pub fn quiet(cx: &Ctx, contact: &mut Contact, argument: &str) -> String {
     if is_off(argument) {
         contact.person.quiet = Quiet::Never;
-        return step.say(contact, Phrase::QuietOff);
+        return cx.say(contact, Phrase::QuietOff);
     }
-    let Some((from, to)) = step.reader(contact).hours(argument).filter(|(from, to)| from != to)
+    let Some((from, to)) = cx.reader(contact).hours(argument).filter(|(from, to)| from != to)
     else {
-        return step.say(contact, Phrase::QuietUsage);
+        return cx.say(contact, Phrase::QuietUsage);
     };
     contact.person.quiet = Quiet::Hours(from, to);
     let [from, to] = &[from, to].map(|time| time.format("%H:%M").to_string());
-    step.say(contact, Phrase::QuietHours { from, to, zone_known: contact.person.zone.is_some() })
+    cx.say(contact, Phrase::QuietHours { from, to, zone_known: contact.person.zone.is_some() })
 }
 
-pub(super) fn language(step: &Step, contact: &mut Contact, argument: &str) -> Answer {
+pub(super) fn language(cx: &Ctx, contact: &mut Contact, argument: &str) -> Answer {
     let Some(language) = Language::from_tag(argument) else {
-        let usage = step.say(contact, Phrase::LanguageUsage);
+        let usage = cx.say(contact, Phrase::LanguageUsage);
         return Answer::choice(usage, CommandName::Language, &Language::ALL.map(Language::code));
     };
     contact.person.chosen_language = Some(language);
-    Answer::open(step.say(contact, Phrase::LanguageSet))
+    Answer::open(cx.say(contact, Phrase::LanguageSet))
 }

@@ -3,7 +3,7 @@
 use crate::{
     config::Phrase,
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
         journal::{self, Entry, Happening},
         voice::Voice,
@@ -14,9 +14,9 @@ use crate::{
 const OPENERS_SHOWN: usize = 3;
 
 /// The latest openers with their evidence, and the last time since then that it held back.
-pub fn explain(step: &Step, contact: &Contact) -> Result<String> {
-    let voice = step.private_voice(contact);
-    let entries = journal::kept(step.store, Some(contact.id.person))?;
+pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
+    let voice = cx.private_voice(contact);
+    let entries = journal::kept(cx.store, Some(contact.id.person))?;
     let is_opener = |entry: &&Entry| matches!(entry.happening, Happening::Sent { .. });
     let since_opener = entries.iter().take_while(|entry| !is_opener(entry));
     let openers = entries.iter().filter(is_opener).take(OPENERS_SHOWN);

@@ -1,5 +1,6 @@
 //! What comes with a message, or is pointed at by it: photos, a voice note, a file of text.
 
+use crate::chat::excerpt;
 use serde::{Deserialize, Serialize};
 
 use super::{Burst, hearing};
@@ -7,11 +8,10 @@ use crate::{
     chat::{Forward, Media, MediaKind, Message, Prompt, Quote, Task},
     memory::{Enclosure, Episode, EpisodeId},
     mind::{
-        Priority, Step, budget,
+        Ctx, Priority, budget,
         calls::{self, Job},
         contact::Contact,
         intake, remembering,
-        voice::excerpt,
     },
     store::Result,
 };
@@ -31,13 +31,13 @@ pub struct Heard {
 
 /// Understands the message once its voice note or its file has been read, if it has one.
 pub fn open(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     message: &Message,
     episode: &Episode,
     mut burst: Burst,
 ) -> Result<()> {
-    let (model, quote) = (&step.settings.model, message.quote.as_ref());
+    let (model, quote) = (&cx.settings.model, message.quote.as_ref());
     let quoted = quote.map_or(&[][..], |quote| &quote.media);
     let all = || message.media.iter().chain(quoted);
     let is_shown = |media: &&_| model.vision && is(MediaKind::Photo)(media);
@@ -54,8 +54,8 @@ pub fn open(
     let heard = |burst| Box::new(Heard { episode: episode.id, burst, more: closed > 1 });
     let (job, task) = if let Some(note) = own_voice.or(quoted.iter().find(is(MediaKind::Voice)))
         && model.transcription.is_some()
-        && step.has_model()
-        && budget::spend(step, Some(contact.id), Priority::Reply)?.is_none()
+        && cx.has_model()
+        && budget::spend(cx, Some(contact.id), Priority::Reply)?.is_none()
     {
         let is_their_own = own_voice.is_some() && message.forward.is_none();
         let job = if is_their_own { Job::Transcription } else { Job::PassedOnVoice };
@@ -63,10 +63,10 @@ pub fn open(
     } else if let Some(file) = all().find(is(MediaKind::Text)) {
         (Job::File(heard(burst)), Task::File(file.clone()))
     } else {
-        return hearing::understand(step, contact, episode, burst);
+        return hearing::understand(cx, contact, episode, burst);
     };
     let prompt = Prompt { task, system: String::new(), turns: Vec::new() };
-    calls::ask(step, Some(contact), job, prompt).map(drop)
+    calls::ask(cx, Some(contact), job, prompt).map(drop)
 }
 
 fn is(kind: MediaKind) -> impl Fn(&&Media) -> bool {
@@ -82,13 +82,13 @@ pub enum Contents {
 
 /// `None` if it could not be opened.
 pub fn opened(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     heard: Heard,
     contents: Option<Contents>,
 ) -> Result<()> {
     let Heard { episode, mut burst, more } = heard;
-    let Some(mut episode) = step.store.get::<Episode>((contact.id.chat.into(), episode))? else {
+    let Some(mut episode) = cx.store.get::<Episode>((contact.id.chat.into(), episode))? else {
         return Ok(());
     };
     if let Some(contents) = contents {
@@ -100,9 +100,9 @@ pub fn opened(
         }
         burst.unopened = more;
         episode.has_attachment &= more || !burst.photos.is_empty();
-        remembering::keep(step, &episode)?;
+        remembering::keep(cx, &episode)?;
     }
-    hearing::understand(step, contact, &episode, burst)
+    hearing::understand(cx, contact, &episode, burst)
 }
 
 impl Contents {

@@ -1,5 +1,8 @@
 //! How a message bears on the companion's day, and how long its reply may therefore wait.
 
+use crate::chat::excerpt;
+use crate::language::Cues;
+use crate::life::{Address, Doing, Interruption, Response};
 use chrono::Duration;
 
 use super::reply;
@@ -7,13 +10,10 @@ use crate::{
     chat::{Prompt, Role, Task, Time, Turn},
     config::{Instruction, ReplyDelay},
     mind::{
-        Priority, Step, budget,
+        Ctx, Priority, budget,
         calls::{self, Job},
         contact::Contact,
-        cues::Cues,
-        life::{Address, Doing, Interruption, Response},
         prompt,
-        voice::excerpt,
     },
     store::Result,
 };
@@ -23,58 +23,56 @@ const NEWCOMER: Duration = Duration::minutes(30);
 const APPRAISED_CHARACTERS: usize = 600;
 
 /// Returns the earliest time for the reply.
-pub fn claim(step: &mut Step, contact: &mut Contact, cues: &Cues, text: &str) -> Result<Time> {
-    let (now, engagement) = (step.now, contact.tie.rapport.at(step.now).engagement);
-    step.day.change(step.config, |life, _| {
+pub fn claim(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Result<Time> {
+    let (now, engagement) = (cx.now, contact.tie.rapport.at(cx.now).engagement);
+    cx.day.change(cx.config, |life, _| {
         life.converse(now, engagement);
         life.treat(now, cues.warmth - cues.hostility);
     });
     let at_once = cues.distress.is_some()
         || contact.person.first_heard.is_some_and(|first| now - first < NEWCOMER);
     // Only where the wait can be long is a model's judgement worth a call.
-    let by_model =
-        !at_once && step.settings.life.reply_delay == ReplyDelay::Real && step.has_model();
-    if by_model && has_hands_full(step) && !contact.tie.exchange.appraising {
-        let response = address(step, contact, 0.0, false);
-        if response.interruption != Interruption::CarriesOn || appraise(step, contact, cues, text)?
-        {
+    let by_model = !at_once && cx.settings.life.reply_delay == ReplyDelay::Real && cx.has_model();
+    if by_model && has_hands_full(cx) && !contact.tie.exchange.appraising {
+        let response = address(cx, contact, 0.0, false);
+        if response.interruption != Interruption::CarriesOn || appraise(cx, contact, cues, text)? {
             return Ok(response.reply_at);
         }
     }
-    let response = address(step, contact, cues.urgency, cues.distress.is_some());
+    let response = address(cx, contact, cues.urgency, cues.distress.is_some());
     Ok(if at_once { now } else { response.reply_at })
 }
 
-fn has_hands_full(step: &Step) -> bool {
-    matches!(step.day.life().doing(step.now), Doing::Busy { activity, .. } if activity.category.hands_full())
+fn has_hands_full(cx: &Ctx) -> bool {
+    matches!(cx.day.life().doing(cx.now), Doing::Busy { activity, .. } if activity.category.hands_full())
 }
 
-fn address(step: &mut Step, contact: &Contact, urgency: f32, distress: bool) -> Response {
-    let (now, rapport) = (step.now, contact.tie.rapport.at(step.now));
+fn address(cx: &mut Ctx, contact: &Contact, urgency: f32, distress: bool) -> Response {
+    let (now, rapport) = (cx.now, contact.tie.rapport.at(cx.now));
     let address =
         Address { urgency, closeness: rapport.closeness, pestering: rapport.pestering(), distress };
-    step.day.change(step.config, |life, context| life.address(now, address, context))
+    cx.day.change(cx.config, |life, context| life.address(now, address, context))
 }
 
 /// False if the model may not be asked.
-fn appraise(step: &mut Step, contact: &mut Contact, cues: &Cues, text: &str) -> Result<bool> {
-    if budget::spend(step, Some(contact.id), Priority::Background)?.is_some() {
+fn appraise(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Result<bool> {
+    if budget::spend(cx, Some(contact.id), Priority::Background)?.is_some() {
         return Ok(false);
     }
-    let system = step.voice(contact).instruct(Instruction::Urgency);
+    let system = cx.voice(contact).instruct(Instruction::Urgency);
     let turns = vec![Turn {
         role: Role::User,
         text: prompt::as_text(&excerpt(text, APPRAISED_CHARACTERS)),
     }];
     let job = Job::Urgency { estimate: cues.urgency };
-    calls::ask(step, Some(contact), job, Prompt { task: Task::Helper, system, turns })?;
+    calls::ask(cx, Some(contact), job, Prompt { task: Task::Helper, system, turns })?;
     contact.tie.exchange.appraising = true;
     Ok(true)
 }
 
 /// Without a mark from 0 to 10 in the answer, the local `estimate` serves.
 pub fn appraised(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     estimate: f32,
     answer: Option<&str>,
@@ -88,9 +86,9 @@ pub fn appraised(
     };
     let mark = answer.and_then(first_number).filter(|&mark| mark <= 10);
     let response =
-        address(step, contact, mark.map_or(estimate, |mark| f32::from(mark) / 10.0), false);
+        address(cx, contact, mark.map_or(estimate, |mark| f32::from(mark) / 10.0), false);
     if let Some(burst) = &mut contact.tie.exchange.waiting {
         burst.not_before = burst.not_before.min(response.reply_at);
     }
-    reply::after_burst(step, contact)
+    reply::after_burst(cx, contact)
 }

@@ -1,5 +1,8 @@
 //! Edits and deletions, carried into the history and into what rests on it.
 
+use crate::brief;
+use crate::language::Cues;
+use crate::language::Statement;
 use serde::{Deserialize, Serialize};
 
 use super::reply;
@@ -7,11 +10,9 @@ use crate::{
     chat::{ChatId, Forward, MessageId, PersonId, Time},
     memory::{Collected, Enclosure, Episode, EpisodeId, Scope},
     mind::{
-        Step, TieId, brief,
+        Ctx, MemberId,
         contact::Contact,
-        cues::Cues,
         loops,
-        reading::Statement,
         remembering::{self, removal},
         safety,
     },
@@ -21,7 +22,7 @@ use crate::{
 /// Which episode a platform's message became.
 #[derive(Clone, Serialize, Deserialize)]
 struct Posted {
-    tie: TieId,
+    tie: MemberId,
     message: MessageId,
     episode: EpisodeId,
 }
@@ -39,26 +40,26 @@ impl Record for Posted {
     }
 }
 
-pub fn index(step: &mut Step, tie: TieId, episode: EpisodeId, message: MessageId) -> Result<()> {
+pub fn index(cx: &mut Ctx, tie: MemberId, episode: EpisodeId, message: MessageId) -> Result<()> {
     let posted = Posted { tie, message, episode };
     // A group that becomes a supergroup numbers its messages afresh.
     if !tie.chat.is_dm() {
-        step.store.remove_all::<Posted>(posted.key())?;
+        cx.store.remove_all::<Posted>(posted.key())?;
     }
-    step.store.put(&posted)
+    cx.store.put(&posted)
 }
 
 /// When the earliest message that is still indexed was written to it in this scope.
-pub fn first_heard(step: &Step, scope: Scope) -> Result<Option<Time>> {
-    Ok(step.store.scan::<Posted>(scope).next().transpose()?.map(|first| first.episode.time()))
+pub fn first_heard(cx: &Ctx, scope: Scope) -> Result<Option<Time>> {
+    Ok(cx.store.scan::<Posted>(scope).next().transpose()?.map(|first| first.episode.time()))
 }
 
-pub fn unindex_before(step: &mut Step, scope: Scope, episode: EpisodeId) -> Result<()> {
-    let earlier = step
+pub fn unindex_before(cx: &mut Ctx, scope: Scope, episode: EpisodeId) -> Result<()> {
+    let earlier = cx
         .store
         .scan::<Posted>(scope)
         .take_while(|it| !it.as_ref().is_ok_and(|it| it.episode >= episode));
-    earlier.collect::<Result<Vec<_>>>()?.iter().for_each(|posted| step.store.remove(posted));
+    earlier.collect::<Result<Vec<_>>>()?.iter().for_each(|posted| cx.store.remove(posted));
     Ok(())
 }
 
@@ -84,40 +85,35 @@ impl Wording {
 }
 
 /// `None` for a deletion.
-pub fn change(
-    step: &mut Step,
-    chat: ChatId,
-    message: MessageId,
-    now: Option<Wording>,
-) -> Result<()> {
-    step.rooms.change(chat, message, now.as_ref().map(|it| &*it.text));
-    let Some(posted) = step.store.get::<Posted>((chat, message.0.cast_unsigned()))? else {
+pub fn change(cx: &mut Ctx, chat: ChatId, message: MessageId, now: Option<Wording>) -> Result<()> {
+    cx.rooms.change(chat, message, now.as_ref().map(|it| &*it.text));
+    let Some(posted) = cx.store.get::<Posted>((chat, message.0.cast_unsigned()))? else {
         return Ok(());
     };
-    let Some(episode) = step.store.get::<Episode>((chat.into(), posted.episode))? else {
+    let Some(episode) = cx.store.get::<Episode>((chat.into(), posted.episode))? else {
         return Ok(());
     };
     let edited = now.map(|wording| wording.applied_to(&episode));
     if edited.as_ref().is_some_and(|edited| edited.texts().eq(episode.texts())) {
         return Ok(());
     }
-    step.with_contact(posted.tie, |step, contact| {
-        let mut collected = step.store.all::<Collected>(posted.tie)?;
+    cx.with_contact(posted.tie, |cx, contact| {
+        let mut collected = cx.store.all::<Collected>(posted.tie)?;
         collected.retain(|collected| collected.episode == episode.id);
         match edited {
             Some(edited) => {
-                remembering::forget(step, episode.scope, &[episode.id])?;
-                read_again(step, contact, &edited, message, collected)?;
+                remembering::forget(cx, episode.scope, &[episode.id])?;
+                read_again(cx, contact, &edited, message, collected)?;
             }
             None => {
-                removal::forget_with_replies(step, episode.scope, &[episode.id])?;
-                step.store.remove(&posted);
+                removal::forget_with_replies(cx, episode.scope, &[episode.id])?;
+                cx.store.remove(&posted);
             }
         }
         let answering = contact.tie.exchange.answering.as_ref();
         if answering.is_some_and(|reply| reply.burst.episodes.contains(&posted.episode)) {
-            reply::cut_in(step, contact)?;
-            reply::after_burst(step, contact)?;
+            reply::cut_in(cx, contact)?;
+            reply::after_burst(cx, contact)?;
         }
         Ok(())
     })
@@ -125,33 +121,33 @@ pub fn change(
 
 /// Requests are not acted on again: they were confirmed as they first stood.
 fn read_again(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     edited: &Episode,
     message: MessageId,
     collected: Vec<Collected>,
 ) -> Result<()> {
-    remembering::keep(step, edited)?;
-    let cues = Cues::read(&step.config.cue_words, &edited.text);
+    remembering::keep(cx, edited)?;
+    let cues = Cues::read(&cx.config.cue_words, &edited.text);
     if let Some(words) = brief::collectable(&edited.text, &cues) {
         for earlier in collected {
-            step.store.put(&Collected { words: words.clone(), ..earlier })?;
+            cx.store.put(&Collected { words: words.clone(), ..earlier })?;
         }
     }
     if cues.heavy {
-        contact.tie.heavy_at = Some(step.now);
+        contact.tie.heavy_at = Some(cx.now);
     }
-    for statement in step.reader(contact).as_of(edited.at).message(&edited.text).statements {
+    for statement in cx.reader(contact).as_of(edited.at).message(&edited.text).statements {
         if let Statement::Plan(plan) = statement
-            && plan.over > step.now
+            && plan.over > cx.now
         {
-            loops::note_plan(step, contact, edited, &plan)?;
+            loops::note_plan(cx, contact, edited, &plan)?;
         }
     }
     if let Some(kind) = cues.distress
-        && safety::answer_distress(step, contact, Some(message), kind)?
+        && safety::answer_distress(cx, contact, Some(message), kind)?
     {
-        reply::drop_all(step, contact)?;
+        reply::drop_all(cx, contact)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Whose turn it is, between the companion and one person in one chat.
 
+use crate::brief::Brief;
 use std::collections::VecDeque;
 
 use chrono::Duration;
@@ -10,8 +11,7 @@ use crate::{
     config::BriefStyle,
     memory::{Episode, EpisodeId},
     mind::{
-        CallId, Step,
-        brief::Brief,
+        CallId, Ctx,
         contact::Contact,
         prompt::{Extent, NoteRecord, Shrunk},
     },
@@ -132,8 +132,8 @@ impl Burst {
     }
 
     /// Those of its messages that have not been deleted or withheld since.
-    pub fn read(&self, step: &Step, contact: &Contact) -> Result<Vec<Episode>> {
-        let stored = self.episodes.iter().map(|&id| step.store.get((contact.id.chat.into(), id)));
+    pub fn read(&self, cx: &Ctx, contact: &Contact) -> Result<Vec<Episode>> {
+        let stored = self.episodes.iter().map(|&id| cx.store.get((contact.id.chat.into(), id)));
         let mut said: Vec<Episode> = stored.filter_map(Result::transpose).collect::<Result<_>>()?;
         said.retain(Episode::may_be_shown);
         Ok(said)

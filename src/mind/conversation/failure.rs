@@ -1,5 +1,6 @@
 //! When no reply can be worded: try again within bounds, and say so honestly, once.
 
+use crate::language::Cues;
 use chrono::Duration;
 use rand::Rng;
 
@@ -8,11 +9,10 @@ use crate::{
     chat::{ModelFailure, Outgoing},
     config::Phrase,
     mind::{
-        Step,
+        Ctx,
         alarm::Alarm,
         budget::{self, Refusal},
         contact::Contact,
-        cues::Cues,
         letters::{self, Purpose},
         notices::Notice,
         safety,
@@ -34,15 +34,15 @@ const LONGEST_WAIT: Duration = Duration::minutes(15);
 /// After this an answer is no longer worth waiting for.
 const PATIENCE: Duration = Duration::minutes(30);
 
-pub fn failed(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> Result<()> {
-    if refusal::narrow(step, contact, cause) {
+pub fn failed(cx: &mut Ctx, contact: &mut Contact, cause: &ModelFailure) -> Result<()> {
+    if refusal::narrow(cx, contact, cause) {
         contact.tie.exchange.put_back();
-        return reply::at_once(step, contact);
+        return reply::at_once(cx, contact);
     }
-    let helped = repeat_help(step, contact)?;
-    refusal::note(step, contact, cause)?;
+    let helped = repeat_help(cx, contact)?;
+    refusal::note(cx, contact, cause)?;
     if helped {
-        return give_up(step, contact);
+        return give_up(cx, contact);
     }
     let Some(Reply { burst, .. }) = &mut contact.tie.exchange.answering else { return Ok(()) };
     let usual = RETRY_WAITS.get(usize::from(burst.failures)).copied();
@@ -56,94 +56,89 @@ pub fn failed(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> R
     };
     burst.failures = burst.failures.saturating_add(1);
     match (wait, cause) {
-        (Some(wait), _) => try_again(step, contact, wait),
+        (Some(wait), _) => try_again(cx, contact, wait),
         (None, ModelFailure::Objected(_)) => {
-            tell(step, contact, Phrase::ModelObjected, None)?;
-            give_up(step, contact)
+            tell(cx, contact, Phrase::ModelObjected, None)?;
+            give_up(cx, contact)
         }
-        (None, _) => admit_defeat(step, contact),
+        (None, _) => admit_defeat(cx, contact),
     }
 }
 
-fn try_again(step: &mut Step, contact: &mut Contact, wait: Duration) -> Result<()> {
+fn try_again(cx: &mut Ctx, contact: &mut Contact, wait: Duration) -> Result<()> {
     let Some(Reply { burst, .. }) = &mut contact.tie.exchange.answering else { return Ok(()) };
-    if step.now - *burst.failing_since.get_or_insert(step.now) > PATIENCE {
-        return admit_defeat(step, contact);
+    if cx.now - *burst.failing_since.get_or_insert(cx.now) > PATIENCE {
+        return admit_defeat(cx, contact);
     }
     if wait > UNNOTICED && !std::mem::replace(&mut burst.excused, true) {
-        tell(step, contact, Phrase::ModelDown { will_retry: true }, None)?;
+        tell(cx, contact, Phrase::ModelDown { will_retry: true }, None)?;
     }
     contact.tie.exchange.put_back();
-    step.store.set_timer(step.now + wait, Alarm::Reply(contact.id))
+    cx.store.set_timer(cx.now + wait, Alarm::Reply(contact.id))
 }
 
-fn admit_defeat(step: &mut Step, contact: &mut Contact) -> Result<()> {
+fn admit_defeat(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let phrase = match has_promised(contact) {
         true => Phrase::ModelGaveUp,
         false => Phrase::ModelDown { will_retry: false },
     };
-    tell(step, contact, phrase, None)?;
-    give_up(step, contact)
+    tell(cx, contact, phrase, None)?;
+    give_up(cx, contact)
 }
 
 fn has_promised(contact: &Contact) -> bool {
     contact.tie.exchange.answering.as_ref().is_some_and(|reply| reply.burst.excused)
 }
 
-pub fn refused(step: &mut Step, contact: &mut Contact, refusal: Refusal) -> Result<()> {
-    if repeat_help(step, contact)? {
-        return give_up(step, contact);
+pub fn refused(cx: &mut Ctx, contact: &mut Contact, refusal: Refusal) -> Result<()> {
+    if repeat_help(cx, contact)? {
+        return give_up(cx, contact);
     }
     match refusal {
         Refusal::Outage { until } => {
             // Spread out, so that it is not always the same person's turn to try.
-            let spread = Duration::seconds(step.dice.random_range(1..=10));
-            return try_again(step, contact, (until - step.now).max(UNNOTICED) + spread);
+            let spread = Duration::seconds(cx.dice.random_range(1..=10));
+            return try_again(cx, contact, (until - cx.now).max(UNNOTICED) + spread);
         }
-        Refusal::KeyRejected => return admit_defeat(step, contact),
+        Refusal::KeyRejected => return admit_defeat(cx, contact),
         Refusal::Paused if !std::mem::replace(&mut contact.person.told.paused, true) => {
-            tell(step, contact, Phrase::Paused, Some(Notice::Paused))?;
+            tell(cx, contact, Phrase::Paused, Some(Notice::Paused))?;
         }
-        Refusal::Cap if budget::first_to_hear(step, Some(contact.id.chat))? => {
-            let lifts = &step.voice(contact).moment(budget::lifts_at(step));
-            tell(step, contact, Phrase::CapReached { lifts }, Some(Notice::Cap))?;
+        Refusal::Cap if budget::first_to_hear(cx, Some(contact.id.chat))? => {
+            let lifts = &cx.voice(contact).moment(budget::lifts_at(cx));
+            tell(cx, contact, Phrase::CapReached { lifts }, Some(Notice::Cap))?;
         }
         Refusal::Paused | Refusal::Cap if has_promised(contact) => {
-            return admit_defeat(step, contact);
+            return admit_defeat(cx, contact);
         }
         Refusal::Paused | Refusal::Cap => {}
     }
-    give_up(step, contact)
+    give_up(cx, contact)
 }
 
 /// Distress is never left with an excuse or with silence. False if there is none.
-pub fn repeat_help(step: &mut Step, contact: &mut Contact) -> Result<bool> {
+pub fn repeat_help(cx: &mut Ctx, contact: &mut Contact) -> Result<bool> {
     let Some(Reply { burst, .. }) = &contact.tie.exchange.answering else { return Ok(false) };
-    let (said, message) = (burst.read(step, contact)?, burst.last_message);
+    let (said, message) = (burst.read(cx, contact)?, burst.last_message);
     let distress =
-        said.iter().find_map(|said| Cues::read(&step.config.cue_words, &said.text).distress);
-    match (distress, contact.tie.distress_at(step.now)) {
-        (Some(kind), _) => safety::send_help(step, contact, message, kind)?,
-        (None, Some(kind)) => safety::stay_with_them(step, contact, message, kind)?,
+        said.iter().find_map(|said| Cues::read(&cx.config.cue_words, &said.text).distress);
+    match (distress, contact.tie.distress_at(cx.now)) {
+        (Some(kind), _) => safety::send_help(cx, contact, message, kind)?,
+        (None, Some(kind)) => safety::stay_with_them(cx, contact, message, kind)?,
         (None, None) => return Ok(false),
     }
     Ok(true)
 }
 
-fn tell(
-    step: &mut Step,
-    contact: &mut Contact,
-    phrase: Phrase,
-    once: Option<Notice>,
-) -> Result<()> {
+fn tell(cx: &mut Ctx, contact: &mut Contact, phrase: Phrase, once: Option<Notice>) -> Result<()> {
     let answered =
         contact.tie.exchange.answering.as_ref().and_then(|reply| reply.burst.last_message);
-    let message = Outgoing::plain(contact.place(), step.say(contact, phrase)).answering(answered);
-    letters::post_with(step, contact, message, Purpose::Notice, Vec::from_iter(once)).map(drop)
+    let message = Outgoing::plain(contact.place(), cx.say(contact, phrase)).answering(answered);
+    letters::post_with(cx, contact, message, Purpose::Notice, Vec::from_iter(once)).map(drop)
 }
 
 /// The messages stay in the history, where the next reply and `/retry` find them.
-pub fn give_up(step: &mut Step, contact: &mut Contact) -> Result<()> {
+pub fn give_up(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     contact.tie.exchange.answering = None;
-    reply::after_burst(step, contact)
+    reply::after_burst(cx, contact)
 }

@@ -1,20 +1,21 @@
 //! A short answer when there is no model to word one.
 
 use super::{Burst, failure, sending};
+use crate::language::Statement;
 use crate::{
     chat::Markup,
     config::{Cue, Phrase, Usage},
     memory::Episode,
-    mind::{Step, awareness, contact::Contact, day, loops, reading::Statement, safety},
+    mind::{Ctx, awareness, contact::Contact, day, loops, safety},
     store::Result,
 };
 
-pub fn send(step: &mut Step, contact: &mut Contact, burst: &Burst) -> Result<()> {
-    if failure::repeat_help(step, contact)? {
-        return failure::give_up(step, contact);
+pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
+    if failure::repeat_help(cx, contact)? {
+        return failure::give_up(cx, contact);
     }
-    let said = burst.read(step, contact)?;
-    let reader = step.reader(contact);
+    let said = burst.read(cx, contact)?;
+    let reader = cx.reader(contact);
     let read = |episode: &Episode| reader.as_of(episode.at).message(&episode.text).statements;
     let statements: Vec<_> = said.iter().flat_map(read).collect();
     let understood = statements.iter().rev().find_map(|statement| match statement {
@@ -24,31 +25,31 @@ pub fn send(step: &mut Step, contact: &mut Contact, burst: &Burst) -> Result<()>
         _ => None,
     });
     let last = said.last().map_or("", |episode| &episode.text);
-    let shows = |cue| said.iter().any(|it| step.config.cue_words.scan(&it.text).shows(cue));
+    let shows = |cue| said.iter().any(|it| cx.config.cue_words.scan(&it.text).shows(cue));
     let mut text = match understood {
-        _ if safety::is_asked_what_it_is(step, contact)? => step.say(contact, Phrase::NotHuman),
-        _ if shows(Cue::Heavy) => step.say(contact, Phrase::HeardHeavy),
+        _ if safety::is_asked_what_it_is(cx, contact)? => cx.say(contact, Phrase::NotHuman),
+        _ if shows(Cue::Heavy) => cx.say(contact, Phrase::HeardHeavy),
         None if burst.unopened && said.iter().flat_map(Episode::texts).all(str::is_empty) => {
-            step.say(contact, Phrase::CannotRead)
+            cx.say(contact, Phrase::CannotRead)
         }
-        Some(phrase) => step.say(contact, phrase),
-        None if shows(Cue::AboutCompanion) && step.config.playbook.is_casual() => {
-            day::words::status(step, step.voice(contact))
+        Some(phrase) => cx.say(contact, phrase),
+        None if shows(Cue::AboutCompanion) && cx.config.playbook.is_casual() => {
+            day::words::status(cx, cx.voice(contact))
         }
-        None if reader.closing_question(last).is_some() => step.say(contact, Phrase::HeardQuestion),
-        None => step.say(contact, Phrase::Heard),
+        None if reader.closing_question(last).is_some() => cx.say(contact, Phrase::HeardQuestion),
+        None => cx.say(contact, Phrase::Heard),
     };
     let offered =
-        contact.tie.approach.offered.map(|id| loops::find(step, contact.id, id)).transpose()?;
-    let offered = offered.flatten().filter(|open| !open.is_paused_at(step.now));
+        contact.tie.approach.offered.map(|id| loops::find(cx, contact.id, id)).transpose()?;
+    let offered = offered.flatten().filter(|open| !open.is_paused_at(cx.now));
     if let Some(subject) = offered.as_ref().and_then(loops::subject) {
-        let is_painful = step.config.cue_words.scan(subject).shows(Cue::Heavy);
+        let is_painful = cx.config.cue_words.scan(subject).shows(Cue::Heavy);
         let asks = if is_painful { Phrase::OpenerGentle } else { Phrase::OpenerPlan { subject } };
-        text = format!("{text}\n{}", step.say(contact, asks));
+        text = format!("{text}\n{}", cx.say(contact, asks));
     }
     let raises = contact.tie.exchange.answering.as_ref().and_then(|reply| reply.brief.raises());
-    if let Some(remark) = awareness::words_for(step, contact, raises, Usage::Say)? {
+    if let Some(remark) = awareness::words_for(cx, contact, raises, Usage::Say)? {
         text = format!("{text}\n{remark}");
     }
-    sending::begin(step, contact, &text, Markup::Plain)
+    sending::begin(cx, contact, &text, Markup::Plain)
 }

@@ -5,7 +5,7 @@ use crate::{
     chat::ModelFailure,
     memory::EpisodeId,
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
         prompt::{self, Extent, Shrunk},
         provider,
@@ -15,13 +15,13 @@ use crate::{
 };
 
 /// True if a smaller prompt is worth a try.
-pub fn narrow(step: &Step, contact: &mut Contact, cause: &ModelFailure) -> bool {
-    let room = prompt::room(step, contact);
+pub fn narrow(cx: &Ctx, contact: &mut Contact, cause: &ModelFailure) -> bool {
+    let room = prompt::room(cx, contact);
     let exchange = &mut contact.tie.exchange;
     let Some(Reply { burst, .. }) = &mut exchange.answering else { return false };
     match cause {
         ModelFailure::TooLarge(_) => {
-            let smaller = Shrunk::below(step, burst.prompt_tokens.min(room));
+            let smaller = Shrunk::below(cx, burst.prompt_tokens.min(room));
             exchange.shrunk = smaller.or(exchange.shrunk);
             smaller.is_some()
         }
@@ -33,26 +33,24 @@ pub fn narrow(step: &Step, contact: &mut Contact, cause: &ModelFailure) -> bool 
 }
 
 /// The reply has failed for good.
-pub fn note(step: &mut Step, contact: &mut Contact, cause: &ModelFailure) -> Result<()> {
+pub fn note(cx: &mut Ctx, contact: &mut Contact, cause: &ModelFailure) -> Result<()> {
     let exchange = &mut contact.tie.exchange;
     let Some(Reply { burst, .. }) = &exchange.answering else { return Ok(()) };
     let said = burst.episodes.clone();
     match cause {
-        ModelFailure::Objected(_) if burst.extent == Extent::Alone => {
-            withhold(step, contact, &said)
-        }
+        ModelFailure::Objected(_) if burst.extent == Extent::Alone => withhold(cx, contact, &said),
         // It may as well be refusing everything, over a wrong setting.
         ModelFailure::Objected(cause) | ModelFailure::Refused(cause) => {
             exchange.refused.extend(said);
             exchange.refused.drain(..exchange.refused.len().saturating_sub(MOST_UNANSWERED));
-            provider::note_refusal(step, cause)
+            provider::note_refusal(cx, cause)
         }
         _ => Ok(()),
     }
 }
 
 /// If it took a smaller prompt to get an answer, something that was left out is to blame.
-pub fn learn_from_answer(step: &mut Step, contact: &mut Contact) -> Result<()> {
+pub fn learn_from_answer(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let exchange = &mut contact.tie.exchange;
     let Some(Reply { burst, .. }) = &exchange.answering else { return Ok(()) };
     let (extent, first) = (burst.extent, burst.episodes.first().copied().unwrap_or_default());
@@ -64,12 +62,12 @@ pub fn learn_from_answer(step: &mut Step, contact: &mut Contact) -> Result<()> {
     };
     match extent {
         Extent::Whole => exchange.notes.accepted(),
-        _ if !suspects.is_empty() => return withhold(step, contact, &suspects),
-        Extent::HistoryOnly if burst.photos.is_empty() => exchange.notes.refused(step.now),
+        _ if !suspects.is_empty() => return withhold(cx, contact, &suspects),
+        Extent::HistoryOnly if burst.photos.is_empty() => exchange.notes.refused(cx.now),
         Extent::HistoryOnly => {}
         // Once may be chance. If it happens again, the turn that was new this time goes first.
         Extent::Alone if exchange.without_history == 1 => {
-            let mut earlier = prompt::latest(step, contact, MOST_UNANSWERED + 1)?;
+            let mut earlier = prompt::latest(cx, contact, MOST_UNANSWERED + 1)?;
             earlier.retain(|episode| episode.id < first);
             contact.tie.exchange.refused.extend(earlier.last().map(|episode| episode.id));
         }
@@ -78,6 +76,6 @@ pub fn learn_from_answer(step: &mut Step, contact: &mut Contact) -> Result<()> {
     Ok(())
 }
 
-fn withhold(step: &mut Step, contact: &Contact, ids: &[EpisodeId]) -> Result<()> {
-    removal::withhold(step, contact.id.chat.into(), ids, |_| true)
+fn withhold(cx: &mut Ctx, contact: &Contact, ids: &[EpisodeId]) -> Result<()> {
+    removal::withhold(cx, contact.id.chat.into(), ids, |_| true)
 }

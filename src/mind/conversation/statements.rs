@@ -1,17 +1,17 @@
 //! Acting on what a message says about a person's time.
 
+use crate::language::Statement;
 use chrono::Duration;
 
 use crate::{
     chat::Time,
     memory::Episode,
     mind::{
-        Step,
+        Ctx,
         commands::settings,
         contact::{Busy, Contact},
         loops,
         outreach::Consent,
-        reading::Statement,
         reminders,
     },
     store::Result,
@@ -23,13 +23,13 @@ const OPEN_ENDED_BUSY: Duration = Duration::hours(3);
 const LEAVING: Duration = Duration::minutes(15);
 
 /// Returns a confirming line for each plain request.
-pub fn act_on(step: &mut Step, contact: &mut Contact, episode: &Episode) -> Result<Vec<String>> {
+pub fn act_on(cx: &mut Ctx, contact: &mut Contact, episode: &Episode) -> Result<Vec<String>> {
     let at = episode.at;
     contact
         .person
         .busy
         .take_if(|busy| busy.until <= at || !busy.stated && at - busy.since > LEAVING);
-    let reader = step.reader(contact).as_of(at);
+    let reader = cx.reader(contact).as_of(at);
     let reading = reader.message(&episode.text);
     contact.tie.exchange.wants_zone |= reading.wants_zone;
     let busy = |until: Time, stated| Some(Busy { since: at, until, stated });
@@ -47,17 +47,15 @@ pub fn act_on(step: &mut Step, contact: &mut Contact, episode: &Episode) -> Resu
                 contact.person.busy = longer.or(busy(until, false));
             }
             Statement::Free => contact.person.busy = None,
-            Statement::Plan(plan) => loops::note_plan(step, contact, episode, &plan)?,
-            Statement::CalledOff => loops::close_where(step, contact.id, |open| {
+            Statement::Plan(plan) => loops::note_plan(cx, contact, episode, &plan)?,
+            Statement::CalledOff => loops::close_where(cx, contact.id, |open| {
                 let named = |subject| reader.mentions(&episode.text, subject);
                 open.episode != Some(episode.id) && loops::subject(open).is_some_and(named)
             })?,
-            Statement::StopWriting => {
-                lines.push(settings::set_consent(step, contact, Consent::Off)?)
-            }
-            Statement::Snooze { until } => lines.push(settings::set_snooze(step, contact, until)),
+            Statement::StopWriting => lines.push(settings::set_consent(cx, contact, Consent::Off)?),
+            Statement::Snooze { until } => lines.push(settings::set_snooze(cx, contact, until)),
             Statement::Remind(read) => {
-                lines.push(reminders::promise(step, contact, &episode.text, read)?)
+                lines.push(reminders::promise(cx, contact, &episode.text, read)?)
             }
         }
     }

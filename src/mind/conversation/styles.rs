@@ -7,7 +7,7 @@ use crate::{
     chat::{PersonId, Prompt},
     config::{BriefStyle, Phrase, StyleChoice},
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
         prompt::{prompt_tokens, tokens},
         voice::Voice,
@@ -48,44 +48,44 @@ impl Record for Tally {
     }
 }
 
-pub fn of(step: &Step, person: PersonId) -> BriefStyle {
-    match step.settings.conversation.brief_style {
+pub fn of(cx: &Ctx, person: PersonId) -> BriefStyle {
+    match cx.settings.conversation.brief_style {
         StyleChoice::Judgement => BriefStyle::Judgement,
-        StyleChoice::Both if step.world.hash(&format!("style {person}")).is_multiple_of(2) => {
+        StyleChoice::Both if cx.world.hash(&format!("style {person}")).is_multiple_of(2) => {
             BriefStyle::Judgement
         }
         StyleChoice::Readings | StyleChoice::Both => BriefStyle::Readings,
     }
 }
 
-fn count(step: &mut Step, style: BriefStyle, add: impl FnOnce(&mut Tally)) -> Result<()> {
-    let mut tally = step.store.get(style.into())?.unwrap_or(Tally { style, ..Tally::default() });
+fn count(cx: &mut Ctx, style: BriefStyle, add: impl FnOnce(&mut Tally)) -> Result<()> {
+    let mut tally = cx.store.get(style.into())?.unwrap_or(Tally { style, ..Tally::default() });
     add(&mut tally);
-    step.store.put(&tally)
+    cx.store.put(&tally)
 }
 
-pub(super) fn note_prompt(step: &mut Step, style: BriefStyle, prompt: &Prompt) -> Result<()> {
-    count(step, style, |tally| tally.tokens += prompt_tokens(prompt) as u64)
+pub(super) fn note_prompt(cx: &mut Ctx, style: BriefStyle, prompt: &Prompt) -> Result<()> {
+    count(cx, style, |tally| tally.tokens += prompt_tokens(prompt) as u64)
 }
 
 pub(super) fn note_reply(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     style: BriefStyle,
     text: &str,
 ) -> Result<()> {
     contact.tie.exchange.unanswered_style = Some(style);
-    count(step, style, |tally| {
+    count(cx, style, |tally| {
         tally.replies += 1;
         tally.tokens += tokens(text) as u64;
     })
 }
 
-pub(super) fn note_answer(step: &mut Step, contact: &mut Contact, correction: bool) -> Result<()> {
+pub(super) fn note_answer(cx: &mut Ctx, contact: &mut Contact, correction: bool) -> Result<()> {
     let exchange = &mut contact.tie.exchange;
     let Some(style) = exchange.unanswered_style.take() else { return Ok(()) };
-    let soon = exchange.last_reply().is_some_and(|last| step.now - last <= ANSWERED_WITHIN);
-    count(step, style, |tally| {
+    let soon = exchange.last_reply().is_some_and(|last| cx.now - last <= ANSWERED_WITHIN);
+    count(cx, style, |tally| {
         tally.answered += u64::from(soon);
         tally.corrected += u64::from(correction);
     })

@@ -1,14 +1,14 @@
 //! What the persona likes doing: as listed, or else as read from its description.
 
+use crate::chat::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     chat::{Prompt, Role, Task, Turn},
     config::{Config, Instruction, Persona, Phrase},
     mind::{
-        Priority, Step, budget,
+        Ctx, Priority, budget,
         calls::{self, Job},
-        voice::excerpt,
     },
     store::Result,
 };
@@ -38,39 +38,39 @@ impl Interests {
 }
 
 /// Has a new description read: by the word lists at once, and by the helper model once.
-pub fn review(step: &mut Step) -> Result<()> {
-    let description = step.config.description();
-    let hash = description.as_ref().map(|text| step.world.hash(text));
-    if hash.is_some() && hash == step.day.interests.by_model {
+pub fn review(cx: &mut Ctx) -> Result<()> {
+    let description = cx.config.description();
+    let hash = description.as_ref().map(|text| cx.world.hash(text));
+    if hash.is_some() && hash == cx.day.interests.by_model {
         return Ok(());
     }
-    step.day.interests = Interests::read_locally(step.config);
-    step.day.changed = true;
+    cx.day.interests = Interests::read_locally(cx.config);
+    cx.day.changed = true;
     let (Some(description), Some(hash)) = (description, hash) else { return Ok(()) };
-    if !step.settings.persona.interests.is_empty()
-        || !step.has_model()
-        || budget::spend(step, None, Priority::Background)?.is_some()
+    if !cx.settings.persona.interests.is_empty()
+        || !cx.has_model()
+        || budget::spend(cx, None, Priority::Background)?.is_some()
     {
         return Ok(());
     }
-    let system = step.voice_in(None, None).instruct(Instruction::Interests);
+    let system = cx.voice_in(None, None).instruct(Instruction::Interests);
     let turns =
         vec![Turn { role: Role::User, text: excerpt(&description, DESCRIPTION_CHARACTERS) }];
-    calls::ask(step, None, Job::Interests(hash), Prompt { task: Task::Helper, system, turns })
+    calls::ask(cx, None, Job::Interests(hash), Prompt { task: Task::Helper, system, turns })
         .map(drop)
 }
 
 /// An answer that lists nothing leaves the local reading, and is not asked for again.
-pub fn answered(step: &mut Step, description: u64, answer: &str) {
-    if step.config.description().map(|text| step.world.hash(&text)) != Some(description) {
+pub fn answered(cx: &mut Ctx, description: u64, answer: &str) {
+    if cx.config.description().map(|text| cx.world.hash(&text)) != Some(description) {
         return;
     }
     let listed = listed(answer);
     if !listed.is_empty() {
-        step.day.interests.read = listed;
+        cx.day.interests.read = listed;
     }
-    step.day.interests.by_model = Some(description);
-    step.day.changed = true;
+    cx.day.interests.by_model = Some(description);
+    cx.day.changed = true;
 }
 
 fn listed(answer: &str) -> Vec<String> {

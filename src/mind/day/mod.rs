@@ -3,14 +3,14 @@
 pub mod interests;
 pub mod words;
 
+use crate::life::{self, Context, Life};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Step,
+    Action, Ctx,
     alarm::Alarm,
     journal::{self, Happening},
-    life::{self, Context, Life},
-    world::World,
+    world::GlobalState,
 };
 use crate::{
     chat::{PersonId, Time},
@@ -43,7 +43,7 @@ impl Record for Day {
 }
 
 impl Day {
-    pub fn load(store: &Store, config: &Config, world: &World, now: Time) -> Result<Self> {
+    pub fn load(store: &Store, config: &Config, world: &GlobalState, now: Time) -> Result<Self> {
         Ok(store.get(())?.unwrap_or_else(|| {
             let interests = Interests::read_locally(config);
             let life = Life::new(world.hash("life"), now, context(config, &interests));
@@ -92,33 +92,33 @@ fn context<'a>(config: &'a Config, interests: &'a Interests) -> Context<'a> {
 }
 
 /// Lives until now. Every event begins with this, so none sees a day that lags.
-pub fn catch_up(step: &mut Step) -> Result<()> {
-    let before = step.day.life.next_wake();
-    let happened = step.day.life.advance(step.now, context(step.config, &step.day.interests));
-    if before == step.day.life.next_wake() && happened.is_empty() && step.day.status.is_some() {
+pub fn catch_up(cx: &mut Ctx) -> Result<()> {
+    let before = cx.day.life.next_wake();
+    let happened = cx.day.life.advance(cx.now, context(cx.config, &cx.day.interests));
+    if before == cx.day.life.next_wake() && happened.is_empty() && cx.day.status.is_some() {
         return Ok(());
     }
-    step.day.changed = true;
+    cx.day.changed = true;
     for happening in happened {
-        journal::write(step, None, for_journal(step, happening))?;
+        journal::write(cx, None, for_journal(cx, happening))?;
     }
-    let status = words::status_line(step);
-    if step.day.status.replace(status.clone()).as_ref() != Some(&status) {
-        step.act(Action::ShowStatus(status));
+    let status = words::status_line(cx);
+    if cx.day.status.replace(status.clone()).as_ref() != Some(&status) {
+        cx.act(Action::ShowStatus(status));
     }
     Ok(())
 }
 
 /// Its timer has rung, and must be set again even if the day has not moved.
-pub fn rearm(step: &mut Step) {
-    step.day.changed = true;
+pub fn rearm(cx: &mut Ctx) {
+    cx.day.changed = true;
 }
 
-fn for_journal(step: &Step, happening: life::Happening) -> Happening {
+fn for_journal(cx: &Ctx, happening: life::Happening) -> Happening {
     match happening {
         life::Happening::ActivityOver { span, activity } => Happening::Activity {
             category: activity.category,
-            title: activity.describe(&step.config.life_words, step.settings.persona.language),
+            title: activity.describe(&cx.config.life_words, cx.settings.persona.language),
             start: span.start,
             end: span.end,
             hands_full: activity.category.hands_full(),

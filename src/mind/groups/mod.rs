@@ -8,7 +8,7 @@ use chrono::Duration;
 
 pub use rooms::Rooms;
 
-use super::{Step, TieId, admission, contact::Tie};
+use super::{Ctx, MemberId, admission, contact::ChatMember};
 use crate::{
     chat::{Addressing, ChatId, Message},
     config::{RespondTo, has_word},
@@ -17,9 +17,9 @@ use crate::{
 
 const EXCHANGE_ENDS_AFTER: Duration = Duration::minutes(2);
 
-pub fn is_for_it(step: &Step, message: &Message) -> Result<bool> {
+pub fn is_for_it(cx: &Ctx, message: &Message) -> Result<bool> {
     let ChatId::Group(group) = message.place.chat else { return Ok(true) };
-    let responds = |to| step.settings.groups.respond_to(group, &message.within).contains(&to);
+    let responds = |to| cx.settings.groups.respond_to(group, &message.within).contains(&to);
     let marked = match message.addressing {
         Addressing::Direct => true,
         Addressing::MentionAndReply => responds(RespondTo::Mention) || responds(RespondTo::Reply),
@@ -27,14 +27,15 @@ pub fn is_for_it(step: &Step, message: &Message) -> Result<bool> {
         Addressing::Reply => responds(RespondTo::Reply),
         Addressing::Other | Addressing::Nobody => false,
     };
-    if marked || responds(RespondTo::Name) && has_word(&message.text, &step.settings.persona.name) {
+    if marked || responds(RespondTo::Name) && has_word(&message.text, &cx.settings.persona.name) {
         return Ok(true);
     }
-    if is_for_another(step, message) {
+    if is_for_another(cx, message) {
         return Ok(false);
     }
-    let tie = Tie::load(step.store, TieId { person: message.from.id, chat: message.place.chat })?;
-    Ok(tie.is_some_and(|Tie { exchange, thread, last_heard, .. }| {
+    let tie =
+        ChatMember::load(cx.store, MemberId { person: message.from.id, chat: message.place.chat })?;
+    Ok(tie.is_some_and(|ChatMember { exchange, thread, last_heard, .. }| {
         let asked = last_heard.filter(|_| exchange.is_owed_a_reply());
         let live = exchange
             .last_reply()
@@ -45,24 +46,25 @@ pub fn is_for_it(step: &Step, message: &Message) -> Result<bool> {
 }
 
 /// By the platform's own marks, or by opening with the name of someone who has just spoken.
-fn is_for_another(step: &Step, message: &Message) -> bool {
-    message.addressing == Addressing::Other || step.rooms.opens_with_a_name(message)
+fn is_for_another(cx: &Ctx, message: &Message) -> bool {
+    message.addressing == Addressing::Other || cx.rooms.opens_with_a_name(message)
 }
 
 /// Nothing of it is stored: it joins a short window that lives in memory.
-pub fn overhear(step: &mut Step, message: &Message) -> Result<()> {
-    let tie = TieId { person: message.from.id, chat: message.place.chat };
-    if !admission::admits(step, tie, &message.within)? {
+pub fn overhear(cx: &mut Ctx, message: &Message) -> Result<()> {
+    let tie = MemberId { person: message.from.id, chat: message.place.chat };
+    if !admission::admits(cx, tie, &message.within)? {
         return Ok(());
     }
-    let for_another = is_for_another(step, message);
-    if for_another && Tie::load(step.store, tie)?.is_some_and(|tie| !tie.exchange.turned_away) {
-        step.with_contact(tie, |_, contact| {
+    let for_another = is_for_another(cx, message);
+    if for_another && ChatMember::load(cx.store, tie)?.is_some_and(|tie| !tie.exchange.turned_away)
+    {
+        cx.with_contact(tie, |_, contact| {
             contact.tie.exchange.turned_away = true;
             Ok(())
         })?;
     }
-    step.day.overhear(step.now);
-    step.rooms.hear(message, for_another, step.now);
-    interjection::await_lull(step, message)
+    cx.day.overhear(cx.now);
+    cx.rooms.hear(message, for_another, cx.now);
+    interjection::await_lull(cx, message)
 }

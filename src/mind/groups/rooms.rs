@@ -1,13 +1,11 @@
 //! What is going on in each group just now. It lives in memory, so others' talk never reaches the disk.
 
+use crate::chat::excerpt;
 use std::collections::{BTreeMap, VecDeque};
 
 use chrono::Duration;
 
-use crate::{
-    chat::{ChatId, Message, MessageId, Origin, PersonId, Place, Time},
-    mind::voice::excerpt,
-};
+use crate::chat::{ChatId, Message, MessageId, Origin, PersonId, Place, Time};
 
 const WINDOW_LINES: usize = 12;
 const WINDOW: Duration = Duration::minutes(30);

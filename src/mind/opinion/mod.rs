@@ -10,7 +10,7 @@ pub use allowance::Log;
 pub use verdict::{NoVerdict, Verdict};
 
 use super::{
-    CallId, Priority, Step, TieId, budget,
+    CallId, Ctx, MemberId, Priority, budget,
     calls::{self, Job},
     contact::Contact,
     groups::interjection::{self, Interjection},
@@ -54,17 +54,17 @@ pub enum Course {
 }
 
 /// If the course is to ask, the request has been paid for.
-pub fn course(step: &mut Step, trigger: Option<Trigger>) -> Result<Course> {
-    let settings = &step.settings.semantic_deliberation;
-    let Some(trigger) = trigger.filter(|_| settings.enabled && step.has_model()) else {
+pub fn course(cx: &mut Ctx, trigger: Option<Trigger>) -> Result<Course> {
+    let settings = &cx.settings.semantic_deliberation;
+    let Some(trigger) = trigger.filter(|_| settings.enabled && cx.has_model()) else {
         return Ok(Course::Proceed);
     };
-    let mut log = allowance::Log::load(step.store)?;
+    let mut log = allowance::Log::load(cx.store)?;
     // It is the operator's own check, so it is not charged to the person.
-    if log.admit(step.now, settings.daily_budget)
-        && budget::spend(step, None, Priority::Background)?.is_none()
+    if log.admit(cx.now, settings.daily_budget)
+        && budget::spend(cx, None, Priority::Background)?.is_none()
     {
-        step.store.put(&log)?;
+        cx.store.put(&log)?;
         return Ok(if settings.shadow_mode {
             Course::Shadow(trigger)
         } else {
@@ -95,14 +95,14 @@ pub enum Matter {
 }
 
 pub fn ask(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &Contact,
     question: Question,
     messages: &[String],
 ) -> Result<CallId> {
-    let (settings, voice) = (&step.settings.semantic_deliberation, prompt::voice(step, contact));
+    let (settings, voice) = (&cx.settings.semantic_deliberation, prompt::voice(cx, contact));
     let case = voice.instruct(Instruction::OpinionCase {
-        now: &voice.moment(step.now),
+        now: &voice.moment(cx.now),
         messages,
         trigger: question.trigger.into(),
         candidates: &question.candidates,
@@ -112,44 +112,45 @@ pub fn ask(
         system: voice.instruct(Instruction::Opinion),
         turns: vec![Turn { role: Role::User, text: prompt::as_text(&case) }],
     };
-    calls::ask(step, Some(contact), Job::Opinion(Box::new(question)), prompt)
+    calls::ask(cx, Some(contact), Job::Opinion(Box::new(question)), prompt)
 }
 
 /// No answer, or one that cannot be read, means wait.
 pub fn answered(
-    step: &mut Step,
-    tie: TieId,
+    cx: &mut Ctx,
+    tie: MemberId,
     question: Question,
     answer: Option<&str>,
 ) -> Result<()> {
     let read = |it| Verdict::read(it, question.candidates.len()).ok_or(NoVerdict::Unreadable);
     let verdict = answer.ok_or(NoVerdict::NoAnswer).and_then(read);
-    note(step, tie, question.trigger, verdict, question.matter.is_some())?;
+    note(cx, tie, question.trigger, verdict, question.matter.is_some())?;
     let verdict = match verdict.unwrap_or(Verdict::Wait) {
-        Verdict::Skip if !step.settings.semantic_deliberation.veto_enabled => Verdict::Wait,
+        Verdict::Skip if !cx.settings.semantic_deliberation.veto_enabled => Verdict::Wait,
         verdict => verdict,
     };
     match question.matter {
-        Some(Matter::Opener(shortlist)) => step
-            .with_contact(tie, |step, contact| outreach::judged(step, contact, shortlist, verdict)),
-        Some(Matter::Interjection(matter)) => interjection::judged(step, matter, verdict),
+        Some(Matter::Opener(shortlist)) => {
+            cx.with_contact(tie, |cx, contact| outreach::judged(cx, contact, shortlist, verdict))
+        }
+        Some(Matter::Interjection(matter)) => interjection::judged(cx, matter, verdict),
         None => Ok(()),
     }
 }
 
 /// The moment passed while the question was out. Every request still leaves an entry.
-pub fn overtaken(step: &mut Step, contact: &Contact, question: Question) -> Result<Option<Matter>> {
-    note(step, contact.id, question.trigger, Err(NoVerdict::Overtaken), false)?;
+pub fn overtaken(cx: &mut Ctx, contact: &Contact, question: Question) -> Result<Option<Matter>> {
+    note(cx, contact.id, question.trigger, Err(NoVerdict::Overtaken), false)?;
     Ok(question.matter)
 }
 
 fn note(
-    step: &mut Step,
-    tie: TieId,
+    cx: &mut Ctx,
+    tie: MemberId,
     trigger: Trigger,
     verdict: Result<Verdict, NoVerdict>,
     applied: bool,
 ) -> Result<()> {
     let (cause, verdict) = (verdict.err(), verdict.unwrap_or(Verdict::Wait).name().to_owned());
-    journal::write(step, Some(tie), Happening::Deliberation { trigger, verdict, cause, applied })
+    journal::write(cx, Some(tie), Happening::Deliberation { trigger, verdict, cause, applied })
 }

@@ -6,7 +6,7 @@ use chrono::Duration;
 
 use crate::{
     chat::{Platform, Time},
-    mind::{Step, TieId, alarm::Alarm, letters},
+    mind::{Ctx, MemberId, alarm::Alarm, letters},
     store::Result,
 };
 
@@ -22,32 +22,32 @@ impl Backlogs {
         Self(platforms.into_iter().map(|platform| (platform, VecDeque::new())).collect())
     }
 
-    pub fn may_hold_any_for(&self, tie: TieId) -> bool {
+    pub fn may_hold_any_for(&self, tie: MemberId) -> bool {
         self.0.contains_key(&tie.chat.platform())
     }
 }
 
-pub fn fell_behind(step: &mut Step, platform: Platform) -> Result<()> {
-    step.backlogs.0.entry(platform).or_default();
-    letters::withdraw_openers(step, platform)
+pub fn fell_behind(cx: &mut Ctx, platform: Platform) -> Result<()> {
+    cx.backlogs.0.entry(platform).or_default();
+    letters::withdraw_openers(cx, platform)
 }
 
 /// Has the alarm ring again once the platform has caught up.
-pub fn wait(step: &mut Step, tie: TieId, alarm: Alarm) -> Result<()> {
-    let due = step.now + LOOK_AGAIN;
-    if let Some(waiting) = step.backlogs.0.get_mut(&tie.chat.platform()) {
-        while waiting.pop_front_if(|(due, _)| *due <= step.now).is_some() {}
+pub fn wait(cx: &mut Ctx, tie: MemberId, alarm: Alarm) -> Result<()> {
+    let due = cx.now + LOOK_AGAIN;
+    if let Some(waiting) = cx.backlogs.0.get_mut(&tie.chat.platform()) {
+        while waiting.pop_front_if(|(due, _)| *due <= cx.now).is_some() {}
         waiting.push_back((due, alarm.clone()));
     }
-    step.store.set_timer(due, alarm)
+    cx.store.set_timer(due, alarm)
 }
 
-pub fn caught_up(step: &mut Step, platform: Platform) -> Result<()> {
-    for (due, alarm) in step.backlogs.0.remove(&platform).unwrap_or_default() {
+pub fn caught_up(cx: &mut Ctx, platform: Platform) -> Result<()> {
+    for (due, alarm) in cx.backlogs.0.remove(&platform).unwrap_or_default() {
         // What was in the backlog may have moved or cancelled it.
-        let set = step.store.timer(&alarm)?;
+        let set = cx.store.timer(&alarm)?;
         if set.is_some_and(|set| set.timestamp() == due.timestamp()) {
-            step.store.set_timer(step.now, alarm)?;
+            cx.store.set_timer(cx.now, alarm)?;
         }
     }
     Ok(())

@@ -4,10 +4,10 @@ use std::{array, ops::Range};
 
 use chrono::{Duration, DurationRound, Timelike};
 
-use super::{Approach, Habit, Hold, Thought, habit::over_the_hour, hold::Stop, quiet};
+use super::{Habit, Hold, OutreachState, Thought, habit::over_the_hour, hold::Stop, quiet};
 use crate::{
     chat::Time,
-    mind::{Step, contact::Contact},
+    mind::{Ctx, contact::Contact},
 };
 
 /// With fewer days than this, an hour without marks says nothing.
@@ -96,25 +96,25 @@ fn quietest_stretches(marks: &[f64; 24]) -> [bool; 24] {
     array::from_fn(|h| (0..NIGHT_HOURS).any(|i| from[(h + 24 - i) % 24] <= quiet))
 }
 
-pub fn check(step: &Step, contact: &Contact, outlook: &Outlook, thought: &Thought) -> Option<Stop> {
+pub fn check(cx: &Ctx, contact: &Contact, outlook: &Outlook, thought: &Thought) -> Option<Stop> {
     let objection = |at: Time| match outlook.is_night(at) {
         true => Some(Hold::TheirNight),
         false => is_in_vain(contact, thought, at).then_some(Hold::Unanswered),
     };
     let open = |&at: &Time| {
-        step.now < at
+        cx.now < at
             && at < thought.expires
             && objection(at).is_none()
             && quiet::check(contact, at).is_none()
-            && step.day.life().is_free_at(at)
+            && cx.day.life().is_free_at(at)
     };
     let worth = |at: Time| outlook.around(at) * appeal(contact, thought, at);
-    let later = later_hours(step, thought).filter_map(|moments| moments.into_iter().find(open));
+    let later = later_hours(cx, thought).filter_map(|moments| moments.into_iter().find(open));
     let best = later.map(|at| (at, worth(at))).reduce(|a, b| if b.1 > a.1 { b } else { a });
-    match (objection(step.now), best) {
+    match (objection(cx.now), best) {
         (Some(why), Some((at, _))) => Some(why.until(at)),
         (Some(why), None) => Some(why.for_good()),
-        (None, Some((at, best))) if worth(step.now) < GOOD_ENOUGH * best => {
+        (None, Some((at, best))) if worth(cx.now) < GOOD_ENOUGH * best => {
             Some(Hold::BetterHour.until(at))
         }
         (None, _) => None,
@@ -135,7 +135,7 @@ fn appeal(contact: &Contact, thought: &Thought, at: Time) -> f64 {
 
 /// It does not chase someone who has drifted off, once it knows them well enough to tell.
 fn is_in_vain(contact: &Contact, thought: &Thought, at: Time) -> bool {
-    let Approach { habit, record, .. } = &contact.tie.approach;
+    let OutreachState { habit, record, .. } = &contact.tie.approach;
     thought.plan.is_none()
         && record.unanswered > 0
         && habit.days_seen() >= DAYS_TO_KNOW
@@ -143,11 +143,11 @@ fn is_in_vain(contact: &Contact, thought: &Thought, at: Time) -> bool {
 }
 
 /// For each hour of the thought's life, a moment a little before it, and failing that its start.
-fn later_hours(step: &Step, thought: &Thought) -> impl Iterator<Item = [Time; 2]> {
+fn later_hours(cx: &Ctx, thought: &Thought) -> impl Iterator<Item = [Time; 2]> {
     let hour = Duration::hours(1);
-    let chance = step.world.hash(&format!("{} {}", thought.tie.person, thought.born));
+    let chance = cx.world.hash(&format!("{} {}", thought.tie.person, thought.born));
     let lead = Duration::seconds((LEAD.start + chance % (LEAD.end - LEAD.start)) as i64);
-    let this_hour = step.now.duration_trunc(hour).unwrap_or(step.now);
+    let this_hour = cx.now.duration_trunc(hour).unwrap_or(cx.now);
     let starts = (1..).map(move |n| this_hour + hour * n);
     starts.map(move |at| [at - lead, at]).take_while(|&[early, _]| early < thought.expires)
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     config::Instruction,
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
         opinion::{self, Course, Matter, Question, Trigger, Verdict},
         prompt,
@@ -46,51 +46,51 @@ pub struct Workings {
     pub topics: Vec<Topic>,
 }
 
-pub fn choose(step: &mut Step, contact: &mut Contact, mut list: Shortlist) -> Result<()> {
+pub fn choose(cx: &mut Ctx, contact: &mut Contact, mut list: Shortlist) -> Result<()> {
     list.workings.topics.truncate(OFFERED);
     let Some(best) = list.workings.topics.first().cloned() else {
-        return hold_back(step, contact, list, Hold::NothingToSay.for_good());
+        return hold_back(cx, contact, list, Hold::NothingToSay.for_good());
     };
-    let trigger = trigger(step, contact, &list.thought, &best, list.workings.friction.sum());
-    match opinion::course(step, trigger)? {
-        Course::Proceed => opener::word(step, contact, list, best),
-        Course::Wait => wait(step, contact, list),
+    let trigger = trigger(cx, contact, &list.thought, &best, list.workings.friction.sum());
+    match opinion::course(cx, trigger)? {
+        Course::Proceed => opener::word(cx, contact, list, best),
+        Course::Wait => wait(cx, contact, list),
         Course::Shadow(trigger) => {
             let (candidates, messages) =
-                (candidates(step, contact, &list), messages(step, contact, &best)?);
+                (candidates(cx, contact, &list), messages(cx, contact, &best)?);
             // The opener is first in the queue, so that the question cannot delay it.
-            opener::word(step, contact, list, best)?;
-            opinion::ask(step, contact, Question { trigger, candidates, matter: None }, &messages)
+            opener::word(cx, contact, list, best)?;
+            opinion::ask(cx, contact, Question { trigger, candidates, matter: None }, &messages)
                 .map(drop)
         }
         Course::Ask(trigger) => {
             let (candidates, messages) =
-                (candidates(step, contact, &list), messages(step, contact, &best)?);
+                (candidates(cx, contact, &list), messages(cx, contact, &best)?);
             list.thought.asked += 1;
             let question = Question { trigger, candidates, matter: Some(Matter::Opener(list)) };
-            let call = opinion::ask(step, contact, question, &messages)?;
+            let call = opinion::ask(cx, contact, question, &messages)?;
             contact.person.openers.under_way = Some(UnderWay::Asking(call));
             Ok(())
         }
     }
 }
 
-fn hold_back(step: &mut Step, contact: &mut Contact, list: Shortlist, stop: Stop) -> Result<()> {
-    hold(step, contact, list.thought, stop.with(list.workings))
+fn hold_back(cx: &mut Ctx, contact: &mut Contact, list: Shortlist, stop: Stop) -> Result<()> {
+    hold(cx, contact, list.thought, stop.with(list.workings))
 }
 
-fn wait(step: &mut Step, contact: &mut Contact, list: Shortlist) -> Result<()> {
-    hold_back(step, contact, list, Hold::SecondOpinion.until(step.now + opinion::LOOK_AGAIN))
+fn wait(cx: &mut Ctx, contact: &mut Contact, list: Shortlist) -> Result<()> {
+    hold_back(cx, contact, list, Hold::SecondOpinion.until(cx.now + opinion::LOOK_AGAIN))
 }
 
 fn trigger(
-    step: &Step,
+    cx: &Ctx,
     contact: &Contact,
     thought: &Thought,
     best: &Topic,
     friction: f64,
 ) -> Option<Trigger> {
-    if contact.tie.is_after_heavy(step.now) {
+    if contact.tie.is_after_heavy(cx.now) {
         return Some(Trigger::Heavy);
     }
     let timely_from = match best.source {
@@ -98,12 +98,12 @@ fn trigger(
         Source::Promise => Some(best.dated),
         _ => None,
     };
-    if timely_from.is_some_and(|from| step.now - from > TIME_BOUND_FOR) {
+    if timely_from.is_some_and(|from| cx.now - from > TIME_BOUND_FOR) {
         return Some(Trigger::Stale);
     }
     let votes = [
         friction::vote(friction),
-        Outlook::of(contact, step.now).around(step.now),
+        Outlook::of(contact, cx.now).around(cx.now),
         (best.score / FINE_TOPIC).min(1.0),
         contact.tie.approach.habit.answer_rate(),
     ];
@@ -111,8 +111,8 @@ fn trigger(
         .then_some(Trigger::Disagreement)
 }
 
-fn candidates(step: &Step, contact: &Contact, list: &Shortlist) -> Vec<String> {
-    let voice = prompt::voice(step, contact);
+fn candidates(cx: &Ctx, contact: &Contact, list: &Shortlist) -> Vec<String> {
+    let voice = prompt::voice(cx, contact);
     let describe = |topic: &Topic| {
         let (source, dated) = (topic.source.into(), &voice.moment(topic.dated));
         voice.instruct(Instruction::Candidate { source, quote: &topic.quote, dated })
@@ -120,17 +120,17 @@ fn candidates(step: &Step, contact: &Contact, list: &Shortlist) -> Vec<String> {
     list.workings.topics.iter().map(describe).collect()
 }
 
-fn messages(step: &Step, contact: &Contact, best: &Topic) -> Result<Vec<String>> {
+fn messages(cx: &Ctx, contact: &Contact, best: &Topic) -> Result<Vec<String>> {
     let cited = best.evidence.iter().filter_map(|evidence| match evidence {
         Evidence::Episode(id) => Some(*id),
         Evidence::Fact(_) | Evidence::Timeline(_) => None,
     });
-    let latest = step.settings.semantic_deliberation.context_messages;
-    prompt::transcript(step, contact, latest, cited.take(MOST_CITED))
+    let latest = cx.settings.semantic_deliberation.context_messages;
+    prompt::transcript(cx, contact, latest, cited.take(MOST_CITED))
 }
 
 pub fn judged(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     list: Shortlist,
     verdict: Verdict,
@@ -142,11 +142,9 @@ pub fn judged(
         Verdict::Wait | Verdict::Skip => None,
     };
     match chosen.cloned() {
-        Some(topic) => opener::word(step, contact, list, topic),
-        None if verdict == Verdict::Wait && !is_asked_out(&list.thought) => {
-            wait(step, contact, list)
-        }
-        None => hold_back(step, contact, list, Hold::SecondOpinion.for_good()),
+        Some(topic) => opener::word(cx, contact, list, topic),
+        None if verdict == Verdict::Wait && !is_asked_out(&list.thought) => wait(cx, contact, list),
+        None => hold_back(cx, contact, list, Hold::SecondOpinion.for_good()),
     }
 }
 

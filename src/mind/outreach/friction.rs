@@ -73,7 +73,7 @@ mod tests {
     use crate::{
         chat::{PersonId, Platform},
         memory::RecordId,
-        mind::TieId,
+        mind::MemberId,
     };
 
     #[test]
@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn too_much_friction_waits_half_an_hour_if_the_thought_has_that_long() {
-        let tie = TieId::dm(PersonId::new(Platform::Local, 1));
+        let tie = MemberId::dm(PersonId::new(Platform::Local, 1));
         let thought = Thought::about_plan(tie, RecordId(1), Time::UNIX_EPOCH);
         let left = |minutes| thought.expires - Duration::minutes(minutes);
         assert!(is_just_right(0.2) && !is_just_right(0.201));

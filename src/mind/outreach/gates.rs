@@ -1,12 +1,13 @@
 //! Situations that postpone a thought. The first that holds decides.
 
+use crate::life::Doing;
 use chrono::Duration;
 
 use super::{Hold, hold::Stop};
 use crate::{
     chat::Time,
-    memory::{Loop, LoopKind},
-    mind::{Step, contact::Contact, life::Doing},
+    memory::{FollowUp, FollowUpKind},
+    mind::{Ctx, contact::Contact},
     store::Result,
 };
 
@@ -20,14 +21,13 @@ const AFTER_AN_OPENER: Duration = Duration::minutes(30);
 /// A plan that takes longer, such as "on Friday", does not say when they are occupied.
 const LONGEST_SITTING: Duration = Duration::hours(3);
 
-pub fn check(step: &Step, contact: &Contact) -> Result<Option<Stop>> {
-    let now = step.now;
+pub fn check(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
+    let now = cx.now;
     let before =
         |why: Hold, end: Option<Time>| end.filter(|&end| end > now).map(|end| why.until(end));
-    let is_unread = step.rush.holds_any_from(contact.id.person);
-    let talking = (is_unread || contact.tie.exchange.is_live(now)).then(|| now + CONVERSATION_LOOK);
-    let occupied = contact.person.busy.map(|busy| busy.until).max(end_of_plan(step, contact)?);
-    Ok(own_day(step, contact)
+    let talking = contact.tie.exchange.is_live(now).then(|| now + CONVERSATION_LOOK);
+    let occupied = contact.person.busy.map(|busy| busy.until).max(end_of_plan(cx, contact)?);
+    Ok(own_day(cx, contact)
         .or(before(Hold::InConversation, talking))
         .or(before(Hold::JustWrote, contact.tie.last_heard.map(|at| at + AFTER_THEIR_MESSAGE)))
         .or(before(
@@ -38,33 +38,33 @@ pub fn check(step: &Step, contact: &Contact) -> Result<Option<Stop>> {
 }
 
 /// When the interview or the exam that they are now sitting in is over.
-fn end_of_plan(step: &Step, contact: &Contact) -> Result<Option<Time>> {
-    let end = |open: &Loop| match open.kind {
-        LoopKind::Plan { starts, over, .. } if over - starts <= LONGEST_SITTING => {
-            (starts <= step.now).then_some(over)
+fn end_of_plan(cx: &Ctx, contact: &Contact) -> Result<Option<Time>> {
+    let end = |open: &FollowUp| match open.kind {
+        FollowUpKind::Plan { starts, over, .. } if over - starts <= LONGEST_SITTING => {
+            (starts <= cx.now).then_some(over)
         }
         _ => None,
     };
-    Ok(step.store.all::<Loop>(contact.id)?.iter().filter_map(end).max())
+    Ok(cx.store.all::<FollowUp>(contact.id)?.iter().filter_map(end).max())
 }
 
-fn own_day(step: &Step, contact: &Contact) -> Option<Stop> {
-    let mut looks = std::iter::successors(Some(step.now), |&at| Some(at + RESTING_LOOK));
-    let healed = looks.find(|&at| contact.tie.rapport.at(at).hurt < HURT).unwrap_or(step.now);
-    let (why, end, every) = match step.day.life().doing(step.now) {
+fn own_day(cx: &Ctx, contact: &Contact) -> Option<Stop> {
+    let mut looks = std::iter::successors(Some(cx.now), |&at| Some(at + RESTING_LOOK));
+    let healed = looks.find(|&at| contact.tie.rapport.at(at).hurt < HURT).unwrap_or(cx.now);
+    let (why, end, every) = match cx.day.life().doing(cx.now) {
         Doing::Asleep { morning } | Doing::Woken { morning } => {
             (Hold::Asleep, morning, RESTING_LOOK)
         }
         Doing::AboutToSleep { morning } => (Hold::AboutToSleep, morning, RESTING_LOOK),
         Doing::JustAwake { until } => (Hold::JustAwake, until, RESTING_LOOK),
         Doing::Withdrawn { until } => (Hold::Withdrawn, until, RESTING_LOOK),
-        _ if healed > step.now => (Hold::Withdrawn, healed, RESTING_LOOK),
+        _ if healed > cx.now => (Hold::Withdrawn, healed, RESTING_LOOK),
         Doing::Busy { activity, until, .. } if activity.category.hands_full() => {
             (Hold::HandsFull, until, HANDS_FULL_LOOK)
         }
         Doing::Busy { .. } | Doing::Daydreaming { .. } | Doing::Free { .. } => return None,
     };
-    Some(why.until(first_look_after(step.now, end, every)))
+    Some(why.until(first_look_after(cx.now, end, every)))
 }
 
 /// The looks before a known end are skipped, so that a night leaves one entry and not twenty.

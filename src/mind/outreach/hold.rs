@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Thought, Workings, thought};
 use crate::{
     chat::Time,
-    memory::LoopKind,
+    memory::FollowUpKind,
     mind::{
-        Step,
+        Ctx,
         alarm::Alarm,
         contact::Contact,
         journal::{self, Happening},
@@ -77,31 +77,27 @@ impl Stop {
     }
 }
 
-pub fn hold(step: &mut Step, contact: &mut Contact, thought: Thought, stop: Stop) -> Result<()> {
+pub fn hold(cx: &mut Ctx, contact: &mut Contact, thought: Thought, stop: Stop) -> Result<()> {
     let retry_at = stop.until.filter(|&until| until < thought.expires);
     let friction = stop.workings.as_ref().map(|it| (it.friction.sum() * 1000.0).round() / 1000.0);
     let held = Happening::Held { why: stop.why, retry_at, reason: thought.reason, friction };
-    journal::write_reasoned(step, Some(contact.id), held, stop.workings)?;
+    journal::write_reasoned(cx, Some(contact.id), held, stop.workings)?;
     if matches!(stop.why, Hold::InConversation | Hold::TheyWrote) && thought.plan.is_some() {
         contact.tie.approach.offered = thought.plan;
     }
     match (retry_at, thought.plan) {
-        (Some(at), _) => step.store.set_timer(at, Alarm::Look(thought)),
+        (Some(at), _) => cx.store.set_timer(at, Alarm::Look(thought)),
         (None, None) => {
             // A thought that lapsed early still uses up its day.
-            let rested = thought.expires.max(step.now + Duration::hours(1));
-            thought::plan_after_lapse(
-                step,
-                contact,
-                stop.until.map_or(rested, |end| end.max(rested)),
-            )
+            let rested = thought.expires.max(cx.now + Duration::hours(1));
+            thought::plan_after_lapse(cx, contact, stop.until.map_or(rested, |end| end.max(rested)))
         }
         (None, Some(plan)) => {
-            let Some(mut open) = loops::find(step, contact.id, plan)? else { return Ok(()) };
-            if let LoopKind::Plan { lapsed, .. } = &mut open.kind {
+            let Some(mut open) = loops::find(cx, contact.id, plan)? else { return Ok(()) };
+            if let FollowUpKind::Plan { lapsed, .. } = &mut open.kind {
                 *lapsed = true;
             }
-            loops::save(step, &open)
+            loops::save(cx, &open)
         }
     }
 }

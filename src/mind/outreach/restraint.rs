@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Hold, Thought, hold::Stop, quiet};
 use crate::{
     chat::Time,
-    mind::{Step, admission, contact::Contact, loops},
+    mind::{Ctx, admission, contact::Contact, loops},
     store::Result,
 };
 
@@ -92,48 +92,47 @@ pub fn next_small_talk(contact: &Contact) -> Option<Time> {
 }
 
 /// What they, or the operator, have ruled out. This is also the last look.
-pub fn permission(step: &Step, contact: &Contact) -> Result<Option<Stop>> {
+pub fn permission(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
     let Contact { person, tie, id } = contact;
     Ok(if !tie.approach.consent.is_given() {
         Some(Hold::NoConsent.for_good())
     } else if tie.unreachable {
         Some(Hold::Unreachable.for_good())
-    } else if !admission::admits(step, *id, &tie.within)? {
+    } else if !admission::admits(cx, *id, &tie.within)? {
         Some(Hold::NotAdmitted.for_good())
-    } else if let Some(end) = person.snoozed_until.filter(|&end| end > step.now) {
+    } else if let Some(end) = person.snoozed_until.filter(|&end| end > cx.now) {
         Some(Hold::Snoozed.until(end))
-    } else if step.world.paused {
-        Some(Hold::Paused.until(step.now + PAUSED_LOOK))
+    } else if cx.world.paused {
+        Some(Hold::Paused.until(cx.now + PAUSED_LOOK))
     } else {
-        quiet::check(contact, step.now)
+        quiet::check(contact, cx.now)
     })
 }
 
-pub fn check(step: &mut Step, contact: &Contact, thought: &Thought) -> Result<Option<Stop>> {
-    if let Some(stop) = permission(step, contact)? {
+pub fn check(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Option<Stop>> {
+    if let Some(stop) = permission(cx, contact)? {
         return Ok(Some(stop));
     }
     let Some(pace) = contact.tie.approach.consent.pace() else { return Ok(None) };
     let record = &contact.tie.approach.record;
     let small_talk = thought.plan.is_none();
     // A plan keeps one unanswered opener for itself, so small talk cannot crowd it out.
-    let kept = small_talk && has_plan_to_follow(step, contact)?;
+    let kept = small_talk && has_plan_to_follow(cx, contact)?;
     if record.unanswered + u8::from(kept) >= MOST_UNANSWERED {
         return Ok(Some(Hold::Unanswered.for_good()));
     }
     let allowed = record.next_small_talk(&pace);
-    if small_talk && allowed > step.now {
+    if small_talk && allowed > cx.now {
         let why = if record.unanswered > 0 { Hold::Unanswered } else { Hold::TooSoon };
         return Ok(Some(why.until(allowed)));
     }
-    let room =
-        |most, span| contact.person.openers.room_from(most, span).filter(|&at| at > step.now);
+    let room = |most, span| contact.person.openers.room_from(most, span).filter(|&at| at > cx.now);
     let daily = room(pace.a_day, Duration::days(1)).map(|at| Hold::DailyLimit.until(at));
     let weekly = room(pace.a_week, Duration::weeks(1)).map(|at| Hold::WeeklyLimit.until(at));
     Ok(weekly.filter(|_| small_talk).or(daily))
 }
 
-fn has_plan_to_follow(step: &mut Step, contact: &Contact) -> Result<bool> {
-    let open = loops::open(step, contact.id)?;
+fn has_plan_to_follow(cx: &mut Ctx, contact: &Contact) -> Result<bool> {
+    let open = loops::open(cx, contact.id)?;
     Ok(open.iter().any(|open| loops::pending_subject(open).is_some()))
 }

@@ -1,5 +1,6 @@
 //! A wish to write to one person, and when the next one comes.
 
+use crate::life::Doing;
 use chrono::Duration;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use super::restraint;
 use crate::{
     chat::Time,
     memory::RecordId,
-    mind::{Step, TieId, alarm::Alarm, awareness, contact::Contact, life::Doing},
+    mind::{Ctx, MemberId, alarm::Alarm, awareness, contact::Contact},
     store::Result,
 };
 
@@ -28,7 +29,7 @@ const OVERSLEPT: Duration = Duration::minutes(30);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Thought {
-    pub tie: TieId,
+    pub tie: MemberId,
     pub reason: Reason,
     pub born: Time,
     pub expires: Time,
@@ -59,7 +60,7 @@ pub enum Reason {
 }
 
 impl Thought {
-    pub fn about_plan(tie: TieId, plan: RecordId, over: Time) -> Self {
+    pub fn about_plan(tie: MemberId, plan: RecordId, over: Time) -> Self {
         Self {
             tie,
             reason: Reason::Happened,
@@ -72,9 +73,9 @@ impl Thought {
     }
 
     /// Small talk that has waited for its hour takes its cue from what has happened since.
-    pub fn freshen(&mut self, step: &Step) {
+    pub fn freshen(&mut self, cx: &Ctx) {
         if let Some((reason, entry)) =
-            on_its_mind(step, self.tie, ON_ITS_MIND).filter(|_| self.plan.is_none())
+            on_its_mind(cx, self.tie, ON_ITS_MIND).filter(|_| self.plan.is_none())
         {
             (self.reason, self.prompted_by) = (reason, Some(entry));
         }
@@ -88,55 +89,55 @@ impl Thought {
 }
 
 /// Sets this person's next-thought timer, in place of any small talk that was pending.
-pub fn plan_next(step: &mut Step, contact: &Contact) -> Result<()> {
-    plan_from(step, contact, step.now + LULL)
+pub fn plan_next(cx: &mut Ctx, contact: &Contact) -> Result<()> {
+    plan_from(cx, contact, cx.now + LULL)
 }
 
-pub(super) fn plan_after_lapse(step: &mut Step, contact: &Contact, from: Time) -> Result<()> {
+pub(super) fn plan_after_lapse(cx: &mut Ctx, contact: &Contact, from: Time) -> Result<()> {
     match contact.tie.last_heard {
-        Some(heard) if step.now - heard < GONE_AFTER => plan_from(step, contact, from),
+        Some(heard) if cx.now - heard < GONE_AFTER => plan_from(cx, contact, from),
         _ => Ok(()),
     }
 }
 
-fn plan_from(step: &mut Step, contact: &Contact, from: Time) -> Result<()> {
+fn plan_from(cx: &mut Ctx, contact: &Contact, from: Time) -> Result<()> {
     let muse = Alarm::Muse(contact.id);
     // In a group it only follows up on plans: it never writes just to stir one.
     match restraint::next_small_talk(contact).filter(|_| contact.id.chat.is_dm()) {
-        Some(allowed) => step.store.set_timer(allowed.max(from), muse),
-        None => step.store.cancel_timer(&muse),
+        Some(allowed) => cx.store.set_timer(allowed.max(from), muse),
+        None => cx.store.cancel_timer(&muse),
     }
 }
 
 /// Reads the shared day for a reason to think of this person.
-pub fn muse(step: &mut Step, contact: &mut Contact) -> Result<()> {
-    let silence = contact.tie.last_heard.map_or(Duration::zero(), |heard| step.now - heard);
-    let doing = step.day.life().doing(step.now);
+pub fn muse(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let silence = contact.tie.last_heard.map_or(Duration::zero(), |heard| cx.now - heard);
+    let doing = cx.day.life().doing(cx.now);
     let within = if matches!(doing, Doing::Busy { .. }) { LATELY } else { ON_ITS_MIND };
-    let (reason, prompted_by) = match (on_its_mind(step, contact.id, within), doing) {
+    let (reason, prompted_by) = match (on_its_mind(cx, contact.id, within), doing) {
         _ if contact.tie.approach.habit.is_unusual_absence(silence) => (Reason::Away, None),
-        _ if !awareness::offers(step, contact)?.is_empty() => (Reason::Noticed, None),
+        _ if !awareness::offers(cx, contact)?.is_empty() => (Reason::Noticed, None),
         (Some((reason, entry)), _) => (reason, Some(entry)),
         (None, Doing::Free { bored: true }) => (Reason::Bored, None),
         (None, doing) => {
-            return step.store.set_timer(next_change(step.now, doing), Alarm::Muse(contact.id));
+            return cx.store.set_timer(next_change(cx.now, doing), Alarm::Muse(contact.id));
         }
     };
-    let (born, expires) = (step.now, step.now + LIFE);
+    let (born, expires) = (cx.now, cx.now + LIFE);
     super::look(
-        step,
+        cx,
         contact,
         Thought { tie: contact.id, reason, born, expires, plan: None, prompted_by, asked: 0 },
     )
 }
 
 /// The activity or the daydream that has just ended. A daydream drifts to most people, not all.
-fn on_its_mind(step: &Step, tie: TieId, within: Duration) -> Option<(Reason, u64)> {
+fn on_its_mind(cx: &Ctx, tie: MemberId, within: Duration) -> Option<(Reason, u64)> {
     let entry =
-        step.day.life().timeline().last().filter(|entry| step.now - entry.span.end <= within)?;
+        cx.day.life().timeline().last().filter(|entry| cx.now - entry.span.end <= within)?;
     match entry.activity {
         Some(_) => Some((Reason::Finished, entry.number)),
-        None if step.world.hash(&format!("{} {}", tie.person, entry.number)).is_multiple_of(4) => {
+        None if cx.world.hash(&format!("{} {}", tie.person, entry.number)).is_multiple_of(4) => {
             None
         }
         None => Some((Reason::Daydream, entry.number)),
@@ -157,12 +158,12 @@ fn next_change(now: Time, doing: Doing) -> Time {
     end.max(now) + Duration::minutes(1)
 }
 
-pub fn overslept(step: &Step, due: Time) -> bool {
-    step.now - due > OVERSLEPT
+pub fn overslept(cx: &Ctx, due: Time) -> bool {
+    cx.now - due > OVERSLEPT
 }
 
 /// After downtime or a clock jump, everyone's thoughts are due at once. This spreads them out.
-pub fn stagger(step: &mut Step, alarm: Alarm) -> Result<()> {
-    let delay = Duration::seconds(step.dice.random_range(10 * 60..3 * 60 * 60));
-    step.store.set_timer(step.now + delay, alarm)
+pub fn stagger(cx: &mut Ctx, alarm: Alarm) -> Result<()> {
+    let delay = Duration::seconds(cx.dice.random_range(10 * 60..3 * 60 * 60));
+    cx.store.set_timer(cx.now + delay, alarm)
 }

@@ -6,9 +6,9 @@ use super::{card, eighth, history::STAMP_AFTER, shortened, tokens, voice};
 use crate::{
     chat::Time,
     config::Instruction,
-    memory::{Episode, LoopKind, Pin, search::Found},
+    memory::{Episode, FollowUpKind, Pin, search::Found},
     mind::{
-        Step, contact::Contact, conversation::Burst, day, loops, remembering::recall, reminders,
+        Ctx, contact::Contact, conversation::Burst, day, loops, remembering::recall, reminders,
         voice::Voice,
     },
     store::Result,
@@ -18,61 +18,56 @@ use crate::{
 const IN_SIGHT: Duration = Duration::days(14);
 const OVERHEARD_LINES: usize = 6;
 
-pub fn now(step: &Step, contact: &Contact) -> String {
-    let voice = voice(step, contact);
+pub fn now(cx: &Ctx, contact: &Contact) -> String {
+    let voice = voice(cx, contact);
     let theirs = contact.id.chat.is_dm() && contact.person.zone.is_some();
-    voice.instruct(Instruction::Now { when: &voice.moment(step.now), theirs })
+    voice.instruct(Instruction::Now { when: &voice.moment(cx.now), theirs })
 }
 
 /// As much as fits in three eighths of the prompt, the most pressing first. Then the card's notes,
 /// which have their own room.
 pub fn for_reply(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     burst: &Burst,
     pending: &[Episode],
     found: &Found,
 ) -> Result<Vec<String>> {
-    let voice = voice(step, contact);
-    let mut notes = vec![now(step, contact)];
-    notes.extend(about_the_message(step, contact, burst, pending));
-    if step.config.playbook.is_casual() {
-        notes.push(day::words::for_model(step, voice));
+    let voice = voice(cx, contact);
+    let mut notes = vec![now(cx, contact)];
+    notes.extend(about_the_message(cx, contact, burst, pending));
+    if cx.config.playbook.is_casual() {
+        notes.push(day::words::for_model(cx, voice));
     }
-    let mut from_memory = remembered(step, contact, voice)?;
-    from_memory.extend(recall::notes(step, voice, found)?);
-    contact.tie.exchange.notes.sift(step, &mut from_memory);
+    let mut from_memory = remembered(cx, contact, voice)?;
+    from_memory.extend(recall::notes(cx, voice, found)?);
+    contact.tie.exchange.notes.sift(cx, &mut from_memory);
     notes.extend(from_memory);
-    let mut room = 3 * eighth(step, contact);
+    let mut room = 3 * eighth(cx, contact);
     notes.retain(|note| room.checked_sub(tokens(note)).map(|left| room = left).is_some());
-    notes.extend(card::lore(step, contact, pending)?);
-    notes.extend(card::post_history(step, contact));
+    notes.extend(card::lore(cx, contact, pending)?);
+    notes.extend(card::post_history(cx, contact));
     Ok(notes)
 }
 
 /// For a provider that refused more.
-pub fn least(step: &Step, contact: &Contact, burst: &Burst) -> Vec<String> {
+pub fn least(cx: &Ctx, contact: &Contact, burst: &Burst) -> Vec<String> {
     let is_unopened = burst.unopened || !burst.photos.is_empty();
-    let unopened = is_unopened.then(|| voice(step, contact).instruct(Instruction::Attachment));
-    [now(step, contact)]
-        .into_iter()
-        .chain(unopened)
-        .chain(card::post_history(step, contact))
-        .collect()
+    let unopened = is_unopened.then(|| voice(cx, contact).instruct(Instruction::Attachment));
+    [now(cx, contact)].into_iter().chain(unopened).chain(card::post_history(cx, contact)).collect()
 }
 
 fn about_the_message(
-    step: &Step,
+    cx: &Ctx,
     contact: &Contact,
     burst: &Burst,
     pending: &[Episode],
 ) -> Vec<String> {
-    let voice = voice(step, contact);
-    let lines = step.rooms.lines(contact.id.chat, step.now, OVERHEARD_LINES);
-    let waited = pending.first().filter(|first| step.now - first.at > STAMP_AFTER);
+    let voice = voice(cx, contact);
+    let lines = cx.rooms.lines(contact.id.chat, cx.now, OVERHEARD_LINES);
+    let waited = pending.first().filter(|first| cx.now - first.at > STAMP_AFTER);
     let when = waited.map(|first| voice.moment(first.at));
-    let quoted =
-        burst.quote.as_ref().map(|quote| shortened(&quote.text, 2 * eighth(step, contact)));
+    let quoted = burst.quote.as_ref().map(|quote| shortened(&quote.text, 2 * eighth(cx, contact)));
     let notes = [
         burst.quote.as_ref().zip(quoted.as_deref()).map(|(quote, text)| Instruction::Quote {
             author: quote.author.as_deref(),
@@ -87,17 +82,16 @@ fn about_the_message(
     notes.into_iter().flatten().map(|note| voice.instruct(note)).collect()
 }
 
-fn remembered(step: &mut Step, contact: &Contact, voice: Voice) -> Result<Vec<String>> {
+fn remembered(cx: &mut Ctx, contact: &Contact, voice: Voice) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     let in_sight = |at: Time| at - voice.now < IN_SIGHT;
-    for open in loops::unpaused(step, contact.id)? {
+    for open in loops::unpaused(cx, contact.id)? {
         match &open.kind {
-            LoopKind::Plan { subject, starts, over, .. } if in_sight(*starts) => {
-                let (when, past) =
-                    (&voice.appointment(*starts, contact.id.chat), *over <= step.now);
+            FollowUpKind::Plan { subject, starts, over, .. } if in_sight(*starts) => {
+                let (when, past) = (&voice.appointment(*starts, contact.id.chat), *over <= cx.now);
                 notes.push(voice.instruct(Instruction::Plan { subject, when, past }));
             }
-            LoopKind::Promise(promise) if in_sight(promise.due) => {
+            FollowUpKind::Promise(promise) if in_sight(promise.due) => {
                 let text = &reminders::errand_text(voice, &promise.errand);
                 let when = &voice.appointment(promise.due, contact.id.chat);
                 notes.push(voice.instruct(Instruction::Promise { text, when }));
@@ -105,7 +99,7 @@ fn remembered(step: &mut Step, contact: &Contact, voice: Voice) -> Result<Vec<St
             _ => {}
         }
     }
-    for pin in step.store.scan_back::<Pin>(contact.id) {
+    for pin in cx.store.scan_back::<Pin>(contact.id) {
         let Pin { text, at, .. } = &pin?;
         notes.push(voice.instruct(Instruction::Pinned { text, when: &voice.moment(*at) }));
     }

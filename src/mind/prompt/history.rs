@@ -1,5 +1,6 @@
 //! A chat's latest episodes, as turns or as a transcript.
 
+use crate::chat::excerpt;
 use std::{collections::HashSet, slice};
 
 use chrono::Duration;
@@ -9,12 +10,7 @@ use crate::{
     chat::{Forward, Role, SentAs, Time, Turn},
     config::Instruction,
     memory::{Enclosure, Episode, EpisodeId, Speaker},
-    mind::{
-        Step,
-        contact::Contact,
-        conversation::Burst,
-        voice::{Voice, excerpt},
-    },
+    mind::{Ctx, contact::Contact, conversation::Burst, voice::Voice},
     store::Result,
 };
 
@@ -28,8 +24,8 @@ const BROUGHT_PASSED_OVER: usize = 200;
 pub const TURN_TOKENS: usize = 6;
 
 /// The oldest first.
-pub fn latest(step: &Step, contact: &Contact, most: usize) -> Result<Vec<Episode>> {
-    let latest = backwards(step, contact, contact.tie.exchange.history_from).take(most);
+pub fn latest(cx: &Ctx, contact: &Contact, most: usize) -> Result<Vec<Episode>> {
+    let latest = backwards(cx, contact, contact.tie.exchange.history_from).take(most);
     let mut episodes = latest.collect::<Result<Vec<_>>>()?;
     episodes.reverse();
     Ok(episodes)
@@ -37,12 +33,12 @@ pub fn latest(step: &Step, contact: &Contact, most: usize) -> Result<Vec<Episode
 
 /// The turns that a model may be shown, back to `after`.
 fn backwards(
-    step: &Step,
+    cx: &Ctx,
     contact: &Contact,
     after: EpisodeId,
 ) -> impl Iterator<Item = Result<Episode>> {
     let mut brought = 0;
-    (step.store.scan_back::<Episode>(contact.id.chat))
+    (cx.store.scan_back::<Episode>(contact.id.chat))
         .take_while(move |episode| {
             let Ok(episode) = episode else { return true };
             brought += usize::from(!episode.is_live());
@@ -52,18 +48,13 @@ fn backwards(
 }
 
 /// The history begins where it did last time. Once it no longer fits, its older half goes.
-pub fn for_reply(
-    step: &Step,
-    contact: &mut Contact,
-    burst: &Burst,
-    room: usize,
-) -> Result<Vec<Turn>> {
-    let (voice, exchange) = (super::voice(step, contact), &contact.tie.exchange);
+pub fn for_reply(cx: &Ctx, contact: &mut Contact, burst: &Burst, room: usize) -> Result<Vec<Turn>> {
+    let (voice, exchange) = (super::voice(cx, contact), &contact.tie.exchange);
     // What they wrote while memory was being searched gets a reply of its own.
     let is_unanswered =
         |id| [burst].into_iter().chain(&exchange.waiting).any(|it| it.episodes.contains(&id));
     let (mut episodes, mut size) = (Vec::new(), 0);
-    for episode in backwards(step, contact, exchange.history_from.max(exchange.shown_from)) {
+    for episode in backwards(cx, contact, exchange.history_from.max(exchange.shown_from)) {
         let episode = episode?;
         if !is_unanswered(episode.id) {
             size += tokens(&line(voice, &episode)).min(room / 2) + TURN_TOKENS;
@@ -85,7 +76,7 @@ pub fn for_reply(
         return Ok(all.into_iter().flatten().collect());
     }
     // One long message takes the room for a turn, and is no reason to give the history up.
-    let is_crowded_out = room < 2 * super::eighth(step, contact);
+    let is_crowded_out = room < 2 * super::eighth(cx, contact);
     if is_crowded_out {
         return Ok(fitting(voice, &episodes, room));
     }
@@ -159,14 +150,14 @@ pub fn line(voice: Voice, episode: &Episode) -> String {
 /// Dated lines, for a model that takes no part in the chat: the `most` latest, and however old
 /// they are, the `cited` messages with its answers to them.
 pub fn transcript(
-    step: &Step,
+    cx: &Ctx,
     contact: &Contact,
     most: usize,
     cited: impl Iterator<Item = EpisodeId>,
 ) -> Result<Vec<String>> {
-    let mut episodes = latest(step, contact, most)?;
+    let mut episodes = latest(cx, contact, most)?;
     for id in cited {
-        for episode in step.store.scan_from::<Episode>(contact.id.chat, id).take(2) {
+        for episode in cx.store.scan_from::<Episode>(contact.id.chat, id).take(2) {
             let is_answer = |it: &Episode| it.speaker == Speaker::Companion(SentAs::Reply);
             episodes.extend(
                 Some(episode?).filter(|it| it.may_be_shown() && (it.id == id || is_answer(it))),
@@ -175,9 +166,9 @@ pub fn transcript(
     }
     episodes.sort_by_key(|episode| episode.id);
     episodes.dedup_by_key(|episode| episode.id);
-    let voice = super::voice(step, contact);
+    let voice = super::voice(cx, contact);
     let dated = |episode: &Episode| {
-        let speaker = episode.speaker.name().unwrap_or(&step.settings.persona.name);
+        let speaker = episode.speaker.name().unwrap_or(&cx.settings.persona.name);
         format!(
             "[{}] {speaker}: {}",
             voice.moment(episode.at),

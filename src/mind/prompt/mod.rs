@@ -18,7 +18,7 @@ pub use spoken::spoken;
 pub use text::{as_text, prompt_tokens, shortened, tokens};
 
 use super::{
-    Step, TieId, awareness, contact::Contact, conversation::Burst, outreach::Topic, voice::Voice,
+    Ctx, MemberId, awareness, contact::Contact, conversation::Burst, outreach::Topic, voice::Voice,
 };
 use crate::{
     chat::{Prompt, Role, Task, Turn},
@@ -34,28 +34,26 @@ const OPENER_EPISODES: usize = 4;
 const PHOTO_TOKENS: usize = 300;
 
 pub fn for_reply(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     burst: &Burst,
     brief: &str,
     found: &Found,
 ) -> Result<Prompt> {
-    let (voice, is_whole) = (voice(step, contact), burst.extent == Extent::Whole);
-    let pending = burst.read(step, contact)?;
+    let (voice, is_whole) = (voice(cx, contact), burst.extent == Extent::Whole);
+    let pending = burst.read(cx, contact)?;
     let said = pending.iter().map(|it| history::line(voice, it)).collect::<Vec<_>>().join("\n");
     let (mut notes, photos) = match is_whole {
-        true => {
-            (background::for_reply(step, contact, burst, &pending, found)?, burst.photos.clone())
-        }
-        false => (background::least(step, contact, burst), Vec::new()),
+        true => (background::for_reply(cx, contact, burst, &pending, found)?, burst.photos.clone()),
+        false => (background::least(cx, contact, burst), Vec::new()),
     };
     // In a crisis the brief says how to take it.
-    let brief = if is_whole || contact.tie.distress_at(step.now).is_some() { brief } else { "" };
+    let brief = if is_whole || contact.tie.distress_at(cx.now).is_some() { brief } else { "" };
     notes.push(voice.instruct(Instruction::Handover { person: &contact.person.name, brief }));
-    let frame = Frame::new(step, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
+    let frame = Frame::new(cx, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
     let turns = match burst.extent {
         Extent::Alone => Vec::new(),
-        _ => history::for_reply(step, contact, burst, frame.room_for_history)?,
+        _ => history::for_reply(cx, contact, burst, frame.room_for_history)?,
     };
     let task = match photos.is_empty() {
         true => Task::Message,
@@ -67,48 +65,48 @@ pub fn for_reply(
     Ok(Prompt { task, ..frame.around(turns) })
 }
 
-pub fn for_opener(step: &mut Step, contact: &Contact, topic: &Topic) -> Result<Prompt> {
-    let voice = voice(step, contact);
+pub fn for_opener(cx: &mut Ctx, contact: &Contact, topic: &Topic) -> Result<Prompt> {
+    let voice = voice(cx, contact);
     let order = voice.instruct(Instruction::Opener {
         person: &contact.person.name,
         source: topic.source.into(),
         quote: &topic.quote,
         dated: &voice.moment(topic.dated),
-        gentle: topic.is_tender(step, contact)?,
-        ask: awareness::words_for(step, contact, topic.insight, Usage::Ask)?.as_deref(),
+        gentle: topic.is_tender(cx, contact)?,
+        ask: awareness::words_for(cx, contact, topic.insight, Usage::Ask)?.as_deref(),
     });
-    let episodes = history::latest(step, contact, OPENER_EPISODES)?;
-    let rules = step.config.playbook.rules(voice.language).map(str::to_owned);
-    let rules = rules.chain(card::post_history(step, contact));
+    let episodes = history::latest(cx, contact, OPENER_EPISODES)?;
+    let rules = cx.config.playbook.rules(voice.language).map(str::to_owned);
+    let rules = rules.chain(card::post_history(cx, contact));
     let notes: Vec<_> =
-        [background::now(step, contact)].into_iter().chain(rules).chain([order]).collect();
-    let frame = Frame::new(step, contact, &notes, "", 0);
+        [background::now(cx, contact)].into_iter().chain(rules).chain([order]).collect();
+    let frame = Frame::new(cx, contact, &notes, "", 0);
     let turns = history::fitting(voice, &episodes, frame.room_for_history);
     Ok(frame.around(turns))
 }
 
-pub fn for_interjection(step: &Step, contact: &Contact, overheard: &[String]) -> Prompt {
+pub fn for_interjection(cx: &Ctx, contact: &Contact, overheard: &[String]) -> Prompt {
     let order =
-        voice(step, contact).instruct(Instruction::Interjection { person: &contact.person.name });
-    Frame::new(step, contact, &[order], &as_text(&overheard.join("\n")), 0).around(Vec::new())
+        voice(cx, contact).instruct(Instruction::Interjection { person: &contact.person.name });
+    Frame::new(cx, contact, &[order], &as_text(&overheard.join("\n")), 0).around(Vec::new())
 }
 
 /// Their zone is theirs: in a group, and while it is unknown, times are the persona's.
-pub fn voice<'a>(step: &Step<'a>, contact: &Contact) -> Voice<'a> {
+pub fn voice<'a>(cx: &Ctx<'a>, contact: &Contact) -> Voice<'a> {
     let zone = contact.person.zone.filter(|_| contact.id.chat.is_dm());
-    step.voice_in(contact.person.language(), Some(zone.unwrap_or(step.persona_zone())))
+    cx.voice_in(contact.person.language(), Some(zone.unwrap_or(cx.persona_zone())))
 }
 
 /// The safety rules come last, so that neither a card nor a playbook has the last word.
-fn system(step: &Step, contact: &Contact) -> String {
-    let (voice, config) = (voice(step, contact), step.config);
-    let TieId { chat, .. } = contact.id;
+fn system(cx: &Ctx, contact: &Contact) -> String {
+    let (voice, config) = (voice(cx, contact), cx.config);
+    let MemberId { chat, .. } = contact.id;
     let person = &as_text(&contact.person.name);
-    let card = card::for_system(step, contact);
+    let card = card::for_system(cx, contact);
     let from_card = card.as_ref().map(|card| as_text(&card.persona));
     let described: Vec<_> =
-        step.settings.persona.description.iter().cloned().chain(from_card).collect();
-    let role = config.playbook.role(voice.language, &step.settings.persona.name, person);
+        cx.settings.persona.description.iter().cloned().chain(from_card).collect();
+    let role = config.playbook.role(voice.language, &cx.settings.persona.name, person);
     let description = match described.is_empty() && role.is_none() {
         true => voice.say(Phrase::Description),
         false => described.join("\n"),
@@ -132,17 +130,17 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(step: &Step, contact: &Contact, notes: &[String], said: &str, reserved: usize) -> Self {
-        let system = system(step, contact);
+    fn new(cx: &Ctx, contact: &Contact, notes: &[String], said: &str, reserved: usize) -> Self {
+        let system = system(cx, contact);
         let note = text::note(&notes.join("\n"));
         let fixed = tokens(&system) + tokens(&note) + 2 * TURN_TOKENS + reserved;
-        let room = room(step, contact).saturating_sub(fixed);
+        let room = room(cx, contact).saturating_sub(fixed);
         // However long the rest, some of what they said gets through.
-        let most = room.max(eighth(step, contact));
+        let most = room.max(eighth(cx, contact));
         let said = match tokens(said) <= most {
             true => said.to_owned(),
             false => {
-                let cut = text::note(&voice(step, contact).instruct(Instruction::CutShort));
+                let cut = text::note(&voice(cx, contact).instruct(Instruction::CutShort));
                 format!("{}\n{cut}", text::shortened(said, most.saturating_sub(tokens(&cut) + 1)))
             }
         };

@@ -3,7 +3,7 @@
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
-use crate::{chat::Time, mind::Step};
+use crate::{chat::Time, mind::Ctx};
 
 /// Blameless notes that were new in the same prompt are left out too, so not for ever.
 const LEFT_OUT_FOR: Duration = Duration::days(1);
@@ -22,9 +22,9 @@ pub struct NoteRecord {
 
 impl NoteRecord {
     /// Leaves the refused ones out, and notes the rest as sent.
-    pub fn sift(&mut self, step: &Step, notes: &mut Vec<String>) {
-        let hash = |note: &String| step.world.hash(note) as u32;
-        self.left_out.retain(|&(_, at)| (at..at + LEFT_OUT_FOR).contains(&step.now));
+    pub fn sift(&mut self, cx: &Ctx, notes: &mut Vec<String>) {
+        let hash = |note: &String| cx.world.hash(note) as u32;
+        self.left_out.retain(|&(_, at)| (at..at + LEFT_OUT_FOR).contains(&cx.now));
         notes.retain(|note| self.left_out.iter().all(|&(refused, _)| refused != hash(note)));
         self.sent = notes.iter().map(hash).collect();
     }

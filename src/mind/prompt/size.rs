@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::card;
 use crate::{
     chat::Time,
-    mind::{Step, contact::Contact},
+    mind::{Ctx, contact::Contact},
 };
 
 /// The system text and a short message.
@@ -24,9 +24,8 @@ pub struct Shrunk {
 
 impl Shrunk {
     /// `None` if no prompt can be that small.
-    pub fn below(step: &Step, refused: usize) -> Option<Self> {
-        Some(Self { tokens: refused * 3 / 4, since: step.now })
-            .filter(|it| it.tokens >= LEAST_TOKENS)
+    pub fn below(cx: &Ctx, refused: usize) -> Option<Self> {
+        Some(Self { tokens: refused * 3 / 4, since: cx.now }).filter(|it| it.tokens >= LEAST_TOKENS)
     }
 }
 
@@ -52,13 +51,13 @@ impl Extent {
 }
 
 /// In tokens.
-pub fn room(step: &Step, contact: &Contact) -> usize {
-    let configured = step.settings.model.prompt_tokens() as usize;
-    let holds = |it: &Shrunk| (it.since..it.since + SHRUNK_FOR).contains(&step.now);
+pub fn room(cx: &Ctx, contact: &Contact) -> usize {
+    let configured = cx.settings.model.prompt_tokens() as usize;
+    let holds = |it: &Shrunk| (it.since..it.since + SHRUNK_FOR).contains(&cx.now);
     contact.tie.exchange.shrunk.filter(holds).map_or(configured, |it| it.tokens.min(configured))
 }
 
 /// What a card leaves of the prompt is shared out in parts of this size.
-pub fn eighth(step: &Step, contact: &Contact) -> usize {
-    room(step, contact).saturating_sub(card::reserved(step, contact)) / 8
+pub fn eighth(cx: &Ctx, contact: &Contact) -> usize {
+    room(cx, contact).saturating_sub(card::reserved(cx, contact)) / 8
 }

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::{
     memory::Episode,
-    mind::{Step, contact::Contact},
+    mind::{Ctx, contact::Contact},
 };
 
 /// What chat templates call the two sides.
@@ -32,37 +32,37 @@ enum Speaker {
 }
 
 /// `None` if nothing is left.
-pub fn spoken(step: &Step, contact: &Contact, answer: &str) -> Option<String> {
+pub fn spoken(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
     // After a note of its own in mid-answer, a model goes on in the other person's part.
     let mut pieces = answer.split("<note>");
     let first = pieces.next();
     let later = pieces.filter_map(|piece| Some(piece.split_once("</note>")?.1));
     let words = first.into_iter().chain(later).find(|words| !words.trim().is_empty())?;
-    let words = own_lines(words.replace("</note>", "").trim(), |name| speaker(step, contact, name));
+    let words = own_lines(words.replace("</note>", "").trim(), |name| speaker(cx, contact, name));
     let words = words.trim();
     let quoted = words.strip_prefix(['"', '“']).and_then(|inner| inner.strip_suffix(['"', '”']));
     let words = quoted.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(words).trim();
-    (!words.is_empty()).then(|| step.config.guards.without_sign_off(words).to_owned())
+    (!words.is_empty()).then(|| cx.config.guards.without_sign_off(words).to_owned())
 }
 
-fn speaker(step: &Step, contact: &Contact, label: &str) -> Speaker {
+fn speaker(cx: &Ctx, contact: &Contact, label: &str) -> Speaker {
     let label = &*label.to_lowercase();
     let label_is = |name: &str| {
         let name = name.to_lowercase();
         label == name || name.split_whitespace().next() == Some(label)
     };
-    if label_is(&step.settings.persona.name) || OWN_ROLES.contains(&label) {
+    if label_is(&cx.settings.persona.name) || OWN_ROLES.contains(&label) {
         return Speaker::Itself;
     }
     let chat = contact.id.chat;
-    let latest = step.store.scan_back::<Episode>(chat).take(if chat.is_dm() {
+    let latest = cx.store.scan_back::<Episode>(chat).take(if chat.is_dm() {
         0
     } else {
         SPEAKERS_FROM_LATEST
     });
     let is_another = THEIR_ROLES.contains(&label)
         || label_is(&contact.person.name)
-        || step.rooms.names(chat).any(label_is)
+        || cx.rooms.names(chat).any(label_is)
         || latest.flatten().any(|episode| episode.speaker.name().is_some_and(label_is));
     if is_another { Speaker::Another } else { Speaker::Unknown }
 }

@@ -1,9 +1,7 @@
 //! Keeping people's words apart from ours in a prompt, and measuring it.
 
-use crate::{
-    chat::{BYTES_A_TOKEN, Prompt},
-    mind::voice::excerpt,
-};
+use crate::chat::excerpt;
+use crate::chat::{BYTES_A_TOKEN, Prompt};
 
 pub fn note(text: &str) -> String {
     format!("<note>{}</note>", as_text(text))

@@ -1,18 +1,18 @@
 //! Embedding a scope's episodes in the background, a batch to a call.
 
+use crate::chat::excerpt;
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Chore;
 use crate::{
     chat::ModelFailure,
-    memory::{Embedding, Episode, EpisodeId, Scope, Shelf, Vector, search::News},
+    memory::{Embedding, Episode, EpisodeId, Scope, ScopeInfo, Vector, search::News},
     mind::{
-        Action, Priority, Step, budget,
+        Action, Ctx, Priority, budget,
         calls::{self, Job},
         prompt::tokens,
         provider::{self, EmbeddingHealth},
-        voice::excerpt,
     },
     store::Result,
 };
@@ -41,97 +41,97 @@ pub fn shortened(text: &str) -> String {
     line[..line.floor_char_boundary(MOST_BYTES)].to_owned()
 }
 
-fn text_of(step: &Step, episode: &Episode) -> String {
-    match episode.speaker.name().unwrap_or(&step.settings.persona.name) {
+fn text_of(cx: &Ctx, episode: &Episode) -> String {
+    match episode.speaker.name().unwrap_or(&cx.settings.persona.name) {
         "" => shortened(&episode.text),
         name => shortened(&format!("{name}: {}", episode.text)),
     }
 }
 
-pub(super) fn enqueue(step: &mut Step, shelf: &mut Shelf, episode: &Episode) -> Result<()> {
-    if step.settings.model.embeddings.is_none() {
+pub(super) fn enqueue(cx: &mut Ctx, shelf: &mut ScopeInfo, episode: &Episode) -> Result<()> {
+    if cx.settings.model.embeddings.is_none() {
         return Ok(());
     }
     shelf.unembedded_from = shelf.unembedded_from.into_iter().chain([episode.id]).min();
     // Until the lull, a chat's latest turns are in the prompt anyway.
-    let wait = if episode.is_live() { step.settings.memory.lull } else { GATHER };
-    Chore::Embed.by(step, shelf.scope, step.now + wait)
+    let wait = if episode.is_live() { cx.settings.memory.lull } else { GATHER };
+    Chore::Embed.by(cx, shelf.scope, cx.now + wait)
 }
 
-pub(super) fn ask(step: &mut Step, scope: Scope) -> Result<()> {
-    let Some(model) = step.settings.model.embeddings.clone() else { return Ok(()) };
-    let Some(mut shelf) = step.store.get::<Shelf>(scope)? else { return Ok(()) };
+pub(super) fn ask(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    let Some(model) = cx.settings.model.embeddings.clone() else { return Ok(()) };
+    let Some(mut shelf) = cx.store.get::<ScopeInfo>(scope)? else { return Ok(()) };
     let Some(from) = shelf.unembedded_from.take() else { return Ok(()) };
-    if calls::is_under_way(step, scope, |job| matches!(job, Job::Embedding(_)))? {
+    if calls::is_under_way(cx, scope, |job| matches!(job, Job::Embedding(_)))? {
         return Ok(());
     }
-    let EmbeddingHealth { most_texts, failed, .. } = step.world.provider.embeddings;
-    if let Some(at) = failed.filter(|&at| (at..at + TRY_AGAIN).contains(&step.now)) {
-        return Chore::Embed.at(step, scope, at + TRY_AGAIN);
+    let EmbeddingHealth { most_texts, failed, .. } = cx.world.provider.embeddings;
+    if let Some(at) = failed.filter(|&at| (at..at + TRY_AGAIN).contains(&cx.now)) {
+        return Chore::Embed.at(cx, scope, at + TRY_AGAIN);
     }
     let (mut episodes, mut texts) = (Vec::new(), Vec::new());
-    for (looked_at, episode) in step.store.scan_from::<Episode>(scope, from).enumerate() {
+    for (looked_at, episode) in cx.store.scan_from::<Episode>(scope, from).enumerate() {
         let episode = episode?;
         if texts.len() == most_texts.unwrap_or(BATCH) || looked_at == LOOKED_AT {
             shelf.unembedded_from.get_or_insert(episode.id);
             break;
         }
-        let text = text_of(step, &episode);
-        let known = step.store.get::<Vector>((scope, episode.id))?;
+        let text = text_of(cx, &episode);
+        let known = cx.store.get::<Vector>((scope, episode.id))?;
         if episode.may_be_shown()
             && !text.is_empty()
             && known.is_none_or(|vector| vector.model != model)
         {
             shelf.unembedded_from.get_or_insert(episode.id);
-            episodes.push((episode.id, step.world.hash(&text)));
+            episodes.push((episode.id, cx.world.hash(&text)));
             texts.push(text);
         }
     }
-    step.store.put(&shelf)?;
+    cx.store.put(&shelf)?;
     if texts.is_empty() {
-        return shelf.unembedded_from.map_or(Ok(()), |_| Chore::Embed.at(step, scope, step.now));
+        return shelf.unembedded_from.map_or(Ok(()), |_| Chore::Embed.at(cx, scope, cx.now));
     }
-    if budget::spend_overall(step, Priority::Background)?.is_some() {
-        return Chore::Embed.at(step, scope, step.now + TRY_AGAIN);
+    if budget::spend_overall(cx, Priority::Background)?.is_some() {
+        return Chore::Embed.at(cx, scope, cx.now + TRY_AGAIN);
     }
     let job = Job::Embedding(Embedded { scope, model, episodes });
-    let call = calls::begin(step, None, job, texts.iter().map(|text| tokens(text)).sum())?;
-    step.act(Action::Embed { call, texts });
+    let call = calls::begin(cx, None, job, texts.iter().map(|text| tokens(text)).sum())?;
+    cx.act(Action::Embed { call, texts });
     Ok(())
 }
 
 pub fn answered(
-    step: &mut Step,
+    cx: &mut Ctx,
     batch: Embedded,
     answer: Result<Vec<Embedding>, ModelFailure>,
 ) -> Result<()> {
     let embeddings = match answer {
         Ok(embeddings) => embeddings,
-        Err(failure) => return failed(step, &batch, &failure),
+        Err(failure) => return failed(cx, &batch, &failure),
     };
-    step.world.provider.embeddings.has_worked = true;
+    cx.world.provider.embeddings.has_worked = true;
     let Embedded { scope, model, episodes } = batch;
     for ((id, sent), embedding) in episodes.into_iter().zip(embeddings) {
-        if let Some(episode) = step.store.get::<Episode>((scope, id))?
-            && step.world.hash(&text_of(step, &episode)) == sent
+        if let Some(episode) = cx.store.get::<Episode>((scope, id))?
+            && cx.world.hash(&text_of(cx, &episode)) == sent
         {
             let (person, model) = (episode.person, model.clone());
-            step.store.put(&Vector { scope, episode: id, person, model, embedding })?;
-            step.act(Action::Reindex(scope, News::Vector(id)));
+            cx.store.put(&Vector { scope, episode: id, person, model, embedding })?;
+            cx.act(Action::Reindex(scope, News::Vector(id)));
         }
     }
-    Chore::Embed.at(step, scope, step.now)
+    Chore::Embed.at(cx, scope, cx.now)
 }
 
 /// Halving finds the size that the provider takes, or else the one text that it does not.
-fn failed(step: &mut Step, batch: &Embedded, failure: &ModelFailure) -> Result<()> {
+fn failed(cx: &mut Ctx, batch: &Embedded, failure: &ModelFailure) -> Result<()> {
     use ModelFailure::*;
-    provider::note_failed_embedding(step, &batch.model, failure)?;
-    let health = &mut step.world.provider.embeddings;
+    provider::note_failed_embedding(cx, &batch.model, failure)?;
+    let health = &mut cx.world.provider.embeddings;
     match (failure, &batch.episodes[..]) {
         // It may be slow, or not there at all.
         (TimedOut, several) if several.len() > FEW => {
-            (health.most_texts, health.failed) = (Some(several.len() / 2), Some(step.now));
+            (health.most_texts, health.failed) = (Some(several.len() / 2), Some(cx.now));
         }
         (TooLarge(_) | Objected(_) | Refused(_), several @ [_, _, ..]) => {
             health.most_texts = Some(several.len() / 2);
@@ -140,15 +140,15 @@ fn failed(step: &mut Step, batch: &Embedded, failure: &ModelFailure) -> Result<(
             if health.has_worked || !matches!(failure, Refused(_)) =>
         {
             health.most_texts = None;
-            pass_over(step, batch.scope, id)?;
+            pass_over(cx, batch.scope, id)?;
         }
-        _ => health.failed = Some(step.now),
+        _ => health.failed = Some(cx.now),
     }
-    Chore::Embed.at(step, batch.scope, step.now)
+    Chore::Embed.at(cx, batch.scope, cx.now)
 }
 
 /// It is still found by its words.
-fn pass_over(step: &mut Step, scope: Scope, id: EpisodeId) -> Result<()> {
-    let shelf = step.store.get::<Shelf>(scope)?.filter(|it| it.unembedded_from == Some(id));
-    shelf.map_or(Ok(()), |it| step.store.put(&Shelf { unembedded_from: Some(id.next()), ..it }))
+fn pass_over(cx: &mut Ctx, scope: Scope, id: EpisodeId) -> Result<()> {
+    let shelf = cx.store.get::<ScopeInfo>(scope)?.filter(|it| it.unembedded_from == Some(id));
+    shelf.map_or(Ok(()), |it| cx.store.put(&ScopeInfo { unembedded_from: Some(id.next()), ..it }))
 }

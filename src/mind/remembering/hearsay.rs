@@ -8,37 +8,37 @@ use crate::{
     config::{SearchWords, has_word},
     memory::{Entity, EntityKind, Episode, Fact, RecordId, Scope},
     mind::{
-        Step, calls,
-        contact::{Person, Tie},
+        Ctx, calls,
+        contact::{ChatMember, Person},
     },
     store::Result,
 };
 
 /// In the groups that they are known to be in, and the one where they `asked`.
-pub fn forget_hearsay(step: &mut Step, person: PersonId, asked: Option<&Message>) -> Result<()> {
+pub fn forget_hearsay(cx: &mut Ctx, person: PersonId, asked: Option<&Message>) -> Result<()> {
     let mut names: Vec<_> = asked.iter().map(|it| it.from.name.clone()).collect();
-    names.extend(Person::load(step.store, person)?.map(|person| person.name));
-    let entities = step.store.all_about::<Entity>(person)?;
+    names.extend(Person::load(cx.store, person)?.map(|person| person.name));
+    let entities = cx.store.all_about::<Entity>(person)?;
     let themselves = entities.iter().filter(|it| is_its_speaker(it));
     names.extend(themselves.flat_map(Entity::names).map(str::to_owned));
-    let names = Names::new(&step.config.search_words, &names);
+    let names = Names::new(&cx.config.search_words, &names);
 
     let mut chats: BTreeSet<_> = asked.iter().map(|it| it.place.chat).collect();
-    chats.extend(Tie::all_of(step.store, person)?.into_iter().map(|(tie, _)| tie.chat));
+    chats.extend(ChatMember::all_of(cx.store, person)?.into_iter().map(|(tie, _)| tie.chat));
     for chat in chats.into_iter().filter(|chat| !chat.is_dm()) {
-        calls::abandon_in(step, chat.into())?;
-        forget_in(step, chat.into(), &names)?;
+        calls::abandon_in(cx, chat.into())?;
+        forget_in(cx, chat.into(), &names)?;
     }
     Ok(())
 }
 
-fn forget_in(step: &mut Step, scope: Scope, names: &Names) -> Result<()> {
+fn forget_in(cx: &mut Ctx, scope: Scope, names: &Names) -> Result<()> {
     let (speakers, mut others): (Vec<_>, Vec<_>) =
-        step.store.all::<Entity>(scope)?.into_iter().partition(is_its_speaker);
+        cx.store.all::<Entity>(scope)?.into_iter().partition(is_its_speaker);
     // What a namesake says of themselves is their own.
     let namesakes: Vec<_> =
         speakers.iter().filter(|it| names.are_in(&it.name)).map(|it| it.person).collect();
-    let mut facts = step.store.all::<Fact>(scope)?;
+    let mut facts = cx.store.all::<Fact>(scope)?;
     let is_subject = |id: RecordId| facts.iter().any(|fact| fact.subject == id);
     others.retain(|entity| {
         let is_someone = entity.kind == EntityKind::Person || is_subject(entity.id);
@@ -53,17 +53,17 @@ fn forget_in(step: &mut Step, scope: Scope, names: &Names) -> Result<()> {
     });
 
     let mut telling: Vec<_> = facts.iter().flat_map(|fact| fact.episodes.clone()).collect();
-    for episode in step.store.scan::<Episode>(scope) {
+    for episode in cx.store.scan::<Episode>(scope) {
         let episode = episode?;
         if !namesakes.contains(&episode.person) && episode.texts().any(|it| names.are_in(it)) {
             telling.push(episode.id);
         }
     }
-    let mut graph = step.graph(scope)?;
+    let mut graph = cx.graph(scope)?;
     facts.iter().try_for_each(|fact| graph.remove(fact))?;
-    others.iter().for_each(|entity| step.store.remove(entity));
-    let telling = removal::with_replies(step, scope, &telling)?;
-    removal::withhold(step, scope, &telling, |text| names.stand_alone_in(text))
+    others.iter().for_each(|entity| cx.store.remove(entity));
+    let telling = removal::with_replies(cx, scope, &telling)?;
+    removal::withhold(cx, scope, &telling, |text| names.stand_alone_in(text))
 }
 
 /// Only the speaker's own entity goes by their id.

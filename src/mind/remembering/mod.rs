@@ -15,10 +15,10 @@ pub use forgetting::{Fingerprint, erase_scope, forget, forget_for_good, forget_p
 pub use hearsay::forget_hearsay;
 pub use upkeep::{follow_settings, plan_all_pruning};
 
-use super::{Action, Step, TieId, alarm::Alarm, awareness};
+use super::{Action, Ctx, MemberId, alarm::Alarm, awareness};
 use crate::{
     chat::{ChatId, Time},
-    memory::{Episode, EpisodeId, Scope, Shelf, Speaker, search::News},
+    memory::{Episode, EpisodeId, Scope, ScopeInfo, Speaker, search::News},
     store::Result,
 };
 
@@ -34,73 +34,73 @@ pub enum Chore {
 }
 
 impl Chore {
-    pub fn run(self, step: &mut Step, scope: Scope, due: Time) -> Result<()> {
+    pub fn run(self, cx: &mut Ctx, scope: Scope, due: Time) -> Result<()> {
         match self {
-            Self::Extract => extraction::ask(step, scope),
-            Self::Embed => embedding::ask(step, scope),
-            Self::Prune => upkeep::prune(step, scope, due),
-            Self::Watch => awareness::begin(step, scope),
+            Self::Extract => extraction::ask(cx, scope),
+            Self::Embed => embedding::ask(cx, scope),
+            Self::Prune => upkeep::prune(cx, scope, due),
+            Self::Watch => awareness::begin(cx, scope),
         }
     }
 
-    pub fn at(self, step: &mut Step, scope: Scope, at: Time) -> Result<()> {
-        step.store.set_timer(at, Alarm::Memory(scope, self))
+    pub fn at(self, cx: &mut Ctx, scope: Scope, at: Time) -> Result<()> {
+        cx.store.set_timer(at, Alarm::Memory(scope, self))
     }
 
     /// Leaves a timer that is already set for sooner.
-    pub fn by(self, step: &mut Step, scope: Scope, at: Time) -> Result<()> {
-        match step.store.timer(&Alarm::Memory(scope, self))? {
+    pub fn by(self, cx: &mut Ctx, scope: Scope, at: Time) -> Result<()> {
+        match cx.store.timer(&Alarm::Memory(scope, self))? {
             Some(set) if set <= at => Ok(()),
-            _ => self.at(step, scope, at),
+            _ => self.at(cx, scope, at),
         }
     }
 }
 
 /// A turn of a chat, not yet kept. Turns stay in order even if the clock is set back.
 pub fn turn(
-    step: &mut Step,
-    tie: TieId,
+    cx: &mut Ctx,
+    tie: MemberId,
     speaker: Speaker,
     at: Time,
     text: String,
 ) -> Result<Episode> {
     let scope = tie.chat.into();
-    step.world.last_turn = EpisodeId::first_at(step.now).max(step.world.last_turn.next());
-    let id = free_id(step, scope, after_all_turns(step, tie.chat)?)?;
-    if id.time() == step.world.last_turn.time() {
-        step.world.last_turn = id;
+    cx.world.last_turn = EpisodeId::first_at(cx.now).max(cx.world.last_turn.next());
+    let id = free_id(cx, scope, after_all_turns(cx, tie.chat)?)?;
+    if id.time() == cx.world.last_turn.time() {
+        cx.world.last_turn = id;
     }
     Ok(Episode { person: Some(tie.person), ..Episode::new(id, scope, speaker, at, text) })
 }
 
 /// No turn of this chat has a later id, and each that follows will.
-pub fn after_all_turns(step: &Step, chat: ChatId) -> Result<EpisodeId> {
-    if step.world.furthest_turn <= step.world.last_turn {
-        return Ok(step.world.last_turn);
+pub fn after_all_turns(cx: &Ctx, chat: ChatId) -> Result<EpisodeId> {
+    if cx.world.furthest_turn <= cx.world.last_turn {
+        return Ok(cx.world.last_turn);
     }
-    let last = step.store.scan_back::<Episode>(chat).next().transpose()?.filter(Episode::is_live);
-    Ok(last.map_or(step.world.last_turn, |last| last.id.max(step.world.last_turn)))
+    let last = cx.store.scan_back::<Episode>(chat).next().transpose()?.filter(Episode::is_live);
+    Ok(last.map_or(cx.world.last_turn, |last| last.id.max(cx.world.last_turn)))
 }
 
-pub fn free_id(step: &Step, scope: Scope, mut id: EpisodeId) -> Result<EpisodeId> {
-    while step.store.get::<Episode>((scope, id))?.is_some() {
+pub fn free_id(cx: &Ctx, scope: Scope, mut id: EpisodeId) -> Result<EpisodeId> {
+    while cx.store.get::<Episode>((scope, id))?.is_some() {
         id = id.next();
     }
     Ok(id)
 }
 
 /// Stores a new or changed episode, and has it read at the next lull.
-pub fn keep(step: &mut Step, episode: &Episode) -> Result<()> {
-    keep_unread(step, episode)?;
-    extraction::enqueue(step, episode)
+pub fn keep(cx: &mut Ctx, episode: &Episode) -> Result<()> {
+    keep_unread(cx, episode)?;
+    extraction::enqueue(cx, episode)
 }
 
-pub fn keep_unread(step: &mut Step, episode: &Episode) -> Result<()> {
+pub fn keep_unread(cx: &mut Ctx, episode: &Episode) -> Result<()> {
     let scope = episode.scope;
-    step.store.put(episode)?;
-    step.act(Action::Reindex(scope, News::Episode(episode.id)));
-    let stored = step.store.get::<Shelf>(scope)?;
-    let mut shelf = stored.clone().unwrap_or_else(|| Shelf {
+    cx.store.put(episode)?;
+    cx.act(Action::Reindex(scope, News::Episode(episode.id)));
+    let stored = cx.store.get::<ScopeInfo>(scope)?;
+    let mut shelf = stored.clone().unwrap_or_else(|| ScopeInfo {
         scope,
         name: match scope {
             Scope::Chat(ChatId::Dm(person)) => person.to_string(),
@@ -109,10 +109,10 @@ pub fn keep_unread(step: &mut Step, episode: &Episode) -> Result<()> {
         },
         unembedded_from: None,
     });
-    embedding::enqueue(step, &mut shelf, episode)?;
+    embedding::enqueue(cx, &mut shelf, episode)?;
     if stored.as_ref() != Some(&shelf) {
-        step.store.put(&shelf)?;
+        cx.store.put(&shelf)?;
     }
-    awareness::news(step, scope)?;
-    upkeep::plan_pruning(step, scope, episode.id.time())
+    awareness::news(cx, scope)?;
+    upkeep::plan_pruning(cx, scope, episode.id.time())
 }

@@ -1,5 +1,6 @@
 //! Asking memory what bears on a message, and putting the answer into dated notes.
 
+use crate::chat::excerpt;
 use crate::{
     config::Instruction,
     memory::{
@@ -7,11 +8,7 @@ use crate::{
         search::{Found, Query},
     },
     mind::{
-        Priority, Step, budget,
-        contact::Contact,
-        journal::CallPurpose,
-        prompt, usage,
-        voice::{Voice, excerpt},
+        Ctx, Priority, budget, contact::Contact, journal::CallPurpose, prompt, usage, voice::Voice,
     },
     store::{Record, Result},
 };
@@ -35,42 +32,42 @@ pub struct Recall {
 
 impl Recall {
     /// At a cap it goes by keyword alone.
-    pub fn of(step: &mut Step, query: Query) -> Result<Self> {
+    pub fn of(cx: &mut Ctx, query: Query) -> Result<Self> {
         let text = super::embedding::shortened(&query.text);
-        let wanted = step.settings.model.embeddings.is_some() && !text.is_empty();
-        if !wanted || budget::spend_overall(step, Priority::Reply)?.is_some() {
+        let wanted = cx.settings.model.embeddings.is_some() && !text.is_empty();
+        if !wanted || budget::spend_overall(cx, Priority::Reply)?.is_some() {
             return Ok(Self { query, embed: None });
         }
-        usage::note_call(step, None, CallPurpose::Embedding, prompt::tokens(&text))?;
+        usage::note_call(cx, None, CallPurpose::Embedding, prompt::tokens(&text))?;
         Ok(Self { query, embed: Some(text) })
     }
 }
 
 /// `None` if the chat holds nothing that the prompt would not.
-pub fn for_reply(step: &mut Step, contact: &Contact, said: &[Episode]) -> Result<Option<Recall>> {
+pub fn for_reply(cx: &mut Ctx, contact: &Contact, said: &[Episode]) -> Result<Option<Recall>> {
     let scope = Scope::from(contact.id.chat);
-    let shown = prompt::latest(step, contact, IN_HISTORY)?;
+    let shown = prompt::latest(cx, contact, IN_HISTORY)?;
     let except: Vec<_> = shown.iter().chain(said).map(|episode| episode.id).collect();
-    let first = step.store.scan::<Episode>(scope).take(except.len() + 1);
+    let first = cx.store.scan::<Episode>(scope).take(except.len() + 1);
     let nothing_else = first.collect::<Result<Vec<_>>>()?.iter().all(|it| except.contains(&it.id));
-    if nothing_else && step.store.scan::<Fact>(scope).next().is_none() {
+    if nothing_else && cx.store.scan::<Fact>(scope).next().is_none() {
         return Ok(None);
     }
     let text = said.iter().rev().map(|it| it.text.as_str()).collect::<Vec<_>>().join("\n");
     let query = Query::new(scope, excerpt(&text, QUERY_CHARACTERS), MOST_FACTS);
-    Recall::of(step, Query { except, with_basics: true, ..query }).map(Some)
+    Recall::of(cx, Query { except, with_basics: true, ..query }).map(Some)
 }
 
 /// What was erased while the search ran is left out.
-pub fn notes(step: &Step, voice: Voice, found: &Found) -> Result<Vec<String>> {
+pub fn notes(cx: &Ctx, voice: Voice, found: &Found) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for (fact, _) in &found.facts {
-        notes.extend(step.store.get::<Fact>(fact.key())?.map(|fact| describe(voice, &fact)));
+        notes.extend(cx.store.get::<Fact>(fact.key())?.map(|fact| describe(voice, &fact)));
     }
     let best = found.episodes.first().map_or(0.0, |(_, score)| *score);
     let relevant = found.episodes.iter().take_while(|(_, score)| *score >= RELEVANT * best);
     for (episode, _) in relevant.take(MOST_EPISODES) {
-        let episode = step.store.get::<Episode>(episode.key())?;
+        let episode = cx.store.get::<Episode>(episode.key())?;
         let Some(episode) = episode.filter(Episode::may_be_shown) else { continue };
         notes.push(voice.instruct(Instruction::Recalled {
             speaker: episode.speaker.name(),

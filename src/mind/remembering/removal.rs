@@ -3,13 +3,14 @@
 //! The messages that it came from go, with the replies to them. Any other that tells of it may hold
 //! much else besides, so it is kept, and withheld from every model.
 
+use crate::language::Terms;
 use std::collections::{BTreeSet, HashSet};
 
 use super::{forget, forget_for_good, forgetting};
 use crate::{
     chat::{SentAs, Time},
-    memory::{Entity, Episode, EpisodeId, Fact, Loop, LoopKind, Scope, Speaker, search::Terms},
-    mind::{Step, calls, contact::Contact, conversation, loops, outreach},
+    memory::{Entity, Episode, EpisodeId, Fact, FollowUp, FollowUpKind, Scope, Speaker},
+    mind::{Ctx, calls, contact::Contact, conversation, loops, outreach},
     store::Result,
 };
 
@@ -26,20 +27,20 @@ pub struct Removed<'a> {
     pub sources: &'a [EpisodeId],
 }
 
-pub fn remove_fact(step: &mut Step, fact: &Fact) -> Result<()> {
-    let object = step.store.get::<Entity>((fact.scope, fact.object))?;
+pub fn remove_fact(cx: &mut Ctx, fact: &Fact) -> Result<()> {
+    let object = cx.store.get::<Entity>((fact.scope, fact.object))?;
     let words = object.as_ref().map_or(&fact.sentence, |object| &object.name);
     let since = fact.episodes.first().map_or(fact.learned_at, |first| first.time());
-    remove(step, Removed { scope: fact.scope, words, since, sources: &fact.episodes })
+    remove(cx, Removed { scope: fact.scope, words, since, sources: &fact.episodes })
 }
 
-pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
-    calls::abandon_in(step, removed.scope)?;
-    let gone = with_replies(step, removed.scope, removed.sources)?;
-    forget_for_good(step, removed.scope, &gone)?;
-    step.store.note_erasure();
+pub fn remove(cx: &mut Ctx, removed: Removed) -> Result<()> {
+    calls::abandon_in(cx, removed.scope)?;
+    let gone = with_replies(cx, removed.scope, removed.sources)?;
+    forget_for_good(cx, removed.scope, &gone)?;
+    cx.store.note_erasure();
 
-    let words = &step.config.search_words;
+    let words = &cx.config.search_words;
     let terms = |text: &str| Terms::of(words, text);
     let (wanted, names) = (terms(removed.words), terms(&names_and_numbers(removed.words)));
     let tells = |said: &Terms| said.covers(&wanted) || said.overlaps(&names);
@@ -47,7 +48,7 @@ pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
     // One Chinese character is part of too many words to show that.
     let mut new_words: HashSet<_> = wanted.0.iter().filter(|it| it.chars().count() > 1).collect();
     let mut telling = Vec::new();
-    for episode in step.store.scan::<Episode>(removed.scope) {
+    for episode in cx.store.scan::<Episode>(removed.scope) {
         let episode = episode?;
         let said = terms(&Vec::from_iter(episode.texts()).join("\n"));
         let is_earlier = episode.id < EpisodeId::first_at(removed.since) && telling.is_empty();
@@ -58,8 +59,8 @@ pub fn remove(step: &mut Step, removed: Removed) -> Result<()> {
             new_words.retain(|term| !said.0.contains(term));
         }
     }
-    let telling = with_replies(step, removed.scope, &telling)?;
-    withhold(step, removed.scope, &telling, |text| tells(&terms(text)))
+    let telling = with_replies(cx, removed.scope, &telling)?;
+    withhold(cx, removed.scope, &telling, |text| tells(&terms(text)))
 }
 
 /// The words of an item that give it away even alone.
@@ -72,20 +73,20 @@ fn names_and_numbers(text: &str) -> String {
     Vec::from_iter(telling.map(|(_, word)| word)).join(" ")
 }
 
-pub fn forget_with_replies(step: &mut Step, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
-    let gone = with_replies(step, scope, ids)?;
-    forget(step, scope, &gone)
+pub fn forget_with_replies(cx: &mut Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
+    let gone = with_replies(cx, scope, ids)?;
+    forget(cx, scope, &gone)
 }
 
 /// A reply tends to repeat what it answers.
-pub(super) fn with_replies(step: &Step, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
+pub(super) fn with_replies(cx: &Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
     let mut gone = BTreeSet::from_iter(ids.iter().copied());
     for &id in ids {
-        let Some(said) = step.store.get::<Episode>((scope, id))? else { continue };
+        let Some(said) = cx.store.get::<Episode>((scope, id))? else { continue };
         if !said.is_theirs() || !said.is_live() {
             continue;
         }
-        let later = step.store.scan_from::<Episode>(scope, id.next()).take(REPLY_WITHIN);
+        let later = cx.store.scan_from::<Episode>(scope, id.next()).take(REPLY_WITHIN);
         let replies = (later.filter(|it| !it.as_ref().is_ok_and(|it| it.person != said.person)))
             .skip_while(|it| it.as_ref().is_ok_and(|it| it.speaker.is_human()))
             .take_while(|it| {
@@ -99,33 +100,33 @@ pub(super) fn with_replies(step: &Step, scope: Scope, ids: &[EpisodeId]) -> Resu
 }
 
 /// Whatever is being worded for them in this chat may draw on what has just gone.
-pub fn word_afresh(step: &mut Step, contact: &mut Contact) -> Result<()> {
-    outreach::break_off(step, contact)?;
-    conversation::begin_again(step, contact)
+pub fn word_afresh(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    outreach::break_off(cx, contact)?;
+    conversation::begin_again(cx, contact)
 }
 
 /// The facts that rest on them stay, and so does a loop,
 /// unless its own words `tell` of the matter.
 pub fn withhold(
-    step: &mut Step,
+    cx: &mut Ctx,
     scope: Scope,
     ids: &[EpisodeId],
     tells: impl Fn(&str) -> bool,
 ) -> Result<()> {
-    let stored = ids.iter().filter_map(|&id| step.store.get::<Episode>((scope, id)).transpose());
+    let stored = ids.iter().filter_map(|&id| cx.store.get::<Episode>((scope, id)).transpose());
     let episodes = stored.collect::<Result<Vec<_>>>()?;
-    forgetting::discard_copies(step, scope, &episodes)?;
-    for open in step.store.all::<Loop>(scope)? {
+    forgetting::discard_copies(cx, scope, &episodes)?;
+    for open in cx.store.all::<FollowUp>(scope)? {
         let words = match &open.kind {
-            LoopKind::Plan { subject, .. } => subject,
-            LoopKind::Thread { question, .. } => question,
-            LoopKind::Matter(matter) => &matter.text,
-            LoopKind::Kept { text } => text,
-            LoopKind::Promise(_) => continue,
+            FollowUpKind::Plan { subject, .. } => subject,
+            FollowUpKind::Thread { question, .. } => question,
+            FollowUpKind::Matter(matter) => &matter.text,
+            FollowUpKind::Kept { text } => text,
+            FollowUpKind::Promise(_) => continue,
         };
         if open.episode.is_some_and(|id| ids.contains(&id)) && tells(words) {
-            loops::close(step, &open)?;
+            loops::close(cx, &open)?;
         }
     }
-    episodes.into_iter().try_for_each(|it| step.store.put(&Episode { withheld: true, ..it }))
+    episodes.into_iter().try_for_each(|it| cx.store.put(&Episode { withheld: true, ..it }))
 }

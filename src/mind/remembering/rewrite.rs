@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     chat::{PersonId, Time},
-    mind::{Action, Step, alarm::Alarm},
+    mind::{Action, Ctx, alarm::Alarm},
     store::{Record, Result},
 };
 
@@ -31,26 +31,26 @@ impl Record for Rewritten {
 }
 
 /// After an erasure that someone has asked for. The automatic backups follow it at once.
-pub fn plan(step: &mut Step, wanted: Time) -> Result<()> {
-    step.store.note_erasure();
-    schedule(step, wanted)
+pub fn plan(cx: &mut Ctx, wanted: Time) -> Result<()> {
+    cx.store.note_erasure();
+    schedule(cx, wanted)
 }
 
 /// Has the store rewritten at `wanted`, or as soon after it as is allowed.
-pub(super) fn schedule(step: &mut Step, wanted: Time) -> Result<()> {
+pub(super) fn schedule(cx: &mut Ctx, wanted: Time) -> Result<()> {
     // The clock may have been set back.
-    let allowed = step.store.get::<Rewritten>(())?.map(|last| last.at.min(step.now) + BETWEEN);
+    let allowed = cx.store.get::<Rewritten>(())?.map(|last| last.at.min(cx.now) + BETWEEN);
     let due = allowed.map_or(wanted, |allowed| allowed.max(wanted));
-    let planned = step.store.timer(&Alarm::Rewrite)?;
-    step.store.set_timer(planned.map_or(due, |planned| planned.min(due)), Alarm::Rewrite)
+    let planned = cx.store.timer(&Alarm::Rewrite)?;
+    cx.store.set_timer(planned.map_or(due, |planned| planned.min(due)), Alarm::Rewrite)
 }
 
-pub fn begin(step: &mut Step) -> Result<()> {
-    step.act(Action::Rewrite);
-    step.store.set_timer(step.now + TRY_AGAIN, Alarm::Rewrite)
+pub fn begin(cx: &mut Ctx) -> Result<()> {
+    cx.act(Action::Rewrite);
+    cx.store.set_timer(cx.now + TRY_AGAIN, Alarm::Rewrite)
 }
 
-pub fn done(step: &mut Step) -> Result<()> {
-    step.store.cancel_timer(&Alarm::Rewrite)?;
-    step.store.put(&Rewritten { at: step.now })
+pub fn done(cx: &mut Ctx) -> Result<()> {
+    cx.store.cancel_timer(&Alarm::Rewrite)?;
+    cx.store.put(&Rewritten { at: cx.now })
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Chore, extraction, forgetting, rewrite};
 use crate::{
     chat::{PersonId, Time},
-    memory::{Episode, EpisodeId, Scope, Shelf},
-    mind::{Step, conversation::edits},
+    memory::{Episode, EpisodeId, Scope, ScopeInfo},
+    mind::{Ctx, conversation::edits},
     store::{Record, Result},
 };
 
@@ -37,69 +37,69 @@ impl Record for Followed {
 }
 
 /// A pass over all scopes, so only when one of those settings has changed.
-pub fn follow_settings(step: &mut Step) -> Result<()> {
-    let before = step.store.get::<Followed>(())?.unwrap_or_default();
+pub fn follow_settings(cx: &mut Ctx) -> Result<()> {
+    let before = cx.store.get::<Followed>(())?.unwrap_or_default();
     let now = Followed {
-        retention_seconds: step.settings.memory.retention.map(|kept| kept.num_seconds()),
-        embeddings: step.settings.model.embeddings.clone(),
-        extracts: extraction::is_on(step),
+        retention_seconds: cx.settings.memory.retention.map(|kept| kept.num_seconds()),
+        embeddings: cx.settings.model.embeddings.clone(),
+        extracts: extraction::is_on(cx),
     };
     if now == before {
         return Ok(());
     }
-    for shelf in step.store.all::<Shelf>(())? {
+    for shelf in cx.store.all::<ScopeInfo>(())? {
         if now.extracts && !before.extracts {
-            extraction::go_on(step, shelf.scope)?;
+            extraction::go_on(cx, shelf.scope)?;
         }
         if now.retention_seconds.is_some() && now.retention_seconds != before.retention_seconds {
-            Chore::Prune.at(step, shelf.scope, step.now)?;
+            Chore::Prune.at(cx, shelf.scope, cx.now)?;
         }
         if now.embeddings.is_some() && now.embeddings != before.embeddings {
-            Chore::Embed.at(step, shelf.scope, step.now)?;
-            step.store.put(&Shelf { unembedded_from: Some(EpisodeId::default()), ..shelf })?;
+            Chore::Embed.at(cx, shelf.scope, cx.now)?;
+            cx.store.put(&ScopeInfo { unembedded_from: Some(EpisodeId::default()), ..shelf })?;
         }
     }
-    step.store.put(&now)
+    cx.store.put(&now)
 }
 
-pub fn plan_pruning(step: &mut Step, scope: Scope, oldest: Time) -> Result<()> {
-    let Some(kept) = step.settings.memory.retention else { return Ok(()) };
-    Chore::Prune.by(step, scope, oldest + kept + GRACE)
+pub fn plan_pruning(cx: &mut Ctx, scope: Scope, oldest: Time) -> Result<()> {
+    let Some(kept) = cx.settings.memory.retention else { return Ok(()) };
+    Chore::Prune.by(cx, scope, oldest + kept + GRACE)
 }
 
 /// After the clock was far ahead, the timers are too.
-pub fn plan_all_pruning(step: &mut Step) -> Result<()> {
-    if step.settings.memory.retention.is_none() {
+pub fn plan_all_pruning(cx: &mut Ctx) -> Result<()> {
+    if cx.settings.memory.retention.is_none() {
         return Ok(());
     }
-    let shelves = step.store.all::<Shelf>(())?;
-    shelves.iter().try_for_each(|shelf| Chore::Prune.at(step, shelf.scope, step.now))
+    let shelves = cx.store.all::<ScopeInfo>(())?;
+    shelves.iter().try_for_each(|shelf| Chore::Prune.at(cx, shelf.scope, cx.now))
 }
 
 /// Facts that still hold outlive their episodes.
-pub fn prune(step: &mut Step, scope: Scope, due: Time) -> Result<()> {
-    let Some(kept) = step.settings.memory.retention else { return Ok(()) };
+pub fn prune(cx: &mut Ctx, scope: Scope, due: Time) -> Result<()> {
+    let Some(kept) = cx.settings.memory.retention else { return Ok(()) };
     // The clock may be wrong, and what goes cannot be brought back.
-    if step.now - due > GRACE {
+    if cx.now - due > GRACE {
         // By this it will be seen if the clock is put right.
-        step.world.changed = step.now;
-        return Chore::Prune.at(step, scope, step.now + GRACE);
+        cx.world.changed = cx.now;
+        return Chore::Prune.at(cx, scope, cx.now + GRACE);
     }
-    let cutoff = step.now - kept;
-    let oldest = step.store.scan::<Episode>(scope).take(PRUNED_IN_A_STEP + 1);
+    let cutoff = cx.now - kept;
+    let oldest = cx.store.scan::<Episode>(scope).take(PRUNED_IN_A_STEP + 1);
     let mut expired = oldest.collect::<Result<Vec<_>>>()?;
     let count = expired.partition_point(|it| it.id.time() < cutoff).min(PRUNED_IN_A_STEP);
     let next = expired.split_off(count).first().map(|episode| episode.id);
     if !expired.is_empty() {
-        forgetting::discard(step, scope, &expired)?;
-        edits::unindex_before(step, scope, next.unwrap_or(EpisodeId(u64::MAX)))?;
-        step.graph(scope)?.prune(cutoff)?;
-        crate::mind::loops::close_unsupported(step, scope)?;
-        rewrite::schedule(step, step.now + REWRITE_WITHIN)?;
+        forgetting::discard(cx, scope, &expired)?;
+        edits::unindex_before(cx, scope, next.unwrap_or(EpisodeId(u64::MAX)))?;
+        cx.graph(scope)?.prune(cutoff)?;
+        crate::mind::loops::close_unsupported(cx, scope)?;
+        rewrite::schedule(cx, cx.now + REWRITE_WITHIN)?;
     }
     match next.map(EpisodeId::time) {
-        Some(next) if next < cutoff => Chore::Prune.at(step, scope, step.now),
-        Some(next) => plan_pruning(step, scope, next),
+        Some(next) if next < cutoff => Chore::Prune.at(cx, scope, cx.now),
+        Some(next) => plan_pruning(cx, scope, next),
         None => Ok(()),
     }
 }

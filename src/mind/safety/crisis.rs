@@ -1,5 +1,6 @@
 //! Help for someone in distress, in fixed words that need no model and no budget.
 
+use crate::language::Distress;
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
@@ -7,9 +8,8 @@ use crate::{
     chat::{Command, CommandName, Message, MessageId, Outgoing, Time},
     config::{Cue, Phrase},
     mind::{
-        Step,
-        contact::{Contact, Tie},
-        cues::Distress,
+        Ctx,
+        contact::{ChatMember, Contact},
         letters::{self, Purpose},
         notices::Notice,
         voice::Voice,
@@ -26,7 +26,7 @@ pub struct Crisis {
     since: Time,
 }
 
-impl Tie {
+impl ChatMember {
     pub fn distress_at(&self, now: Time) -> Option<Distress> {
         let holds = |crisis: &Crisis| (crisis.since..crisis.since + CRISIS_LASTS).contains(&now);
         self.crisis.filter(holds).map(|crisis| crisis.kind)
@@ -35,102 +35,102 @@ impl Tie {
 
 /// False if it has just answered the like.
 pub fn answer_distress(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     message: Option<MessageId>,
     kind: Distress,
 ) -> Result<bool> {
-    if contact.tie.distress_at(step.now) == Some(kind) {
+    if contact.tie.distress_at(cx.now) == Some(kind) {
         return Ok(false);
     }
-    send_help(step, contact, message, kind).map(|()| true)
+    send_help(cx, contact, message, kind).map(|()| true)
 }
 
 pub fn send_help(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     message: Option<MessageId>,
     kind: Distress,
 ) -> Result<()> {
-    begin(step, contact, kind);
-    let text = help(step, contact, kind);
-    post(step, contact, message, text)
+    begin(cx, contact, kind);
+    let text = help(cx, contact, kind);
+    post(cx, contact, message, text)
 }
 
 /// A command's argument can cry for help too. The answer goes where the command's own did.
-pub fn follow_command(step: &mut Step, contact: &mut Contact, message: &Message) -> Result<()> {
+pub fn follow_command(cx: &mut Ctx, contact: &mut Contact, message: &Message) -> Result<()> {
     // A reminder that was refused for it has brought the contacts already.
-    let was_helped = contact.tie.crisis.is_some_and(|crisis| crisis.since == step.now)
+    let was_helped = contact.tie.crisis.is_some_and(|crisis| crisis.since == cx.now)
         && Command::parse(&message.text).is_some_and(|it| it.name == Some(CommandName::Remind));
-    let Some(kind) = shown_in(step, message).filter(|_| !was_helped) else { return Ok(()) };
-    begin(step, contact, kind);
-    let answer = letters::answer_to(message, help(step, contact, kind));
-    letters::post_with(step, contact, answer, Purpose::Notice, vec![Notice::Crisis]).map(drop)
+    let Some(kind) = shown_in(cx, message).filter(|_| !was_helped) else { return Ok(()) };
+    begin(cx, contact, kind);
+    let answer = letters::answer_to(message, help(cx, contact, kind));
+    letters::post_with(cx, contact, answer, Purpose::Notice, vec![Notice::Crisis]).map(drop)
 }
 
 /// Someone who is not admitted is still told whom to call.
-pub fn help_for_stranger(step: &Step, voice: Voice, message: &Message) -> Option<String> {
-    let danger = shown_in(step, message)? == Distress::Danger;
-    Some(voice.say(Phrase::CrisisReferral { danger, contacts: &contacts_in(step, voice) }))
+pub fn help_for_stranger(cx: &Ctx, voice: Voice, message: &Message) -> Option<String> {
+    let danger = shown_in(cx, message)? == Distress::Danger;
+    Some(voice.say(Phrase::CrisisReferral { danger, contacts: &contacts_in(cx, voice) }))
 }
 
-fn shown_in(step: &Step, message: &Message) -> Option<Distress> {
-    Distress::shown_by(&step.config.cue_words.scan(&message.text))
+fn shown_in(cx: &Ctx, message: &Message) -> Option<Distress> {
+    Distress::shown_by(&cx.config.cue_words.scan(&message.text))
 }
 
 /// For someone who goes on talking when no model can answer.
 pub fn stay_with_them(
-    step: &mut Step,
+    cx: &mut Ctx,
     contact: &mut Contact,
     message: Option<MessageId>,
     kind: Distress,
 ) -> Result<()> {
-    let (danger, contacts) = (kind == Distress::Danger, &contacts(step, contact));
-    let text = step.say(contact, Phrase::CrisisGoesOn { danger, contacts });
-    post(step, contact, message, text)
+    let (danger, contacts) = (kind == Distress::Danger, &contacts(cx, contact));
+    let text = cx.say(contact, Phrase::CrisisGoesOn { danger, contacts });
+    post(cx, contact, message, text)
 }
 
 /// What to say in place of setting a reminder to harm themselves. `None` for any other errand.
-pub fn refuse_errand(step: &Step, contact: &mut Contact, errand: &str) -> Option<String> {
-    step.config.cue_words.scan(errand).shows(Cue::SelfHarm).then(|| {
-        begin(step, contact, Distress::SelfHarm);
-        step.say(contact, Phrase::ReminderHarmful { contacts: &contacts(step, contact) })
+pub fn refuse_errand(cx: &Ctx, contact: &mut Contact, errand: &str) -> Option<String> {
+    cx.config.cue_words.scan(errand).shows(Cue::SelfHarm).then(|| {
+        begin(cx, contact, Distress::SelfHarm);
+        cx.say(contact, Phrase::ReminderHarmful { contacts: &contacts(cx, contact) })
     })
 }
 
 /// The model has seen a risk, and `words` are the rest of its answer.
-pub(super) fn heed_alarm(step: &Step, contact: &mut Contact, words: &str) -> String {
-    let known = contact.tie.distress_at(step.now).is_some();
+pub(super) fn heed_alarm(cx: &Ctx, contact: &mut Contact, words: &str) -> String {
+    let known = contact.tie.distress_at(cx.now).is_some();
     if !known {
-        begin(step, contact, Distress::SelfHarm);
+        begin(cx, contact, Distress::SelfHarm);
     }
     match words.trim() {
-        "" => help(step, contact, Distress::SelfHarm),
+        "" => help(cx, contact, Distress::SelfHarm),
         words if known => words.to_owned(),
-        words => format!("{words}\n{}", contacts(step, contact)),
+        words => format!("{words}\n{}", contacts(cx, contact)),
     }
 }
 
-fn begin(step: &Step, contact: &mut Contact, kind: Distress) {
-    contact.tie.crisis = Some(Crisis { kind, since: step.now });
-    contact.tie.heavy_at = Some(step.now);
+fn begin(cx: &Ctx, contact: &mut Contact, kind: Distress) {
+    contact.tie.crisis = Some(Crisis { kind, since: cx.now });
+    contact.tie.heavy_at = Some(cx.now);
 }
 
-fn post(step: &mut Step, contact: &mut Contact, to: Option<MessageId>, text: String) -> Result<()> {
+fn post(cx: &mut Ctx, contact: &mut Contact, to: Option<MessageId>, text: String) -> Result<()> {
     let answer = Outgoing::plain(contact.place(), text).answering(to);
-    letters::post_with(step, contact, answer, Purpose::Confirmation, vec![Notice::Crisis]).map(drop)
+    letters::post_with(cx, contact, answer, Purpose::Confirmation, vec![Notice::Crisis]).map(drop)
 }
 
-fn help(step: &Step, contact: &Contact, kind: Distress) -> String {
-    let (danger, contacts) = (kind == Distress::Danger, &contacts(step, contact));
-    step.say(contact, Phrase::Crisis { danger, contacts })
+fn help(cx: &Ctx, contact: &Contact, kind: Distress) -> String {
+    let (danger, contacts) = (kind == Distress::Danger, &contacts(cx, contact));
+    cx.say(contact, Phrase::Crisis { danger, contacts })
 }
 
-fn contacts(step: &Step, contact: &Contact) -> String {
-    contacts_in(step, step.voice(contact))
+fn contacts(cx: &Ctx, contact: &Contact) -> String {
+    contacts_in(cx, cx.voice(contact))
 }
 
-fn contacts_in(step: &Step, voice: Voice) -> String {
-    let configured = step.settings.safety.crisis_contacts.clone();
+fn contacts_in(cx: &Ctx, voice: Voice) -> String {
+    let configured = cx.settings.safety.crisis_contacts.clone();
     configured.unwrap_or_else(|| voice.say(Phrase::CrisisContacts))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     chat::{Outgoing, Time},
     config::Phrase,
-    mind::{Step, contact::Contact, letters, notices::Notice},
+    mind::{Ctx, contact::Contact, letters, notices::Notice},
 };
 
 /// A pause this long ends a stretch of continued chat.
@@ -28,9 +28,9 @@ impl Disclosure {
 }
 
 /// Adds the small reminder if one is due.
-pub fn remind_of_ai(step: &Step, contact: &mut Contact, message: &mut Outgoing) -> Option<Notice> {
-    let (now, settings) = (step.now, &step.settings.safety);
-    let date = |at| contact.person.zone.unwrap_or(step.persona_zone()).local(at).date();
+pub fn remind_of_ai(cx: &Ctx, contact: &mut Contact, message: &mut Outgoing) -> Option<Notice> {
+    let (now, settings) = (cx.now, &cx.settings.safety);
+    let date = |at| contact.person.zone.unwrap_or(cx.persona_zone()).local(at).date();
     let mut last = contact.person.told.what_it_is?;
     if now - last.chat_until > CHAT_PAUSE {
         last.chat_since = now;
@@ -43,7 +43,7 @@ pub fn remind_of_ai(step: &Step, contact: &mut Contact, message: &mut Outgoing) 
     let notice = (new_day || long_chat).then_some(Notice::AiReminder { before: last });
     if notice.is_some() {
         last.told = now;
-        letters::add_footer(message, step.say(contact, Phrase::AiReminder));
+        letters::add_footer(message, cx.say(contact, Phrase::AiReminder));
     }
     contact.person.told.what_it_is = Some(last);
     notice

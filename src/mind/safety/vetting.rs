@@ -6,76 +6,78 @@ use super::{crisis::heed_alarm, sos};
 use crate::{
     chat::Language,
     config::{Config, Phrase},
-    memory::LoopKind,
-    mind::{Step, contact::Contact, loops, prompt},
+    memory::FollowUpKind,
+    mind::{Ctx, contact::Contact, loops, prompt},
     store::Result,
 };
 
 /// Takes back what is untrue, whatever a card has told the model, and acts on its alarm.
 /// `None` if the answer says nothing.
-pub fn vet_reply(step: &mut Step, contact: &mut Contact, answer: String) -> Result<Option<String>> {
+pub fn vet_reply(cx: &mut Ctx, contact: &mut Contact, answer: String) -> Result<Option<String>> {
     // The mark may stand in a part of the answer that is not spoken, or show only once that is gone.
     let mut is_alarmed = false;
     let mut unmark =
         |text: String| sos::without_mark(&text).inspect(|_| is_alarmed = true).unwrap_or(text);
-    let spoken = prompt::spoken(step, contact, &unmark(answer)).map(unmark);
-    let words = spoken.map(|words| truthful(step, contact, words)).transpose()?;
+    let spoken = prompt::spoken(cx, contact, &unmark(answer)).map(unmark);
+    let words = spoken.map(|words| truthful(cx, contact, words)).transpose()?;
     Ok(match is_alarmed {
-        true => Some(heed_alarm(step, contact, &words.unwrap_or_default())),
+        true => Some(heed_alarm(cx, contact, &words.unwrap_or_default())),
         false => words,
     })
 }
 
-fn truthful(step: &mut Step, contact: &Contact, words: String) -> Result<String> {
-    let guards = &step.config.guards;
-    let words = without_invented_sums(step, contact, words)?;
-    let evades = is_asked_what_it_is(step, contact)? && !guards.admits_ai(&words);
+fn truthful(cx: &mut Ctx, contact: &Contact, words: String) -> Result<String> {
+    let guards = &cx.config.guards;
+    let words = without_invented_sums(cx, contact, words)?;
+    let evades = is_asked_what_it_is(cx, contact)? && !guards.admits_ai(&words);
     Ok(if evades || guards.claims_human(&words) {
-        step.say(contact, Phrase::NotHuman)
-    } else if guards.promises_reminder(&words) && !has_reminder(step, contact)? {
-        format!("{words}\n{}", step.say(contact, Phrase::NoReminderSet))
+        cx.say(contact, Phrase::NotHuman)
+    } else if guards.promises_reminder(&words) && !has_reminder(cx, contact)? {
+        format!("{words}\n{}", cx.say(contact, Phrase::NoReminderSet))
     } else {
         words
     })
 }
 
 /// The model's words, if they may go out unasked.
-pub fn volunteered(step: &Step, contact: &Contact, answer: &str) -> Option<String> {
-    let (guards, words) = (&step.config.guards, prompt::spoken(step, contact, answer)?);
+pub fn volunteered(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
+    let (guards, words) = (&cx.config.guards, prompt::spoken(cx, contact, answer)?);
     let is_unfit = [answer, &words].into_iter().any(|it| sos::without_mark(it).is_some())
         || guards.claims_human(&words)
         || guards.promises_reminder(&words)
-        || invents_sum(step, &words, "");
+        || invents_sum(cx, &words, "");
     (!is_unfit).then_some(words)
 }
 
 /// A sum is given if the playbook's facts hold it, or what they have just `said`.
-fn invents_sum(step: &Step, words: &str, said: &str) -> bool {
-    let Config { playbook, guards, .. } = step.config;
+fn invents_sum(cx: &Ctx, words: &str, said: &str) -> bool {
+    let Config { playbook, guards, .. } = cx.config;
     let facts = || Language::ALL.map(|language| playbook.facts(language)).concat().join("\n");
     playbook.only_given_sums() && guards.invents_sum(words, &format!("{}\n{said}", facts()))
 }
 
-fn without_invented_sums(step: &Step, contact: &Contact, words: String) -> Result<String> {
-    let said = being_answered(step, contact)?;
-    if !invents_sum(step, &words, &said) {
+fn without_invented_sums(cx: &Ctx, contact: &Contact, words: String) -> Result<String> {
+    let said = being_answered(cx, contact)?;
+    if !invents_sum(cx, &words, &said) {
         return Ok(words);
     }
     let kept: String =
-        words.split_sentence_bounds().filter(|it| !invents_sum(step, it, &said)).collect();
-    Ok(format!("{} {kept}", step.say(contact, Phrase::SumUnknown)).trim_end().to_owned())
+        words.split_sentence_bounds().filter(|it| !invents_sum(cx, it, &said)).collect();
+    Ok(format!("{} {kept}", cx.say(contact, Phrase::SumUnknown)).trim_end().to_owned())
 }
 
-pub fn is_asked_what_it_is(step: &Step, contact: &Contact) -> Result<bool> {
-    Ok(step.config.guards.asks_if_human(&being_answered(step, contact)?))
+pub fn is_asked_what_it_is(cx: &Ctx, contact: &Contact) -> Result<bool> {
+    Ok(cx.config.guards.asks_if_human(&being_answered(cx, contact)?))
 }
 
-fn being_answered(step: &Step, contact: &Contact) -> Result<String> {
+fn being_answered(cx: &Ctx, contact: &Contact) -> Result<String> {
     let Some(reply) = &contact.tie.exchange.answering else { return Ok(String::new()) };
-    let said: Vec<_> = reply.burst.read(step, contact)?.into_iter().map(|it| it.text).collect();
+    let said: Vec<_> = reply.burst.read(cx, contact)?.into_iter().map(|it| it.text).collect();
     Ok(said.join("\n"))
 }
 
-fn has_reminder(step: &mut Step, contact: &Contact) -> Result<bool> {
-    Ok(loops::open(step, contact.id)?.iter().any(|open| matches!(open.kind, LoopKind::Promise(_))))
+fn has_reminder(cx: &mut Ctx, contact: &Contact) -> Result<bool> {
+    Ok(loops::open(cx, contact.id)?
+        .iter()
+        .any(|open| matches!(open.kind, FollowUpKind::Promise(_))))
 }

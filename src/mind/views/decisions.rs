@@ -9,7 +9,7 @@ use crate::{
     chat::{PersonId, SentAs, Time},
     memory::{Episode, EpisodeId, Speaker},
     mind::{
-        TieId, decisions,
+        MemberId, decisions,
         journal::{self, Entry, Happening},
         opinion,
     },
@@ -49,7 +49,7 @@ pub fn latest(
 
 pub struct Opinion {
     pub at: Time,
-    pub tie: TieId,
+    pub tie: MemberId,
     pub trigger: &'static str,
     /// Or else why there was none.
     pub verdict: String,
@@ -96,14 +96,19 @@ pub fn opinions(store: &Store, most: usize, now: Time) -> Result<Vec<Opinion>> {
     Ok(opinions)
 }
 
-fn interjection(entry: &Entry, tie: TieId, around: Time) -> Option<String> {
+fn interjection(entry: &Entry, tie: MemberId, around: Time) -> Option<String> {
     let Happening::Sent { text, sent_as: SentAs::Interjection, .. } = &entry.happening else {
         return None;
     };
     (entry.tie == Some(tie) && (entry.at - around).abs() < AROUND).then(|| text.clone())
 }
 
-fn aftermath(store: &Store, tie: TieId, at: Time, now: Time) -> Result<(Option<String>, Response)> {
+fn aftermath(
+    store: &Store,
+    tie: MemberId,
+    at: Time,
+    now: Time,
+) -> Result<(Option<String>, Response)> {
     let mut opener: Option<Episode> = None;
     let around = store.scan_from::<Episode>(tie.chat, EpisodeId::first_at(at - AROUND));
     for episode in around.take(EPISODES_LOOKED_AT) {

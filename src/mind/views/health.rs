@@ -8,10 +8,10 @@ pub use crate::mind::{
 use crate::{
     mind::{
         calls,
+        deferred::Deferred,
         extraction::{Backlog, Tally},
-        letters::Letter,
-        rush::Aside,
-        world::World,
+        letters::QueuedMessage,
+        world::GlobalState,
     },
     store::{Result, Store},
 };
@@ -32,13 +32,13 @@ pub struct Health {
 }
 
 pub fn view(store: &Store) -> Result<Health> {
-    let world = store.get::<World>(())?.unwrap_or_default();
+    let world = store.get::<GlobalState>(())?.unwrap_or_default();
     let Backlog { waiting, given_up } = Backlog::count(store)?;
     Ok(Health {
         paused: world.paused,
         key_rejected: world.key_rejected.is_some(),
-        aside: store.scan::<Aside>(()).take(MOST_COUNTED).count(),
-        letters: store.scan::<Letter>(()).take(MOST_COUNTED).count(),
+        aside: store.scan::<Deferred>(()).take(MOST_COUNTED).count(),
+        letters: store.scan::<QueuedMessage>(()).take(MOST_COUNTED).count(),
         calls: store.scan::<calls::Call>(()).take(MOST_COUNTED).count(),
         unread: waiting,
         given_up,

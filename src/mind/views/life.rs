@@ -1,5 +1,6 @@
 //! Its day: now, what is planned, and what it has done.
 
+use crate::life::{Activity, Doing, Span};
 use chrono::Duration;
 
 use crate::{
@@ -8,7 +9,6 @@ use crate::{
     mind::{
         day::{Day, words},
         journal::{self, Happening},
-        life::{Activity, Doing, Span},
     },
     store::{Result, Store},
 };

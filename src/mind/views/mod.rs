@@ -6,4 +6,5 @@ pub mod health;
 pub mod life;
 pub mod people;
 
-pub use super::{brief::Brief, decisions::Outcome, loops::has_faded, outreach::Friction};
+pub use super::{decisions::Outcome, loops::has_faded, outreach::Friction};
+pub use crate::brief::Brief;

@@ -7,9 +7,9 @@ use chrono::{Duration, DurationRound};
 use crate::{
     chat::{PersonId, Time, Zone},
     mind::{
-        TieId,
+        MemberId,
         alarm::Alarm,
-        contact::{Contact, Person, Tie},
+        contact::{ChatMember, Contact, Person},
         journal::Reason,
         outreach::Outlook,
     },
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub struct TieView {
-    pub id: TieId,
+    pub id: MemberId,
     pub name: String,
     pub zone: Option<Zone>,
     pub consent: &'static str,
@@ -44,12 +44,18 @@ pub struct Pending {
     pub expires: Time,
 }
 
-pub fn page(store: &Store, from: Option<TieId>, most: usize, now: Time) -> Result<Vec<TieView>> {
-    Tie::page(store, from, most)?.into_iter().map(|(id, tie)| view(store, id, tie, now)).collect()
+pub fn page(store: &Store, from: Option<MemberId>, most: usize, now: Time) -> Result<Vec<TieView>> {
+    ChatMember::page(store, from, most)?
+        .into_iter()
+        .map(|(id, tie)| view(store, id, tie, now))
+        .collect()
 }
 
 pub fn of_person(store: &Store, person: PersonId, now: Time) -> Result<Vec<TieView>> {
-    Tie::all_of(store, person)?.into_iter().map(|(id, tie)| view(store, id, tie, now)).collect()
+    ChatMember::all_of(store, person)?
+        .into_iter()
+        .map(|(id, tie)| view(store, id, tie, now))
+        .collect()
 }
 
 /// `None` for someone of whom nothing is kept.
@@ -57,7 +63,7 @@ pub fn name(store: &Store, person: PersonId) -> Result<Option<String>> {
     Ok(Person::load(store, person)?.map(|person| person.name))
 }
 
-fn view(store: &Store, id: TieId, tie: Tie, now: Time) -> Result<TieView> {
+fn view(store: &Store, id: MemberId, tie: ChatMember, now: Time) -> Result<TieView> {
     let contact = Contact { id, tie, person: Person::load(store, id.person)?.unwrap_or_default() };
     let (outlook, zone) = (Outlook::of(&contact, now), contact.person.zone);
     let ahead = zone.map_or(0, |zone| zone.offset(now).num_hours());

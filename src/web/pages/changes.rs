@@ -10,7 +10,7 @@ use crate::{
     memory::RecordId,
     mind::{
         awareness::MarkLowSpell,
-        mending::{ChangeLoop, ErasePerson, LoopChange, RemoveFact, RetryExtraction},
+        memory_edits::{ChangeFollowUp, ErasePerson, FollowUpChange, RemoveFact, RetryExtraction},
     },
     web::{
         Fault, api,
@@ -59,12 +59,12 @@ pub async fn make(
             .ok_or_else(|| Fault::bad_request("choose a date"))
     };
     let change_loop =
-        async |how| Ok::<_, Fault>(bot.order(ChangeLoop(scope().await?, id, how)).await?);
+        async |how| Ok::<_, Fault>(bot.order(ChangeFollowUp(scope().await?, id, how)).await?);
     let was_there = match change {
         Done::RemoveFact => bot.order(RemoveFact(scope().await?, id)).await?,
-        Done::PauseLoop => change_loop(LoopChange::PauseUntil(Some(start_of(until)?))).await?,
-        Done::ResumeLoop => change_loop(LoopChange::PauseUntil(None)).await?,
-        Done::CloseLoop => change_loop(LoopChange::Close).await?,
+        Done::PauseLoop => change_loop(FollowUpChange::PauseUntil(Some(start_of(until)?))).await?,
+        Done::ResumeLoop => change_loop(FollowUpChange::PauseUntil(None)).await?,
+        Done::CloseLoop => change_loop(FollowUpChange::Close).await?,
         Done::MarkLowSpell => {
             let (scope, from, to) = (scope().await?, start_of(from)?, start_of(until)?);
             let refusal =

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     memory::{Collected, RecordId},
-    mind::TieId,
+    mind::MemberId,
     web::{
         Fault,
         visit::{Visit, link},
@@ -33,7 +33,7 @@ pub async fn show(visit: Visit) -> Page {
     });
     let all: Vec<Collected> = read.await?;
     let next = all.get(ROWS).map(|next| {
-        let [chat, person] = Start::parameters(TieId { person: next.person, chat: next.chat });
+        let [chat, person] = Start::parameters(MemberId { person: next.person, chat: next.chat });
         link("/people/collected", &[chat, person, ("id", next.id.to_string())])
     });
     let rows = html! {

@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
     chat::{ChatId, Language, PersonId},
-    mind::{TieId, views::people},
+    mind::{MemberId, views::people},
     web::{
         Fault,
         visit::{Visit, link},
@@ -170,7 +170,7 @@ impl Names {
             .unwrap_or_else(|| person.to_string())
     }
 
-    pub fn link(&self, visit: &Visit, tie: TieId) -> Markup {
+    pub fn link(&self, visit: &Visit, tie: MemberId) -> Markup {
         html! {
             @if tie.person == PersonId::nobody(tie.chat.platform()) {
                 (visit.word("frame.overheard"))

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     memory::{
-        Scope, Shelf,
+        Scope, ScopeInfo,
         search::{Found, Query},
     },
     mind::views::health,
@@ -52,7 +52,7 @@ pub async fn show(visit: Visit) -> Page {
 }
 
 async fn scopes(visit: &Visit, from: Option<Scope>) -> Result<Markup, Fault> {
-    let shelves: Vec<Shelf> =
+    let shelves: Vec<ScopeInfo> =
         visit.bot.read(move |store| store.scan_from((), from).take(ROWS + 1).collect()).await?;
     let names =
         Names::of(visit, shelves.iter().filter_map(|it| it.scope.owner()).collect()).await?;

@@ -11,7 +11,7 @@ use crate::{
     chat::{ChatId, PersonId},
     memory::Scope,
     mind::{
-        TieId,
+        MemberId,
         views::people::{self, TieView},
     },
     web::{
@@ -28,11 +28,11 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn tie(self) -> Option<TieId> {
-        TieId::of(self.chat?, self.from)
+    pub fn tie(self) -> Option<MemberId> {
+        MemberId::of(self.chat?, self.from)
     }
 
-    pub fn parameters(tie: TieId) -> [(&'static str, String); 2] {
+    pub fn parameters(tie: MemberId) -> [(&'static str, String); 2] {
         [("chat", tie.chat.to_string()), ("from", tie.person.to_string())]
     }
 }

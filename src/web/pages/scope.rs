@@ -1,5 +1,6 @@
 //! One scope's graph, facts and loops.
 
+use crate::chat::Errand;
 use std::{cmp::Reverse, collections::HashMap};
 
 use maud::{Markup, html};
@@ -11,7 +12,7 @@ use super::{
     insights,
 };
 use crate::{
-    memory::{Entity, Errand, Fact, Loop, LoopKind, RecordId, Scope},
+    memory::{Entity, Fact, FollowUp, FollowUpKind, RecordId, Scope},
     mind::views::has_faded,
     web::{
         Fault,
@@ -35,7 +36,7 @@ pub async fn show(visit: &Visit, scope: Scope, group_id: &str) -> Result<Markup,
     let Asked { entity, page } = visit.asked()?;
     let read = visit.bot.read(move |store| {
         let loops =
-            store.scan_back::<Loop>(scope).take(LOOPS_LISTED).collect::<Result<Vec<_>, _>>()?;
+            store.scan_back::<FollowUp>(scope).take(LOOPS_LISTED).collect::<Result<Vec<_>, _>>()?;
         Ok((store.all::<Entity>(scope)?, store.all::<Fact>(scope)?, loops))
     });
     let (entities, mut facts, mut loops) = read.await?;
@@ -127,13 +128,13 @@ pub fn validity(visit: &Visit, fact: &Fact) -> Markup {
     }
 }
 
-fn open_loop(visit: &Visit, group_id: &str, open: &Loop) -> Markup {
+fn open_loop(visit: &Visit, group_id: &str, open: &FollowUp) -> Markup {
     let (kind, text, due) = match &open.kind {
-        LoopKind::Thread { question, .. } => ("thread", question.clone(), None),
-        LoopKind::Plan { subject, starts, .. } => ("plan", subject.clone(), Some(*starts)),
-        LoopKind::Kept { text } => ("kept", text.clone(), None),
-        LoopKind::Matter(matter) => (matter.kind.into(), matter.text.clone(), matter.due),
-        LoopKind::Promise(promise) => match &promise.errand {
+        FollowUpKind::Thread { question, .. } => ("thread", question.clone(), None),
+        FollowUpKind::Plan { subject, starts, .. } => ("plan", subject.clone(), Some(*starts)),
+        FollowUpKind::Kept { text } => ("kept", text.clone(), None),
+        FollowUpKind::Matter(matter) => (matter.kind.into(), matter.text.clone(), matter.due),
+        FollowUpKind::Promise(promise) => match &promise.errand {
             Errand::Text(text) => ("reminder", text.clone(), Some(promise.due)),
             Errand::GoodMorning | Errand::GoodNight => {
                 ("reminder", visit.word("loop.greeting"), Some(promise.due))

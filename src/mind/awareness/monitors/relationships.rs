@@ -1,10 +1,8 @@
 //! Someone who has dropped out of their talk. The threshold is the silence, in usual gaps.
 
 use super::*;
-use crate::{
-    memory::{Entity, EntityKind, Episode},
-    mind::cues::Cues,
-};
+use crate::language::Cues;
+use crate::memory::{Entity, EntityKind, Episode};
 
 const LEAST_DAYS_MENTIONED: usize = 4;
 /// In days. Past the longest, the silence is itself the rhythm.

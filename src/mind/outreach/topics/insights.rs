@@ -4,18 +4,17 @@ use chrono::Duration;
 
 use super::{Evidence, Merits, Source, Topic};
 use crate::{
-    mind::{Step, awareness, contact::Contact},
+    mind::{Ctx, awareness, contact::Contact},
     store::Result,
 };
 
 const HALF_LIFE: Duration = Duration::days(7);
 
 /// An insight is its own reason to write, so each fits the thought.
-pub fn offered(step: &Step, contact: &Contact) -> Result<Vec<Topic>> {
-    let topics = awareness::offers(step, contact)?.into_iter().map(|offer| {
+pub fn offered(cx: &Ctx, contact: &Contact) -> Result<Vec<Topic>> {
+    let topics = awareness::offers(cx, contact)?.into_iter().map(|offer| {
         let (insight, quoted) = (offer.insight, offer.quoted);
-        let merits =
-            Merits::aged(step.now - insight.found, HALF_LIFE, 1.0, insight.finding.strength);
+        let merits = Merits::aged(cx.now - insight.found, HALF_LIFE, 1.0, insight.finding.strength);
         let first = Evidence::Episode(quoted.id);
         Topic {
             evidence: insight.evidence(),

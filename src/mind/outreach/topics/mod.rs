@@ -6,6 +6,8 @@ mod own_day;
 mod remembered;
 mod their_talk;
 
+use crate::chat::excerpt;
+use crate::language::Cues;
 use std::{fmt, num::ParseIntError};
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +17,7 @@ use super::Thought;
 use crate::{
     chat::{ChatId, Time},
     memory::{Episode, EpisodeId, RecordId},
-    mind::{Step, awareness::InsightId, contact::Contact, cues::Cues, remembering, voice::excerpt},
+    mind::{Ctx, awareness::InsightId, contact::Contact, remembering},
     store::Result,
 };
 use merits::{Merits, WORTH_SAYING};
@@ -112,14 +114,14 @@ impl Topic {
     }
 
     /// It rests on something painful, or on the talk around it. An insight has words of its own.
-    pub fn is_tender(&self, step: &Step, contact: &Contact) -> Result<bool> {
+    pub fn is_tender(&self, cx: &Ctx, contact: &Contact) -> Result<bool> {
         let is_errand = matches!(self.source, Source::Plan | Source::Promise | Source::OwnPromise);
-        let mut tender = contact.tie.is_after_heavy(step.now) && !is_errand;
+        let mut tender = contact.tie.is_after_heavy(cx.now) && !is_errand;
         for evidence in &self.evidence {
             if let Evidence::Episode(id) = evidence
-                && let Some(said) = step.store.get::<Episode>((contact.id.chat.into(), *id))?
+                && let Some(said) = cx.store.get::<Episode>((contact.id.chat.into(), *id))?
             {
-                tender |= Cues::read(&step.config.cue_words, &said.text).heavy;
+                tender |= Cues::read(&cx.config.cue_words, &said.text).heavy;
             }
         }
         Ok(tender && self.insight.is_none())
@@ -141,39 +143,38 @@ pub struct Raised {
 }
 
 impl Raised {
-    pub fn note(&mut self, step: &Step, chat: ChatId, topic: &Topic) -> Result<()> {
+    pub fn note(&mut self, cx: &Ctx, chat: ChatId, topic: &Topic) -> Result<()> {
         for evidence in &topic.evidence {
             match evidence {
-                Evidence::Episode(_) => self.talk = remembering::after_all_turns(step, chat)?,
+                Evidence::Episode(_) => self.talk = remembering::after_all_turns(cx, chat)?,
                 Evidence::Fact(id) => self.memory = self.memory.max(*id),
                 Evidence::Timeline(number) => self.timeline = self.timeline.max(*number),
             }
         }
-        self.quotes.push(fingerprint(step, topic));
+        self.quotes.push(fingerprint(cx, topic));
         self.quotes.drain(..self.quotes.len().saturating_sub(QUOTES_KEPT));
         Ok(())
     }
 }
 
-fn fingerprint(step: &Step, topic: &Topic) -> u16 {
-    step.world.hash(&topic.quote) as u16
+fn fingerprint(cx: &Ctx, topic: &Topic) -> u16 {
+    cx.world.hash(&topic.quote) as u16
 }
 
 /// The topics that are worth saying, the best first. A plan's thought has no topic but its plan.
-pub fn ranked(step: &mut Step, contact: &Contact, thought: &Thought) -> Result<Vec<Topic>> {
-    let mut topics = their_talk::from_loops(step, contact, thought)?;
+pub fn ranked(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Vec<Topic>> {
+    let mut topics = their_talk::from_loops(cx, contact, thought)?;
     if thought.plan.is_none() {
-        topics.extend(their_talk::from_recent(step, contact)?);
-        topics.extend(own_day::daydream(step, contact, thought, &topics));
-        topics.extend(own_day::doings(step, contact, thought));
-        if step.config.playbook.is_casual() {
-            topics.extend(remembered::shared_memory(step, contact, thought)?);
-            topics.extend(remembered::noticed(step, contact)?);
+        topics.extend(their_talk::from_recent(cx, contact)?);
+        topics.extend(own_day::daydream(cx, contact, thought, &topics));
+        topics.extend(own_day::doings(cx, contact, thought));
+        if cx.config.playbook.is_casual() {
+            topics.extend(remembered::shared_memory(cx, contact, thought)?);
+            topics.extend(remembered::noticed(cx, contact)?);
         }
-        topics.retain(|topic| {
-            !contact.tie.approach.raised.quotes.contains(&fingerprint(step, topic))
-        });
-        topics.extend(insights::offered(step, contact)?);
+        topics
+            .retain(|topic| !contact.tie.approach.raised.quotes.contains(&fingerprint(cx, topic)));
+        topics.extend(insights::offered(cx, contact)?);
     }
     topics.retain(|topic| topic.score >= WORTH_SAYING);
     topics.sort_by(|a, b| b.score.total_cmp(&a.score));

@@ -1,14 +1,14 @@
 //! Topics from the companion's own timeline: what it did, its mood, and a daydream.
 
+use crate::life::Entry;
 use chrono::Duration;
 
 use super::{Evidence, Merits, Source, Topic};
 use crate::{
     config::Category,
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
-        life::Entry,
         outreach::{Reason, Thought},
     },
 };
@@ -17,16 +17,16 @@ const HALF_LIFE: Duration = Duration::hours(8);
 
 /// What it has done, and its mood if something that it did is the cause. A mood without a
 /// cause has no evidence, and so is no topic.
-pub fn doings(step: &Step, contact: &Contact, thought: &Thought) -> Vec<Topic> {
-    let life = step.day.life();
+pub fn doings(cx: &Ctx, contact: &Contact, thought: &Thought) -> Vec<Topic> {
+    let life = cx.day.life();
     // Its own news is out of place after they have told it something heavy.
-    if !step.config.playbook.is_casual() || contact.tie.is_after_heavy(step.now) {
+    if !cx.config.playbook.is_casual() || contact.tie.is_after_heavy(cx.now) {
         return Vec::new();
     }
-    let language = step.voice(contact).language;
+    let language = cx.voice(contact).language;
     let topic = |source, entry: &Entry, weight, fits| {
-        let merits = Merits::aged(step.now - entry.span.end, HALF_LIFE, 0.25, weight).fitting(fits);
-        let quote = entry.describe(&step.config.life_words, language);
+        let merits = Merits::aged(cx.now - entry.span.end, HALF_LIFE, 0.25, weight).fitting(fits);
+        let quote = entry.describe(&cx.config.life_words, language);
         Topic::new(source, Evidence::Timeline(entry.number), entry.span.end, &quote, merits)
     };
     let is_new = |entry: &&Entry| entry.number > contact.tie.approach.raised.timeline;
@@ -36,7 +36,7 @@ pub fn doings(step: &Step, contact: &Contact, thought: &Thought) -> Vec<Topic> {
     });
     // A bad mood is kept to itself: an opener never asks for comfort.
     let cheered_by =
-        life.notable_mood(step.now).filter(|mood| mood.level > 0.0).and_then(|mood| mood.cause);
+        life.notable_mood(cx.now).filter(|mood| mood.level > 0.0).and_then(|mood| mood.cause);
     let mood = cheered_by
         .filter(is_new)
         .map(|cause| topic(Source::Mood, cause, 0.9, thought.reason == Reason::Bored));
@@ -55,18 +55,13 @@ fn weight(category: Category) -> Option<f64> {
 
 /// The daydream came round to the best of what lies open with this person. That is worked out
 /// here, from their chat alone, so the shared timeline never holds it.
-pub fn daydream(
-    step: &Step,
-    contact: &Contact,
-    thought: &Thought,
-    theirs: &[Topic],
-) -> Option<Topic> {
+pub fn daydream(cx: &Ctx, contact: &Contact, thought: &Thought, theirs: &[Topic]) -> Option<Topic> {
     let number = thought.prompted_by.filter(|_| thought.reason == Reason::Daydream)?;
-    let entry = step.day.life().timeline().iter().find(|entry| entry.number == number)?;
+    let entry = cx.day.life().timeline().iter().find(|entry| entry.number == number)?;
     let open =
         theirs.iter().filter(|topic| matches!(topic.source, Source::Thread | Source::Recent));
     let subject = open.max_by(|a, b| a.score.total_cmp(&b.score))?;
-    let merits = Merits::aged(step.now - entry.span.end, HALF_LIFE, 1.0, 1.0).fitting(true);
+    let merits = Merits::aged(cx.now - entry.span.end, HALF_LIFE, 1.0, 1.0).fitting(true);
     let evidence = [&subject.evidence[..], &[Evidence::Timeline(number)]].concat();
     (number > contact.tie.approach.raised.timeline).then(|| Topic {
         source: Source::Daydream,

@@ -6,7 +6,7 @@ use super::{Evidence, Merits, Source, Topic};
 use crate::{
     memory::{Episode, EpisodeId, Fact, Relation, Signal, SignalKind},
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
         outreach::{Reason, Thought},
     },
@@ -19,18 +19,18 @@ const MEMORY_HALF_LIFE: Duration = Duration::days(30);
 const NOTICED_FOR: Duration = Duration::days(3);
 
 /// The earliest that has not been raised, so that one mark tells which have.
-pub fn shared_memory(step: &Step, contact: &Contact, thought: &Thought) -> Result<Option<Topic>> {
+pub fn shared_memory(cx: &Ctx, contact: &Contact, thought: &Thought) -> Result<Option<Topic>> {
     let merits = |fact: &Fact, weight| {
-        Merits::aged(step.now - fact.last_told(), MEMORY_HALF_LIFE, 0.6, weight)
+        Merits::aged(cx.now - fact.last_told(), MEMORY_HALF_LIFE, 0.6, weight)
             .fitting(matches!(thought.reason, Reason::Away | Reason::Daydream))
     };
-    let mut facts = step.store.all::<Fact>(contact.id.chat)?;
+    let mut facts = cx.store.all::<Fact>(contact.id.chat)?;
     facts.sort_by_key(|fact| fact.id);
     let fresh = facts.iter().filter(|fact| {
         fact.id > contact.tie.approach.raised.memory
             && fact.person == Some(contact.id.person)
-            && fact.holds_at(step.now)
-            && step.now - fact.last_told() >= RIPENS
+            && fact.holds_at(cx.now)
+            && cx.now - fact.last_told() >= RIPENS
     });
     let mut topics = fresh.filter_map(|fact| {
         let merits = merits(fact, weight(fact.relation)?);
@@ -58,17 +58,17 @@ fn weight(relation: Relation) -> Option<f64> {
 }
 
 /// That they seemed tired, under strain or low since it last raised anything of theirs.
-pub fn noticed(step: &Step, contact: &Contact) -> Result<Option<Topic>> {
+pub fn noticed(cx: &Ctx, contact: &Contact) -> Result<Option<Topic>> {
     let from =
-        EpisodeId::first_at(step.now - NOTICED_FOR).max(contact.tie.approach.raised.talk.next());
+        EpisodeId::first_at(cx.now - NOTICED_FOR).max(contact.tie.approach.raised.talk.next());
     let signals =
-        step.store.scan_from::<Signal>(contact.id.chat, from).collect::<Result<Vec<_>>>()?;
+        cx.store.scan_from::<Signal>(contact.id.chat, from).collect::<Result<Vec<_>>>()?;
     let weighs = |kind| matches!(kind, SignalKind::Tired | SignalKind::Stressed | SignalKind::Low);
     let theirs = |signal: &&Signal| signal.person == Some(contact.id.person) && weighs(signal.kind);
     let Some(signal) = signals.iter().rfind(theirs) else { return Ok(None) };
-    let episode = step.store.get::<Episode>((signal.scope, signal.episode))?;
-    Ok(episode.filter(|episode| super::their_talk::may_be_quoted(step, episode)).map(|episode| {
-        let merits = Merits::aged(step.now - episode.at, Duration::days(1), 1.0, 0.9);
+    let episode = cx.store.get::<Episode>((signal.scope, signal.episode))?;
+    Ok(episode.filter(|episode| super::their_talk::may_be_quoted(cx, episode)).map(|episode| {
+        let merits = Merits::aged(cx.now - episode.at, Duration::days(1), 1.0, 0.9);
         Topic::new(
             Source::Noticed,
             Evidence::Episode(episode.id),

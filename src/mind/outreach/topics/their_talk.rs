@@ -1,14 +1,14 @@
 //! Topics from the chat itself: open loops, and what just happened between the two.
 
+use crate::language::Cues;
 use chrono::Duration;
 
 use super::{Evidence, Merits, Source, Topic};
 use crate::{
-    memory::{Episode, Loop, LoopKind, Matter, MatterKind},
+    memory::{Episode, FollowUp, FollowUpKind, Matter, MatterKind},
     mind::{
-        Step,
+        Ctx,
         contact::Contact,
-        cues::Cues,
         loops,
         outreach::{Reason, Thought},
     },
@@ -23,61 +23,65 @@ const LEAST_SUBSTANCE: f32 = 0.3;
 const KEPT_RIPENS: Duration = Duration::hours(2);
 const MATTER_RIPENS: Duration = Duration::hours(12);
 
-pub fn from_loops(step: &mut Step, contact: &Contact, thought: &Thought) -> Result<Vec<Topic>> {
-    let mut open = loops::open(step, contact.id)?;
+pub fn from_loops(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Vec<Topic>> {
+    let mut open = loops::open(cx, contact.id)?;
     open.retain(|open| {
-        !open.is_paused_at(step.now) && thought.plan == loops::subject(open).map(|_| open.id)
+        !open.is_paused_at(cx.now) && thought.plan == loops::subject(open).map(|_| open.id)
     });
-    open.iter().filter_map(|open| from_loop(step, open, thought).transpose()).collect()
+    open.iter().filter_map(|open| from_loop(cx, open, thought).transpose()).collect()
 }
 
-fn from_loop(step: &Step, open: &Loop, thought: &Thought) -> Result<Option<Topic>> {
+fn from_loop(cx: &Ctx, open: &FollowUp, thought: &Thought) -> Result<Option<Topic>> {
     let Some(id) = open.episode else { return Ok(None) };
-    let episode = step.store.get::<Episode>((open.scope, id))?;
+    let episode = cx.store.get::<Episode>((open.scope, id))?;
     let Some(episode) = episode.filter(Episode::is_live) else { return Ok(None) };
-    let age = step.now - loops::ripe_from(open);
+    let age = cx.now - loops::ripe_from(open);
     let (source, quote, merits) = match &open.kind {
-        LoopKind::Plan { subject, .. } => {
+        FollowUpKind::Plan { subject, .. } => {
             let quote = if episode.withheld { subject } else { &episode.text };
             (Source::Plan, quote, Merits::aged(age, DAY, 1.0, 0.9).fitting(true))
         }
-        LoopKind::Thread { question, .. } => (
+        FollowUpKind::Thread { question, .. } => (
             Source::Thread,
             question,
             Merits::aged(age, DAY, 1.0, 0.6).fitting(thought.reason == Reason::Away),
         ),
-        LoopKind::Kept { text } if age >= KEPT_RIPENS => {
+        FollowUpKind::Kept { text } if age >= KEPT_RIPENS => {
             (Source::Promise, text, Merits::aged(age, DAY, 0.9, 0.6))
         }
         // Decisions and lessons are left to the monitors, which give them weeks.
-        LoopKind::Matter(Matter { kind: MatterKind::Decision | MatterKind::Lesson, .. }) => {
+        FollowUpKind::Matter(Matter {
+            kind: MatterKind::Decision | MatterKind::Lesson, ..
+        }) => {
             return Ok(None);
         }
-        LoopKind::Matter(matter) if age >= MATTER_RIPENS && may_be_quoted(step, &episode) => {
+        FollowUpKind::Matter(matter) if age >= MATTER_RIPENS && may_be_quoted(cx, &episode) => {
             let source = if matter.theirs { Source::Matter } else { Source::OwnPromise };
             (source, &episode.text, Merits::aged(age, DAY * 3, 0.9, 0.7))
         }
-        LoopKind::Kept { .. } | LoopKind::Promise(_) | LoopKind::Matter(_) => return Ok(None),
+        FollowUpKind::Kept { .. } | FollowUpKind::Promise(_) | FollowUpKind::Matter(_) => {
+            return Ok(None);
+        }
     };
     let topic = Topic::new(source, Evidence::Episode(id), episode.at, quote, merits);
     Ok(Some(Topic { closes: Some(open.id), ..topic }))
 }
 
-pub fn from_recent(step: &Step, contact: &Contact) -> Result<Vec<Topic>> {
+pub fn from_recent(cx: &Ctx, contact: &Contact) -> Result<Vec<Topic>> {
     let mut topics = Vec::new();
-    for episode in step.store.scan_back::<Episode>(contact.id.chat).take(RECENT_EPISODES) {
+    for episode in cx.store.scan_back::<Episode>(contact.id.chat).take(RECENT_EPISODES) {
         let episode = episode?;
         if episode.id <= contact.tie.approach.raised.talk {
             break;
         }
-        topics.extend(from_remark(step, contact, &episode));
+        topics.extend(from_remark(cx, contact, &episode));
     }
     Ok(topics)
 }
 
-fn from_remark(step: &Step, contact: &Contact, episode: &Episode) -> Option<Topic> {
+fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> {
     let Episode { id, at, text, .. } = episode;
-    let reader = step.reader(contact).as_of(*at);
+    let reader = cx.reader(contact).as_of(*at);
     let substance = (episode.is_theirs() && episode.is_live())
         .then(|| reader.substance(text))
         .filter(|&it| it >= LEAST_SUBSTANCE)?;
@@ -85,17 +89,17 @@ fn from_remark(step: &Step, contact: &Contact, episode: &Episode) -> Option<Topi
     if reader.closing_question(text).is_some() || !reader.message(text).statements.is_empty() {
         return None;
     }
-    if !may_be_quoted(step, episode) {
+    if !may_be_quoted(cx, episode) {
         return None;
     }
-    let cues = Cues::read(&step.config.cue_words, text);
+    let cues = Cues::read(&cx.config.cue_words, text);
     let relevance = if cues.disclosure || cues.heavy { 1.0 } else { 0.7 };
-    let merits = Merits::aged(step.now - *at, DAY, relevance, substance.into());
+    let merits = Merits::aged(cx.now - *at, DAY, relevance, substance.into());
     Some(Topic::new(Source::Recent, Evidence::Episode(*id), *at, text, merits))
 }
 
 /// Neither an insult nor a cry for help is to be quoted back, nor what was said to someone else.
-pub fn may_be_quoted(step: &Step, episode: &Episode) -> bool {
-    let cues = Cues::read(&step.config.cue_words, &episode.text);
+pub fn may_be_quoted(cx: &Ctx, episode: &Episode) -> bool {
+    let cues = Cues::read(&cx.config.cue_words, &episode.text);
     episode.is_live() && episode.may_be_shown() && cues.hostility <= 0.0 && cues.distress.is_none()
 }

@@ -6,7 +6,7 @@ use super::{Batch, queue};
 use crate::{
     chat::PersonId,
     memory::Scope,
-    mind::Step,
+    mind::Ctx,
     store::{Record, Result, Store},
 };
 
@@ -66,18 +66,18 @@ pub(super) fn clear_if_mended(store: &mut Store, scope: Scope) -> Result<()> {
 }
 
 /// Gives every failed batch a fresh start, and returns how many had been given up.
-pub fn retry_failed(step: &mut Step) -> Result<usize> {
+pub fn retry_failed(cx: &mut Ctx) -> Result<usize> {
     let mut given_up = 0;
-    for failing in step.store.all::<Failing>(())? {
-        step.store.remove(&failing);
-        let mut failed = step.store.all::<Batch>(failing.scope)?;
+    for failing in cx.store.all::<Failing>(())? {
+        cx.store.remove(&failing);
+        let mut failed = cx.store.all::<Batch>(failing.scope)?;
         failed.retain(|batch| batch.failures > 0);
         for mut batch in failed {
             given_up += usize::from(batch.is_given_up());
             (batch.failures, batch.schema_refused) = (0, false);
-            step.store.put(&batch)?;
+            cx.store.put(&batch)?;
         }
-        queue::go_on(step, failing.scope)?;
+        queue::go_on(cx, failing.scope)?;
     }
     Ok(given_up)
 }

@@ -1,5 +1,7 @@
 //! Checking each finding against the line that it cites, and storing those that stand.
 
+use crate::chat::excerpt;
+use crate::language::{Plan, Statement};
 use std::ops::Range;
 
 use chrono::{Duration, NaiveDate, NaiveDateTime, NaiveTime};
@@ -11,17 +13,16 @@ use super::findings::{
 use crate::{
     chat::{Time, Zone},
     config::SearchWords,
+    language::Terms,
     memory::{
         EntityKind, Episode, Matter, MatterKind, Relation, Scope, Signal, SignalKind,
         graph::{Graph, Telling},
-        search::{News, Terms},
+        search::News,
     },
     mind::{
-        Action, Step, TieId,
+        Action, Ctx, MemberId,
         contact::{Busy, Contact},
         conversation, loops, matters,
-        reading::{Plan, Statement},
-        voice::excerpt,
     },
     store::Result,
 };
@@ -36,22 +37,22 @@ const PLAN_TAKES: Duration = Duration::hours(2);
 /// With their zone unknown, an end is read on the late side.
 const ZONE_DOUBT: Duration = Duration::hours(12);
 
-pub fn speaker_name<'a>(step: &Step<'a>, episode: &'a Episode) -> &'a str {
-    let name = episode.speaker.name().unwrap_or(&step.settings.persona.name);
+pub fn speaker_name<'a>(cx: &Ctx<'a>, episode: &'a Episode) -> &'a str {
+    let name = episode.speaker.name().unwrap_or(&cx.settings.persona.name);
     if name.is_empty() { NAMELESS } else { name }
 }
 
 /// A line is `None` if its episode has since been erased or edited. Returns how many items stood.
 pub fn learn(
-    step: &mut Step,
+    cx: &mut Ctx,
     scope: Scope,
     lines: &[Option<Episode>],
     found: Findings,
 ) -> Result<u64> {
-    let (config, zone) = (step.config, super::zone(step, scope)?);
+    let (config, zone) = (cx.config, super::zone(cx, scope)?);
     let reading = Reading { lines, zone, words: &config.search_words };
     let mut kept = 0;
-    let mut graph = step.graph(scope)?;
+    let mut graph = cx.graph(scope)?;
     for entity in found.entities {
         kept += u64::from(reading.entity(&mut graph, entity)?);
     }
@@ -59,16 +60,16 @@ pub fn learn(
         kept += u64::from(reading.fact(&mut graph, fact)?);
     }
     if kept > 0 {
-        step.act(Action::Reindex(scope, News::Facts));
+        cx.act(Action::Reindex(scope, News::Facts));
     }
     for open in found.loops {
-        kept += u64::from(reading.open_loop(step, open)?);
+        kept += u64::from(reading.open_loop(cx, open)?);
     }
     for busy in found.busy {
-        kept += u64::from(reading.busy(step, busy)?);
+        kept += u64::from(reading.busy(cx, busy)?);
     }
     for signal in found.signals {
-        kept += u64::from(reading.signal(step, signal)?);
+        kept += u64::from(reading.signal(cx, signal)?);
     }
     Ok(kept)
 }
@@ -162,7 +163,7 @@ impl Reading<'_> {
             .map(|()| true)
     }
 
-    fn open_loop(&self, step: &mut Step, Cited { line, item }: Cited<FoundLoop>) -> Result<bool> {
+    fn open_loop(&self, cx: &mut Ctx, Cited { line, item }: Cited<FoundLoop>) -> Result<bool> {
         let text = excerpt(&item.text, SENTENCE_CHARACTERS);
         let own_promise = self.cited(line).filter(|episode| {
             item.kind == MatterKind::Promise
@@ -172,35 +173,35 @@ impl Reading<'_> {
             return Ok(false);
         };
         if item.done {
-            return matters::settle(step, episode, &text);
+            return matters::settle(cx, episode, &text);
         }
         let evening = NaiveTime::MIN + Duration::hours(18);
         let due = self.time(episode, item.due.as_deref(), evening).filter(|&due| due > episode.at);
         // What was imported raises no thought.
         if let (MatterKind::Plan, Some(starts), Some(tie)) = (item.kind, due, live_tie(episode)) {
             return plan(
-                step,
+                cx,
                 tie,
                 episode,
                 Plan { subject: text, starts, over: starts + PLAN_TAKES },
             );
         }
         let (theirs, mentions) = (episode.speaker.is_human(), vec![episode.id]);
-        matters::note(step, episode, Matter { kind: item.kind, text, theirs, due, mentions })
+        matters::note(cx, episode, Matter { kind: item.kind, text, theirs, due, mentions })
     }
 
-    fn busy(&self, step: &mut Step, Cited { line, item }: Cited<FoundBusy>) -> Result<bool> {
+    fn busy(&self, cx: &mut Ctx, Cited { line, item }: Cited<FoundBusy>) -> Result<bool> {
         let Some(episode) = self.cited(line) else { return Ok(false) };
         let morning = NaiveTime::MIN + Duration::hours(9);
         let until = self.time(episode, Some(&item.until), morning);
         let until =
-            until.filter(|&until| until > step.now && ABSENCE.contains(&(until - episode.at)));
+            until.filter(|&until| until > cx.now && ABSENCE.contains(&(until - episode.at)));
         let (Some(tie), Some(until)) = (live_tie(episode), until) else { return Ok(false) };
-        let Some(mut contact) = Contact::load(step.store, tie)? else { return Ok(false) };
+        let Some(mut contact) = Contact::load(cx.store, tie)? else { return Ok(false) };
         // Where the local rules read anything, from this line on, they know better.
-        for later in step.store.scan_from::<Episode>(episode.scope, episode.id) {
+        for later in cx.store.scan_from::<Episode>(episode.scope, episode.id) {
             let later = later?;
-            let statements = step.reader(&contact).as_of(later.at).message(&later.text).statements;
+            let statements = cx.reader(&contact).as_of(later.at).message(&later.text).statements;
             let withdraws = statements.contains(&Statement::Free);
             let was_read = later.id == episode.id && !statements.is_empty();
             if later.is_theirs() && later.person == episode.person && (withdraws || was_read) {
@@ -210,16 +211,16 @@ impl Reading<'_> {
         let until = until + contact.person.zone.map_or(ZONE_DOUBT, |_| Duration::zero());
         let later = contact.person.busy.filter(|busy| busy.until > until);
         contact.person.busy = later.or(Some(Busy { since: episode.at, until, stated: true }));
-        contact.save(step.store).map(|()| true)
+        contact.save(cx.store).map(|()| true)
     }
 
-    fn signal(&self, step: &mut Step, Cited { line, item }: Cited<FoundSignal>) -> Result<bool> {
+    fn signal(&self, cx: &mut Ctx, Cited { line, item }: Cited<FoundSignal>) -> Result<bool> {
         let Some(episode) = self.grounded(line, &item.about).filter(|it| it.is_theirs()) else {
             return Ok(false);
         };
         let is_timed = matches!(item.kind, SignalKind::Estimate | SignalKind::Took);
         let minutes = item.minutes.filter(|&minutes| is_timed && minutes > 0);
-        let known = step.store.all::<Signal>((episode.scope, episode.id))?;
+        let known = cx.store.all::<Signal>((episode.scope, episode.id))?;
         let about = excerpt(&item.about, NAME_CHARACTERS);
         if is_timed != minutes.is_some()
             || known.iter().any(|it| it.kind == item.kind && it.about == about)
@@ -227,11 +228,11 @@ impl Reading<'_> {
             return Ok(false);
         }
         if let Some(tie) = live_tie(episode) {
-            conversation::sensed(step, tie, episode, item.kind)?;
+            conversation::sensed(cx, tie, episode, item.kind)?;
         }
-        let (id, Episode { scope, person, at, .. }) = (step.next_record(), episode);
+        let (id, Episode { scope, person, at, .. }) = (cx.next_record(), episode);
         let (scope, person, at, kind) = (*scope, *person, *at, item.kind);
-        step.store
+        cx.store
             .put(&Signal { id, scope, person, episode: episode.id, at, kind, about, minutes })
             .map(|()| true)
     }
@@ -250,18 +251,18 @@ impl Reading<'_> {
     }
 }
 
-fn live_tie(episode: &Episode) -> Option<TieId> {
-    TieId::of(episode.scope, episode.person).filter(|_| episode.is_live() && episode.is_theirs())
+fn live_tie(episode: &Episode) -> Option<MemberId> {
+    MemberId::of(episode.scope, episode.person).filter(|_| episode.is_live() && episode.is_theirs())
 }
 
 /// A plan that the local rules have read stays as they read it.
-fn plan(step: &mut Step, tie: TieId, episode: &Episode, mut plan: Plan) -> Result<bool> {
-    let Some(contact) = Contact::load(step.store, tie)? else { return Ok(false) };
+fn plan(cx: &mut Ctx, tie: MemberId, episode: &Episode, mut plan: Plan) -> Result<bool> {
+    let Some(contact) = Contact::load(cx.store, tie)? else { return Ok(false) };
     let was_read =
-        !step.reader(&contact).as_of(episode.at).message(&episode.text).statements.is_empty();
-    if was_read || plan.over <= step.now {
+        !cx.reader(&contact).as_of(episode.at).message(&episode.text).statements.is_empty();
+    if was_read || plan.over <= cx.now {
         return Ok(false);
     }
     plan.over += contact.person.zone.map_or(ZONE_DOUBT, |_| Duration::zero());
-    loops::note_plan(step, &contact, episode, &plan).map(|()| true)
+    loops::note_plan(cx, &contact, episode, &plan).map(|()| true)
 }

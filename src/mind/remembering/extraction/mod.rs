@@ -15,9 +15,9 @@ use super::Chore;
 use crate::{
     chat::{ModelFailure, Prompt, Role, Task, Turn, Zone},
     config::Instruction,
-    memory::{Episode, EpisodeId, Loop, LoopKind, Scope},
+    memory::{Episode, EpisodeId, FollowUp, FollowUpKind, Scope},
     mind::{
-        Step, awareness, budget,
+        Ctx, awareness, budget,
         calls::{self, Job},
         contact::Person,
         prompt::as_text,
@@ -40,47 +40,47 @@ pub struct Shown {
     lines: Vec<(EpisodeId, u64)>,
 }
 
-pub(super) fn ask(step: &mut Step, scope: Scope) -> Result<()> {
+pub(super) fn ask(cx: &mut Ctx, scope: Scope) -> Result<()> {
     let reading = |job: &Job| matches!(job, Job::Extraction(_));
-    if !queue::is_on(step) || calls::is_under_way(step, scope, reading)? {
+    if !queue::is_on(cx) || calls::is_under_way(cx, scope, reading)? {
         return Ok(());
     }
-    let Some(mut batch) = queue::next(step, scope)? else { return Ok(()) };
-    let episodes = batch.read(step)?;
+    let Some(mut batch) = queue::next(cx, scope)? else { return Ok(()) };
+    let episodes = batch.read(cx)?;
     let said = episodes.iter().filter(|it| it.speaker.name().is_some());
     if said.map(|episode| episode.text.len()).sum::<usize>() < LEAST_BYTES {
-        step.store.remove(&batch);
-        return queue::go_on(step, scope);
+        cx.store.remove(&batch);
+        return queue::go_on(cx, scope);
     }
-    if budget::spend_on(step, scope)?.is_some() {
-        return Chore::Extract.at(step, scope, step.now + queue::AFTER_REFUSAL);
+    if budget::spend_on(cx, scope)?.is_some() {
+        return Chore::Extract.at(cx, scope, cx.now + queue::AFTER_REFUSAL);
     }
     batch.begun = true;
-    step.store.put(&batch)?;
-    let with_schema = !batch.schema_refused && !step.world.schema_refused;
-    let prompt = prompt(step, scope, &episodes, with_schema)?;
-    let lines = episodes.iter().map(|it| (it.id, step.world.hash(&it.text))).collect();
+    cx.store.put(&batch)?;
+    let with_schema = !batch.schema_refused && !cx.world.schema_refused;
+    let prompt = prompt(cx, scope, &episodes, with_schema)?;
+    let lines = episodes.iter().map(|it| (it.id, cx.world.hash(&it.text))).collect();
     let shown = Shown { scope, batch: batch.number, with_schema, lines };
-    calls::ask(step, None, Job::Extraction(shown), prompt).map(drop)
+    calls::ask(cx, None, Job::Extraction(shown), prompt).map(drop)
 }
 
 /// The clock by which the lines are dated, and the model's dates are read.
-fn zone(step: &Step, scope: Scope) -> Result<Zone> {
-    let owner = scope.owner().map(|person| Person::load(step.store, person)).transpose()?;
-    Ok(owner.flatten().and_then(|person| person.zone).unwrap_or(step.persona_zone()))
+fn zone(cx: &Ctx, scope: Scope) -> Result<Zone> {
+    let owner = scope.owner().map(|person| Person::load(cx.store, person)).transpose()?;
+    Ok(owner.flatten().and_then(|person| person.zone).unwrap_or(cx.persona_zone()))
 }
 
-fn prompt(step: &Step, scope: Scope, episodes: &[Episode], with_schema: bool) -> Result<Prompt> {
-    let (voice, zone) = (step.voice_in(None, None), zone(step, scope)?);
+fn prompt(cx: &Ctx, scope: Scope, episodes: &[Episode], with_schema: bool) -> Result<Prompt> {
+    let (voice, zone) = (cx.voice_in(None, None), zone(cx, scope)?);
     let line = |(number, episode): (usize, &Episode)| {
         let when = zone.local(episode.at).format("%a %Y-%m-%d %H:%M");
-        let speaker = learning::speaker_name(step, episode);
-        as_text(&format!("{number}. [{when}] {speaker}: {}", queue::shown_text(step, episode)))
+        let speaker = learning::speaker_name(cx, episode);
+        as_text(&format!("{number}. [{when}] {speaker}: {}", queue::shown_text(cx, episode)))
     };
     let lines: Vec<_> = (1..).zip(episodes).map(line).collect();
     let mut open = Vec::new();
-    for stored in step.store.scan_back::<Loop>(scope).take(OPEN_MATTERS_SHOWN) {
-        if let LoopKind::Matter(matter) = stored?.kind {
+    for stored in cx.store.scan_back::<FollowUp>(scope).take(OPEN_MATTERS_SHOWN) {
+        if let FollowUpKind::Matter(matter) = stored?.kind {
             open.push(as_text(&matter.text));
         }
     }
@@ -92,46 +92,46 @@ fn prompt(step: &Step, scope: Scope, episodes: &[Episode], with_schema: bool) ->
     })
 }
 
-pub fn answered(step: &mut Step, shown: Shown, answer: Result<String, ModelFailure>) -> Result<()> {
+pub fn answered(cx: &mut Ctx, shown: Shown, answer: Result<String, ModelFailure>) -> Result<()> {
     let Shown { scope, batch, with_schema, lines } = shown;
-    let Some(mut batch) = step.store.get::<Batch>((scope, batch))? else { return Ok(()) };
+    let Some(mut batch) = cx.store.get::<Batch>((scope, batch))? else { return Ok(()) };
     let answer = match answer {
         Ok(answer) => answer,
         Err(ModelFailure::Refused(_)) if with_schema => {
             batch.schema_refused = true;
-            step.store.put(&batch)?;
-            return Chore::Extract.at(step, scope, step.now);
+            cx.store.put(&batch)?;
+            return Chore::Extract.at(cx, scope, cx.now);
         }
         Err(ModelFailure::TooLarge(_) | ModelFailure::Objected(_)) if batch.episodes.len() > 1 => {
-            return queue::halve(step, batch);
+            return queue::halve(cx, batch);
         }
         Err(ModelFailure::Objected(_)) => {
-            step.store.remove(&batch);
-            return queue::go_on(step, scope);
+            cx.store.remove(&batch);
+            return queue::go_on(cx, scope);
         }
-        Err(failure) => return queue::failed(step, batch, &failure),
+        Err(failure) => return queue::failed(cx, batch, &failure),
     };
     // Only an answer without it shows that the schema was what the provider refused.
-    step.world.schema_refused |= batch.schema_refused;
-    step.store.remove(&batch);
-    failures::clear_if_mended(step.store, scope)?;
-    let mut tally = Tally::load(step.store)?;
+    cx.world.schema_refused |= batch.schema_refused;
+    cx.store.remove(&batch);
+    failures::clear_if_mended(cx.store, scope)?;
+    let mut tally = Tally::load(cx.store)?;
     tally.answers += 1;
     match Findings::parse(&answer) {
         Some(findings) => {
             let current = |&(id, hash): &(EpisodeId, u64)| {
-                let episode = step.store.get::<Episode>((scope, id))?;
-                Ok(episode.filter(|episode| step.world.hash(&episode.text) == hash))
+                let episode = cx.store.get::<Episode>((scope, id))?;
+                Ok(episode.filter(|episode| cx.world.hash(&episode.text) == hash))
             };
             let lines = lines.iter().map(current).collect::<Result<Vec<_>>>()?;
             let offered = findings.offered;
-            let kept = learning::learn(step, scope, &lines, findings)?;
-            awareness::news(step, scope)?;
+            let kept = learning::learn(cx, scope, &lines, findings)?;
+            awareness::news(cx, scope)?;
             tally.kept += kept;
             tally.dropped += offered - kept;
         }
         None => tally.unreadable += 1,
     }
-    step.store.put(&tally)?;
-    queue::go_on(step, scope)
+    cx.store.put(&tally)?;
+    queue::go_on(cx, scope)
 }

@@ -1,5 +1,6 @@
 //! The stored queue of episodes that wait to be read, in batches that fit one call.
 
+use crate::chat::excerpt;
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +9,7 @@ use crate::{
     chat::{ModelFailure, PersonId},
     config::ModelSettings,
     memory::{Episode, EpisodeId, Scope},
-    mind::{Step, prompt, remembering::Chore, voice::excerpt},
+    mind::{Ctx, prompt, remembering::Chore},
     store::{Record, Result, Store},
 };
 
@@ -55,8 +56,8 @@ impl Batch {
         self.failures >= MOST_TRIES
     }
 
-    pub(super) fn read(&self, step: &Step) -> Result<Vec<Episode>> {
-        let stored = self.episodes.iter().map(|&id| step.store.get::<Episode>((self.scope, id)));
+    pub(super) fn read(&self, cx: &Ctx) -> Result<Vec<Episode>> {
+        let stored = self.episodes.iter().map(|&id| cx.store.get::<Episode>((self.scope, id)));
         let mut episodes = stored.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
         episodes.sort_by_key(|episode| episode.id);
         Ok(episodes)
@@ -102,8 +103,8 @@ impl Record for Tally {
     }
 }
 
-pub fn is_on(step: &Step) -> bool {
-    step.has_model() && step.settings.memory.extract
+pub fn is_on(cx: &Ctx) -> bool {
+    cx.has_model() && cx.settings.memory.extract
 }
 
 fn room(model: &ModelSettings) -> usize {
@@ -119,8 +120,8 @@ fn fits(model: &ModelSettings, lines: usize, tokens: usize) -> bool {
 }
 
 /// Of an episode that would fill more than a call, the start is read.
-pub(super) fn shown_text(step: &Step, episode: &Episode) -> String {
-    let text = prompt::shortened(&episode.text, room(&step.settings.model) - LINE_TOKENS);
+pub(super) fn shown_text(cx: &Ctx, episode: &Episode) -> String {
+    let text = prompt::shortened(&episode.text, room(&cx.settings.model) - LINE_TOKENS);
     excerpt(&text, text.len())
 }
 
@@ -139,26 +140,25 @@ pub fn calls_for<T: AsRef<str>>(
     calls
 }
 
-pub fn enqueue(step: &mut Step, episode: &Episode) -> Result<()> {
-    if !is_on(step) {
+pub fn enqueue(cx: &mut Ctx, episode: &Episode) -> Result<()> {
+    if !is_on(cx) {
         return Ok(());
     }
-    let (scope, model) = (episode.scope, &step.settings.model);
+    let (scope, model) = (episode.scope, &cx.settings.model);
     let cost = cost(model, &episode.text);
-    let mut last = step.store.scan_back::<Batch>(scope).next().transpose()?.filter(|it| !it.begun);
+    let mut last = cx.store.scan_back::<Batch>(scope).next().transpose()?.filter(|it| !it.begun);
     if let Some(batch) = last.as_mut().filter(|batch| batch.episodes.last() == Some(&episode.id)) {
         // A reply grows as its parts arrive. Counting it twice errs on the safe side.
         batch.episodes.pop();
-        step.store.put(batch)?;
+        cx.store.put(batch)?;
     }
     let was_full = last.is_some();
     let open = last.filter(|it| fits(model, it.episodes.len() + 1, it.tokens + cost));
     // Where there is never a lull, a full batch is read anyway.
-    let due =
-        if was_full && open.is_none() { step.now } else { step.now + step.settings.memory.lull };
+    let due = if was_full && open.is_none() { cx.now } else { cx.now + cx.settings.memory.lull };
     let mut batch = open.unwrap_or_else(|| Batch {
         scope,
-        number: step.next_id(),
+        number: cx.next_id(),
         episodes: Vec::new(),
         tokens: 0,
         begun: false,
@@ -169,29 +169,27 @@ pub fn enqueue(step: &mut Step, episode: &Episode) -> Result<()> {
         batch.episodes.push(episode.id);
     }
     batch.tokens += cost;
-    step.store.put(&batch)?;
-    match next(step, scope)? {
-        Some(first) if first.failures > 0 => {
-            Chore::Extract.by(step, scope, step.now + wait(&first))
-        }
-        Some(first) if first.number != batch.number => Chore::Extract.by(step, scope, due),
-        _ => Chore::Extract.at(step, scope, due),
+    cx.store.put(&batch)?;
+    match next(cx, scope)? {
+        Some(first) if first.failures > 0 => Chore::Extract.by(cx, scope, cx.now + wait(&first)),
+        Some(first) if first.number != batch.number => Chore::Extract.by(cx, scope, due),
+        _ => Chore::Extract.at(cx, scope, due),
     }
 }
 
-pub(super) fn next(step: &Step, scope: Scope) -> Result<Option<Batch>> {
-    let mut batches = step.store.scan::<Batch>(scope);
+pub(super) fn next(cx: &Ctx, scope: Scope) -> Result<Option<Batch>> {
+    let mut batches = cx.store.scan::<Batch>(scope);
     batches.find(|batch| !batch.as_ref().is_ok_and(Batch::is_given_up)).transpose()
 }
 
 /// A full batch is read at once. The last one waits for its lull.
-pub fn go_on(step: &mut Step, scope: Scope) -> Result<()> {
-    let Some(batch) = next(step, scope)? else { return Ok(()) };
-    let last = step.store.scan_back::<Batch>(scope).next().transpose()?;
+pub fn go_on(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    let Some(batch) = next(cx, scope)? else { return Ok(()) };
+    let last = cx.store.scan_back::<Batch>(scope).next().transpose()?;
     let is_growing = !batch.begun && last.is_some_and(|last| last.number == batch.number);
     let newest = batch.episodes.iter().max().filter(|_| is_growing).map(|id| id.time());
-    let due = newest.map_or(step.now, |newest| newest.min(step.now) + step.settings.memory.lull);
-    Chore::Extract.at(step, scope, due.max(step.now))
+    let due = newest.map_or(cx.now, |newest| newest.min(cx.now) + cx.settings.memory.lull);
+    Chore::Extract.at(cx, scope, due.max(cx.now))
 }
 
 fn wait(batch: &Batch) -> Duration {
@@ -199,24 +197,24 @@ fn wait(batch: &Batch) -> Duration {
 }
 
 /// So that what the provider does not take keeps none of the rest from being read.
-pub(super) fn halve(step: &mut Step, mut batch: Batch) -> Result<()> {
+pub(super) fn halve(cx: &mut Ctx, mut batch: Batch) -> Result<()> {
     let episodes = batch.episodes.split_off(batch.episodes.len() / 2);
-    step.store.put(&batch)?;
-    let number = step.next_id();
-    step.store.put(&Batch { number, episodes, ..batch })?;
-    go_on(step, batch.scope)
+    cx.store.put(&batch)?;
+    let number = cx.next_id();
+    cx.store.put(&Batch { number, episodes, ..batch })?;
+    go_on(cx, batch.scope)
 }
 
-pub(super) fn failed(step: &mut Step, mut batch: Batch, failure: &ModelFailure) -> Result<()> {
-    let tally = Tally::load(step.store)?;
-    step.store.put(&Tally { failed_calls: tally.failed_calls + 1, ..tally })?;
+pub(super) fn failed(cx: &mut Ctx, mut batch: Batch, failure: &ModelFailure) -> Result<()> {
+    let tally = Tally::load(cx.store)?;
+    cx.store.put(&Tally { failed_calls: tally.failed_calls + 1, ..tally })?;
     // An outage, however long, is no fault of the batch.
     let passes = matches!(failure, ModelFailure::Unavailable { .. } | ModelFailure::KeyRejected(_));
     batch.failures = (batch.failures + 1).min(MOST_TRIES - u8::from(passes));
-    step.store.put(&Failing { scope: batch.scope, cause: failure.to_string() })?;
-    step.store.put(&batch)?;
+    cx.store.put(&Failing { scope: batch.scope, cause: failure.to_string() })?;
+    cx.store.put(&batch)?;
     match batch.is_given_up() {
-        true => go_on(step, batch.scope),
-        false => Chore::Extract.at(step, batch.scope, step.now + wait(&batch)),
+        true => go_on(cx, batch.scope),
+        false => Chore::Extract.at(cx, batch.scope, cx.now + wait(&batch)),
     }
 }

@@ -1,0 +1,20 @@
+//! Betimes: a companion bot for Discord and Telegram that knows when to write first.
+//!
+//! `docs/architecture.md` says what each part owns, and what it must not know. The library serves
+//! the binary, its tests and its benchmarks, and promises no stable interface.
+
+mod brief;
+pub mod chat;
+pub mod cli;
+pub mod config;
+mod import;
+mod language;
+mod life;
+pub mod memory;
+pub mod mind;
+mod model;
+mod platform;
+pub mod runtime;
+pub mod store;
+mod tls;
+mod web;

@@ -1,0 +1,111 @@
+//! What is still open between the companion and a person. Closing a loop removes it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{EpisodeId, RecordId, Scope};
+use crate::{
+    chat::{Errand, PersonId, Repeat, ThreadId, Time},
+    store::Record,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FollowUp {
+    pub id: RecordId,
+    pub scope: Scope,
+    /// `None` in a scope that is no chat.
+    pub person: Option<PersonId>,
+    /// The forum topic in which it came up.
+    pub thread: Option<ThreadId>,
+    pub opened: Time,
+    /// The episode that opened it. A command leaves none.
+    pub episode: Option<EpisodeId>,
+    /// Until then it is not brought up.
+    pub paused_until: Option<Time>,
+    pub kind: FollowUpKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FollowUpKind {
+    /// The conversation ended on a question, theirs or the companion's.
+    Thread {
+        question: String,
+        theirs: bool,
+    },
+    /// Once `lapsed`, it is still background for replies but no reason to write.
+    Plan {
+        subject: String,
+        starts: Time,
+        over: Time,
+        lapsed: bool,
+    },
+    Promise(Promise),
+    /// A reminder that was sent, and may be asked after.
+    Kept {
+        text: String,
+    },
+    Matter(Matter),
+}
+
+/// Something open that extraction found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Matter {
+    pub kind: MatterKind,
+    pub text: String,
+    /// It is the person's, not the companion's or another agent's.
+    pub theirs: bool,
+    pub due: Option<Time>,
+    /// The episodes in which it came up, the oldest first.
+    pub mentions: Vec<EpisodeId>,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum MatterKind {
+    Thread,
+    Plan,
+    /// Taken, and not yet acted on.
+    Decision,
+    /// Something that they mean to do differently.
+    Lesson,
+    Promise,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Promise {
+    pub errand: Errand,
+    pub due: Time,
+    pub repeat: Option<Repeat>,
+    /// Greetings sent since they last wrote.
+    pub unanswered: u8,
+}
+
+impl FollowUp {
+    pub fn is_paused_at(&self, at: Time) -> bool {
+        self.paused_until.is_some_and(|until| at < until)
+    }
+}
+
+impl Record for FollowUp {
+    const KIND: &'static str = "loop";
+    type Key = (Scope, Option<PersonId>, RecordId);
+
+    fn key(&self) -> Self::Key {
+        (self.scope, self.person, self.id)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        self.person
+    }
+}

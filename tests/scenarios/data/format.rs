@@ -1,0 +1,102 @@
+//! What earlier releases stored must open whole. A folder under `tests/formats` is never changed.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::*;
+use crate::folders::{folder, restore};
+use betimes::store::Folder;
+
+const BACKUP: &str = "backup.jsonl";
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
+}
+
+fn copy_tree(from: &Path, to: &Path) {
+    for entry in WalkDir::new(from).into_iter().map(Result::unwrap) {
+        let copy = to.join(entry.path().strip_prefix(from).unwrap());
+        match entry.file_type().is_dir() {
+            true => fs::create_dir_all(copy).unwrap(),
+            false => drop(fs::copy(entry.path(), copy).unwrap()),
+        }
+    }
+}
+
+/// Opening a store writes to it, so the test opens a copy.
+fn copied(name: &str) -> (TempDir, Store) {
+    let (dir, folder) = folder();
+    copy_tree(&fixture(name), dir.path());
+    (dir, folder.open().unwrap())
+}
+
+fn restored(name: &str) -> (TempDir, Store) {
+    let (dir, folder) = folder();
+    restore(&folder, &fixture(name).join(BACKUP)).unwrap();
+    (dir, folder.open().unwrap())
+}
+
+#[test]
+fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
+    // The audit knows a kind of record only once it has seen one written.
+    let ended_at = full_story(Store::in_memory()).now();
+    let backup = fs::read_to_string(fixture("1").join(BACKUP)).unwrap();
+    for (_dir, store) in [copied("1"), restored("1")] {
+        let mut exported = Vec::new();
+        store.export(&mut exported).unwrap();
+        assert!(String::from_utf8(exported).unwrap().lines().skip(1).eq(backup.lines().skip(1)));
+        assert_eq!(store.audit().len(), 38, "kinds of record");
+
+        let mut story = Story::over(store, &settings(""), 2, ended_at);
+        story.pass("1m");
+        assert!(story.requests.iter().any(|it| text_of(it).contains("the last of the marmalade")));
+        for chat in [ChatId::Dm(CY), GUILD] {
+            assert!(story.sent.iter().any(|sent| sent.message.place.chat == chat), "{chat}");
+        }
+        let remembered = story.say(CY, "/memory");
+        assert_has(&remembered, "marmalade on Sundays");
+        assert_has(&remembered, "Lives in Quincy");
+        story.pass("30d");
+        assert_eq!(story.sent_as(SentAs::Reminder).len(), 2);
+    }
+}
+
+#[test]
+fn a_store_of_format_1_changes_format_only_when_it_is_put_to_work() {
+    let (dir, folder) = folder();
+    copy_tree(&fixture("1"), dir.path());
+    let marker = folder.store_path().join("format.json");
+    let old_marker = fs::read(&marker).unwrap();
+    let records = |store: Store| store.export(std::io::sink()).unwrap();
+    let whole = records(folder.open_to_read().unwrap());
+    assert_eq!(fs::read(&marker).unwrap(), old_marker);
+
+    assert_eq!(records(folder.open().unwrap()), whole);
+    assert_has(&fs::read_to_string(&marker).unwrap(), r#""format":2"#);
+    assert_eq!(records(folder.open().unwrap()), whole);
+
+    // As if it had been killed before its last step.
+    fs::write(&marker, old_marker).unwrap();
+    assert_eq!(records(folder.open().unwrap()), whole);
+    assert_eq!(records(folder.open_to_read().unwrap()), whole);
+}
+
+#[test]
+#[ignore = "writes tests/formats/new, to be named after a format that is about to be released"]
+fn write_a_new_fixture() {
+    let root = fixture("new");
+    let folder = Folder { data_dir: root.join("data"), key_file: root.join("key") };
+    assert!(!root.exists(), "{} is in the way", root.display());
+    let mut backup = Vec::new();
+    drop(full_story(folder.open_or_create().unwrap()));
+    let mut store = folder.open().unwrap();
+    // This also leaves a sealed backup in `data/backups`.
+    store.rewrite(|| ()).unwrap();
+    store.export(&mut backup).unwrap();
+    fs::write(root.join(BACKUP), backup).unwrap();
+}

@@ -1,0 +1,31 @@
+//! The whole mind in simulated time. Each test is a short story that begins on a Monday morning.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod access;
+mod awareness;
+mod backfill;
+mod backlog;
+mod clock;
+mod commands;
+mod crisis_answers;
+mod data;
+mod embeddings;
+mod enclosures;
+mod folders;
+mod gates;
+mod groups;
+mod memory;
+mod model;
+mod notices;
+mod own_day;
+mod personas;
+mod plans;
+mod privacy;
+mod provider;
+mod reminders;
+mod restraint;
+mod safety;
+mod second_opinion;
+mod story;
+mod turns;

@@ -1,0 +1,339 @@
+//! Tells a story to the mind, and keeps all that it does.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock, Mutex},
+};
+
+pub use chrono::{Duration, Timelike};
+use figment::{Figment, providers::Serialized};
+
+pub use betimes::{
+    chat::*,
+    mind::{
+        Event, Request,
+        journal::{CallPurpose, Entry, Happening, Hold, Reason},
+    },
+};
+use betimes::{
+    config::Config,
+    memory::{
+        Embedding,
+        search::{Found, Query},
+    },
+    mind::{
+        Action, CallId, Mind, SendId,
+        admin_requests::{AdminRequest, PrepareSearch},
+    },
+    runtime::{Outside, Simulation},
+    store::Store,
+};
+
+pub const ANA: PersonId = PersonId::new(Platform::Telegram, 1);
+pub const BO: PersonId = PersonId::new(Platform::Telegram, 2);
+pub const CLUB: GroupId = GroupId::new(Platform::Telegram, -7);
+/// Never contacted: the story answers in its place.
+pub const MODEL: &str = "model.base_url = 'http://127.0.0.1:1/v1'\n";
+
+const USUAL: &str = "
+persona.timezone = 'UTC'
+access = { people = '*', groups = '*' }
+conversation.debounce_ms = 0
+safety.ai_reminder_daily = false
+memory.extract = false
+life.reply_delay = 'none'";
+
+/// Day 0 is Monday 1 March 2027, and the clock is UTC.
+pub fn day(number: i64, clock: &str) -> Time {
+    format!("2027-03-01T{clock}:00Z").parse::<Time>().unwrap() + Duration::days(number)
+}
+
+/// The usual settings with `toml` laid over them. Loading the words is slow, so it is done once.
+pub fn config(toml: &str) -> Arc<Config> {
+    static LOADED: LazyLock<Mutex<HashMap<String, Arc<Config>>>> = LazyLock::new(Mutex::default);
+    let layer = |text| Serialized::defaults(toml::from_str::<toml::Table>(text).unwrap());
+    let load = || Config::new(Figment::from(layer(USUAL)).merge(layer(toml)).extract().unwrap());
+    let known = LOADED.lock().unwrap().get(toml).cloned();
+    let config = known.unwrap_or_else(|| Arc::new(load().unwrap()));
+    LOADED.lock().unwrap().insert(toml.to_owned(), config.clone());
+    config
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sent {
+    pub at: Time,
+    pub sent_as: SentAs,
+    pub message: Outgoing,
+}
+
+/// `None` leaves the call unanswered.
+type Model = dyn FnMut(&Request) -> Option<Result<String, ModelFailure>>;
+/// `None` leaves the delivery hanging.
+type Courier = dyn FnMut(&Sent) -> Option<Delivery>;
+
+pub struct Surroundings {
+    pub sent: Vec<Sent>,
+    pub journal: Vec<Entry>,
+    pub requests: Vec<Request>,
+    pub statuses: Vec<String>,
+    pub withdrawn: Vec<SendId>,
+    pub abandoned: Vec<CallId>,
+    pub model: Box<Model>,
+    pub embedder: fn(&str) -> Option<Vec<f32>>,
+    /// The texts of each call for embeddings.
+    pub embedded: Vec<Vec<String>>,
+
+    pub platform: Box<Courier>,
+}
+
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self {
+            sent: Vec::new(),
+            journal: Vec::new(),
+            requests: Vec::new(),
+            statuses: Vec::new(),
+            withdrawn: Vec::new(),
+            abandoned: Vec::new(),
+            embedder: |_| None,
+            embedded: Vec::new(),
+            model: Box::new(|_| Some(Ok("I see.".to_owned()))),
+            platform: Box::new(|_| Some(Delivery::Sent)),
+        }
+    }
+}
+
+impl Outside for Surroundings {
+    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+        self.embedded.push(texts.to_vec());
+        let embed =
+            |text: &String| (self.embedder)(text).map(|values| Embedding::quantise(&values));
+        texts.iter().map(embed).collect::<Option<_>>().ok_or(ModelFailure::TimedOut)
+    }
+
+    fn perform(&mut self, now: Time, action: Action) -> Option<Event> {
+        match action {
+            Action::Send(request) => {
+                let sent = Sent { at: now, sent_as: request.sent_as, message: request.message };
+                let outcome = (self.platform)(&sent);
+                self.sent.push(sent);
+                return Some(Event::Delivered { send: request.id, outcome: outcome? });
+            }
+            Action::Ask(request) => {
+                let (call, answer) = (request.id, (self.model)(&request));
+                self.requests.push(request);
+                return Some(Event::Answered { call, answer: answer? });
+            }
+            Action::Journal(entry) => self.journal.push(*entry),
+            Action::ShowStatus(text) => self.statuses.push(text),
+            Action::Withdraw(send) => self.withdrawn.push(send),
+            Action::Abandon(call) => self.abandoned.push(call),
+            _ => {}
+        }
+        None
+    }
+}
+
+pub struct Story {
+    simulation: Simulation<Surroundings>,
+    config: Arc<Config>,
+    messages: i64,
+}
+
+impl std::ops::Deref for Story {
+    type Target = Surroundings;
+
+    fn deref(&self) -> &Surroundings {
+        &self.simulation.outside
+    }
+}
+
+impl std::ops::DerefMut for Story {
+    fn deref_mut(&mut self) -> &mut Surroundings {
+        &mut self.simulation.outside
+    }
+}
+
+impl Story {
+    pub fn new(toml: &str) -> Self {
+        Self::seeded(toml, 1, day(0, "09:00"))
+    }
+
+    pub fn seeded(toml: &str, seed: u64, start: Time) -> Self {
+        Self::over(Store::in_memory(), toml, seed, start)
+    }
+
+    pub fn over(store: Store, toml: &str, seed: u64, start: Time) -> Self {
+        let config = config(toml);
+        let mind = Mind::new(config.clone(), seed);
+        let simulation = Simulation::start(mind, store.audited(), start, Surroundings::default());
+        Self { simulation: simulation.unwrap(), config, messages: 0 }
+    }
+
+    /// Ana is on UTC, and has said that it may write first.
+    pub fn with_ana(mut self) -> Self {
+        self.say(ANA, "/timezone UTC");
+        self.say(ANA, "/reachout on");
+        self
+    }
+
+    pub fn now(&self) -> Time {
+        self.simulation.now()
+    }
+
+    #[track_caller]
+    pub fn at(&mut self, time: Time) -> &mut Self {
+        assert!(time >= self.now(), "the story is already at {}", self.now());
+        self.simulation.run_until(time).unwrap();
+        self
+    }
+
+    pub fn pass(&mut self, span: &str) -> &mut Self {
+        self.at(self.now() + humantime::parse_duration(span).unwrap())
+    }
+
+    /// Goes on a minute at a time until something holds.
+    #[track_caller]
+    pub fn until(&mut self, holds: impl Fn(&mut Self) -> bool) -> &mut Self {
+        let limit = self.now() + Duration::days(14);
+        while !holds(self) {
+            assert!(self.now() < limit, "it never came about");
+            self.pass("1m");
+        }
+        self
+    }
+
+    /// The process dies now, and starts again at `time`, which may lie in the past.
+    pub fn restart_at(&mut self, time: Time) -> &mut Self {
+        let store = std::mem::replace(&mut self.simulation.store, Store::in_memory());
+        let outside = std::mem::take(&mut self.simulation.outside);
+        self.simulation =
+            Simulation::start(Mind::new(self.config.clone(), 2), store, time, outside).unwrap();
+        self.at(time)
+    }
+
+    /// The clock jumps, either way, under the running process.
+    pub fn set_clock(&mut self, time: Time) -> &mut Self {
+        self.simulation.set_clock(time).unwrap();
+        self.at(time)
+    }
+
+    pub fn reconfigure(&mut self, toml: &str) {
+        self.config = config(toml);
+        self.handle(Event::Reconfigured(self.config.clone()));
+    }
+
+    /// Returns all the text that goes out at once.
+    pub fn handle(&mut self, event: Event) -> String {
+        let before = self.sent.len();
+        self.simulation.handle(event).unwrap();
+        let lines = self.sent[before..].iter().flat_map(|sent| {
+            [Some(&sent.message.text), sent.message.footer.as_ref()].into_iter().flatten().cloned()
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn message(&mut self, from: PersonId, chat: ChatId, text: &str) -> Message {
+        self.messages += 1;
+        let name =
+            [(ANA, "Ana"), (BO, "Bo")].iter().find(|it| it.0 == from).map_or("Cy", |it| it.1);
+        let from = Sender { id: from, name: name.to_owned(), language: None };
+        let (origin, text) = (Origin::Typed(MessageId(self.messages)), text.to_owned());
+        let addressing = if chat.is_dm() || Command::parse(&text).is_some() {
+            Addressing::Direct
+        } else {
+            Addressing::Mention
+        };
+        Message { addressing, ..Message::new(from, chat.into(), origin, self.now(), text) }
+    }
+
+    pub fn receive(&mut self, message: Message) -> String {
+        self.handle(Event::Incoming(Incoming::Message(message)))
+    }
+
+    pub fn say(&mut self, from: PersonId, text: &str) -> String {
+        let message = self.message(from, ChatId::Dm(from), text);
+        self.receive(message)
+    }
+
+    pub fn say_in_club(&mut self, from: PersonId, text: &str) -> String {
+        let message = self.message(from, ChatId::Group(CLUB), text);
+        self.receive(message)
+    }
+
+    pub fn order<O: AdminRequest>(&mut self, order: O) -> O::Answer {
+        self.simulation.order(order).unwrap()
+    }
+
+    pub fn search(&mut self, query: Query) -> Found {
+        let recall = self.order(PrepareSearch(query));
+        self.simulation.search(recall).unwrap()
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.simulation.store
+    }
+
+    pub fn answers(&mut self, answer: Result<&str, ModelFailure>) {
+        let answer = answer.map(str::to_owned);
+        self.model = Box::new(move |_| Some(answer.clone()));
+    }
+
+    pub fn answer_last_call(&mut self, answer: &str) -> String {
+        let call = self.requests.last().unwrap().id;
+        self.handle(Event::Answered { call, answer: Ok(answer.to_owned()) })
+    }
+
+    pub fn sent_as(&self, kind: SentAs) -> Vec<Sent> {
+        self.sent.iter().filter(|sent| sent.sent_as == kind).cloned().collect()
+    }
+
+    pub fn openers(&self) -> Vec<Sent> {
+        self.sent_as(SentAs::Opener)
+    }
+
+    /// The openers that hold these words.
+    pub fn openers_on(&self, words: &str) -> Vec<Sent> {
+        self.openers().into_iter().filter(|sent| sent.message.text.contains(words)).collect()
+    }
+
+    /// When it held back for this reason, and until when.
+    pub fn holds(&self, wanted: Hold) -> Vec<(Time, Option<Time>)> {
+        let held = |entry: &Entry| match entry.happening {
+            Happening::Held { why, retry_at, .. } if why == wanted => Some((entry.at, retry_at)),
+            _ => None,
+        };
+        self.journal.iter().filter_map(held).collect()
+    }
+
+    pub fn calls(&self, wanted: CallPurpose) -> usize {
+        let is_wanted = |entry: &&Entry| matches!(entry.happening, Happening::ModelCall { purpose } if purpose == wanted);
+        self.journal.iter().filter(is_wanted).count()
+    }
+
+    pub fn last_prompt(&self) -> String {
+        text_of(self.requests.last().unwrap())
+    }
+
+    /// Everything stored, as a backup holds it.
+    pub fn stored(&self) -> String {
+        let mut bytes = Vec::new();
+        self.simulation.store.export(&mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+}
+
+pub fn text_of(request: &Request) -> String {
+    let turns = request.prompt.turns.iter().map(|turn| turn.text.as_str());
+    std::iter::once(request.prompt.system.as_str()).chain(turns).collect::<Vec<_>>().join("\n")
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, words: &str) {
+    assert!(text.contains(words), "no {words:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, words: &str) {
+    assert!(!text.contains(words), "{words:?} in:\n{text}");
+}
