@@ -83,7 +83,7 @@ macro_rules! platform_id {
 
 platform_id! {
     /// One account on one platform.
-    PersonId
+    AccountId
 }
 
 platform_id! {
@@ -95,7 +95,7 @@ platform_id! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChatId {
-    Dm(PersonId),
+    Dm(AccountId),
     Group(GroupId),
 }
 
@@ -129,7 +129,7 @@ pub struct ThreadId(pub i32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DmChannelId(pub i64);
 
-impl PersonId {
+impl AccountId {
     /// Stands for someone whose id is not kept. No platform gives it out.
     pub fn nobody(platform: Platform) -> Self {
         Self::new(platform, -1)

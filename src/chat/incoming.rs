@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatId, DmChannelId, GroupId, Language, MessageId, PersonId, Place, Platform, Time};
+use super::{AccountId, ChatId, DmChannelId, GroupId, Language, MessageId, Place, Platform, Time};
 
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly all that comes is a message")]
@@ -12,7 +12,7 @@ pub enum Incoming {
     Message(Message),
     /// A reaction to one of the companion's messages. A custom emoji comes as `:name:`.
     Reaction {
-        from: PersonId,
+        from: AccountId,
         chat: ChatId,
         emoji: String,
     },
@@ -29,10 +29,10 @@ pub enum Incoming {
         id: MessageId,
     },
     /// The person blocked the bot.
-    Blocked(PersonId),
+    Blocked(AccountId),
     /// Where a person's DM is, to be given back in its [`Bookmark`].
     DmOpened {
-        person: PersonId,
+        person: AccountId,
         channel: DmChannelId,
     },
     /// A Telegram group became a supergroup, which changes its id.
@@ -149,7 +149,7 @@ pub enum MediaKind {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sender {
-    pub id: PersonId,
+    pub id: AccountId,
     pub name: String,
     /// As the platform reports it.
     pub language: Option<Language>,

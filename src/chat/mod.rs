@@ -11,9 +11,10 @@ mod reminder;
 mod zone;
 
 pub use command::{Command, CommandName};
+pub type PersonId = AccountId;
 pub use excerpt::excerpt;
 pub use ids::{
-    ChatId, DmChannelId, GroupId, InsightId, MessageId, PersonId, Place, Platform, ThreadId,
+    AccountId, ChatId, DmChannelId, GroupId, InsightId, MessageId, Place, Platform, ThreadId,
 };
 pub use incoming::{
     Addressing, Bookmark, Forward, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommandName, Interaction, Language, MessageId, PersonId, Place};
+use super::{AccountId, CommandName, Interaction, Language, MessageId, Place};
 
 /// One message as the mind sees it. An adapter may send it in several parts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub enum Markup {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ping {
-    pub person: PersonId,
+    pub person: AccountId,
     pub name: String,
 }
 

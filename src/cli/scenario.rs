@@ -14,7 +14,7 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    chat::{ChatId, GroupId, Message, MessageId, Origin, PersonId, Platform, Sender, Time},
+    chat::{AccountId, ChatId, GroupId, Message, MessageId, Origin, Platform, Sender, Time},
     platform::Signs,
 };
 
@@ -114,7 +114,7 @@ impl Scenario {
                 before.sent_at
             );
         }
-        let person = PersonId::new(Platform::Local, self.cast.number(written.from)?);
+        let person = AccountId::new(Platform::Local, self.cast.number(written.from)?);
         let chat = match written.chat {
             Some(name) => ChatId::Group(GroupId::new(Platform::Local, self.cast.number(name)?)),
             None => ChatId::Dm(person),

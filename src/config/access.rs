@@ -5,18 +5,18 @@ use std::{collections::BTreeSet, fmt, str::FromStr};
 use serde::{Deserialize, Deserializer, de};
 
 use super::values::entries;
-use crate::chat::{GroupId, PersonId};
+use crate::chat::{AccountId, GroupId};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Access {
-    pub people: AllowList<PersonId>,
+    pub people: AllowList<AccountId>,
     pub groups: AllowList<GroupId>,
     pub member_dms: bool,
     #[serde(deserialize_with = "people")]
-    pub owners: BTreeSet<PersonId>,
+    pub owners: BTreeSet<AccountId>,
     #[serde(deserialize_with = "people")]
-    pub blocked: BTreeSet<PersonId>,
+    pub blocked: BTreeSet<AccountId>,
 }
 
 impl Default for Access {
@@ -71,7 +71,7 @@ impl<'de, Id: Ord + FromStr<Err: fmt::Display>> Deserialize<'de> for AllowList<I
     }
 }
 
-fn people<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeSet<PersonId>, D::Error> {
+fn people<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeSet<AccountId>, D::Error> {
     ids(&entries(input)?)
 }
 

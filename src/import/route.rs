@@ -2,14 +2,14 @@
 
 use super::{Chat, Kind, Message, survey::Census};
 use crate::{
-    chat::PersonId,
+    chat::AccountId,
     memory::{NewEpisode, Speaker},
 };
 
 #[derive(Default)]
 pub struct Route {
     /// Whose history it is.
-    pub person: Option<PersonId>,
+    pub person: Option<AccountId>,
     /// The scope for transcripts and plain episodes, in place of the person's.
     pub group: Option<String>,
 }

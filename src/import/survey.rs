@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::{Chat, Fault, Item, Kind, Message, Route};
 use crate::{
-    chat::{PersonId, Zone},
+    chat::{AccountId, Zone},
     memory::NewEpisode,
 };
 
@@ -72,7 +72,7 @@ pub struct Survey {
     pub kind: Kind,
     zone: Option<Zone>,
     /// Only a whole account's export says.
-    pub owner: Option<PersonId>,
+    pub owner: Option<AccountId>,
     /// In the file's order. A transcript or a file of episodes is one chat.
     pub chats: Vec<Census>,
     /// Some of its episodes name no scope of their own.
@@ -103,7 +103,7 @@ impl Survey {
                 Item::EndOfChat(chat) => {
                     survey.chats.push(Census { chat, ..std::mem::take(&mut census) });
                 }
-                Item::Owner(id) => survey.owner = kind.platform().map(|it| PersonId::new(it, id)),
+                Item::Owner(id) => survey.owner = kind.platform().map(|it| AccountId::new(it, id)),
                 Item::NoSpeech => census.passed_over += 1,
             }
             Ok(())

@@ -117,7 +117,13 @@ pub fn ask(cx: &mut Ctx, contact: Option<&Contact>, job: Job, prompt: Prompt) ->
     let priority = job.priority();
     let id = begin(cx, contact.map(|contact| contact.id), job, prompt_tokens(&prompt))?;
     let place = contact.map(|contact| moves::outward(cx.store, contact.place())).transpose()?;
-    cx.act(Action::Ask(Request { id, place, priority, prompt }));
+    cx.act(Action::Ask(Request {
+        id,
+        place,
+        person: contact.map(|it| it.id.person),
+        priority,
+        prompt,
+    }));
     Ok(id)
 }
 

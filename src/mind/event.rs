@@ -10,7 +10,9 @@ use super::{
     journal::Entry,
 };
 use crate::{
-    chat::{Delivery, GroupId, Incoming, ModelFailure, Outgoing, Place, Prompt, SentAs, Time},
+    chat::{
+        Delivery, GroupId, Incoming, ModelFailure, Outgoing, PersonId, Place, Prompt, SentAs, Time,
+    },
     config::Config,
     memory::{
         Embedding, Scope,
@@ -37,8 +39,10 @@ pub enum Event {
         call: CallId,
         answer: Result<Vec<Embedding>, ModelFailure>,
     },
+    /// A background call gave its place to a reply, and waits to be made again.
+    Interrupted(CallId),
     Surveyed(Report),
-    /// Nothing else may happen between the rewrite and this.
+    Scanned(Scanned),
     Rewritten,
     PartsSent {
         send: SendId,
@@ -74,6 +78,8 @@ pub enum Action {
     },
     /// Ends in [`Event::Surveyed`].
     Survey(Survey),
+    /// Ends in the event that [`Scan::run`] returns.
+    Scan(Scan),
     Reindex(Scope, News),
     /// Rewrites the store. Ends in [`Event::Rewritten`], unless it fails.
     Rewrite,
@@ -81,6 +87,8 @@ pub enum Action {
     Journal(Box<Entry>),
     /// What it is doing, for a platform that shows it.
     ShowStatus(String),
+    /// For the log. It holds nobody's words.
+    Warn(String),
     /// The operator may want to admit this group.
     GroupRefused {
         group: GroupId,
@@ -98,7 +106,12 @@ pub struct CallId(pub u64);
 #[derive(Debug)]
 pub struct SendRequest {
     pub id: SendId,
+    /// Whose turn it takes.
+    pub person: PersonId,
+    pub priority: Priority,
     pub message: Outgoing,
+    /// The content of its attachment, which is read only when its turn comes.
+    pub export: Option<ExportFile>,
     pub sent_as: SentAs,
     pub posted: Time,
     /// Not worth sending after this.
@@ -121,13 +134,46 @@ pub struct Request {
     pub id: CallId,
     /// The chat that it is for, if any.
     pub place: Option<Place>,
+    pub person: Option<PersonId>,
     pub priority: Priority,
     pub prompt: Prompt,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What goes first, in every queue. Within a priority, people take turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Priority {
+    Distress,
+    Reminder,
     /// Someone is waiting, and is shown that the companion is typing.
     Reply,
+    Notice,
+    /// Nobody is waiting for it.
     Background,
+    /// To someone who is not admitted. It may be dropped.
+    Refusal,
+}
+
+/// A read that grows with someone's history, and so runs beside the actor.
+#[derive(Debug)]
+pub struct Scan {
+    pub call: CallId,
+    pub person: PersonId,
+}
+
+pub struct Scanned;
+
+impl Scan {
+    pub fn run(self, _: &crate::store::Store) -> Event {
+        Event::Scanned(Scanned)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExportFile;
+
+impl ExportFile {
+    pub fn read(&self, _: &crate::store::Store) -> crate::store::Result<String> {
+        Ok(String::new())
+    }
 }

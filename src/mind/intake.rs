@@ -116,10 +116,6 @@ fn cut_to_limit(text: &mut String, forward: &mut Option<Forward>) {
     }
 }
 
-pub fn is_within_limit(text: &str) -> bool {
-    within_limit(text).len() == text.len()
-}
-
 pub fn within_limit(text: &str) -> &str {
     text.char_indices().nth(MAX_MESSAGE_CHARACTERS).map_or(text, |(end, _)| &text[..end])
 }

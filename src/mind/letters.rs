@@ -167,8 +167,34 @@ fn hand_over(cx: &mut Ctx, letter: QueuedMessage) -> Result<()> {
         _ => posted + PATIENCE,
     };
     let sent_as = purpose.sent_as();
+    use super::Priority;
+    let priority = match sent_as {
+        _ if letter.notices.iter().any(|it| matches!(it, Notice::Crisis)) => Priority::Distress,
+        SentAs::Reminder => Priority::Reminder,
+        SentAs::Reply => Priority::Reply,
+        SentAs::Notice
+            if super::contact::Person::load(cx.store, letter.tie.person)?.is_none()
+                && message.text.contains("[access]") =>
+        {
+            Priority::Refusal
+        }
+        SentAs::Notice => Priority::Notice,
+        _ => Priority::Background,
+    };
     let late = if let Purpose::Reminder { late, .. } = purpose { late } else { None };
-    let parcel = SendRequest { id, message, sent_as, posted, stale, late, parts_sent, unconfirmed };
+    let parcel = SendRequest {
+        id,
+        person: letter.tie.person,
+        priority,
+        export: None,
+        message,
+        sent_as,
+        posted,
+        stale,
+        late,
+        parts_sent,
+        unconfirmed,
+    };
     cx.act(Action::Send(Box::new(parcel)));
     Ok(())
 }

@@ -48,7 +48,9 @@ pub use bookmarks::bookmarks;
 pub use clock::Timeline;
 pub use commands::menu;
 pub use contact::MemberId;
-pub use event::{Action, CallId, Event, LateWording, Priority, Request, SendId, SendRequest};
+pub use event::{
+    Action, CallId, Event, ExportFile, LateWording, Priority, Request, Scan, SendId, SendRequest,
+};
 pub use remembering::{extraction, recall::Recall};
 
 use crate::{
@@ -141,6 +143,7 @@ fn dispatch(cx: &mut Ctx, event: Event) -> Result<()> {
         Event::Recalled { call, found } => calls::recalled(cx, call, &found),
         Event::Embedded { call, answer } => calls::embedded(cx, call, answer),
         Event::Surveyed(report) => awareness::take_report(cx, report),
+        Event::Interrupted(_) | Event::Scanned(_) => Ok(()),
         Event::Rewritten => remembering::rewrite::done(cx),
         Event::PartsSent { send, parts, unconfirmed } => {
             letters::parts_sent(cx, send, parts, unconfirmed)

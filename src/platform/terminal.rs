@@ -14,10 +14,10 @@ use rustyline::{DefaultEditor, ExternalPrinter};
 
 use super::text::{self, Run, Style};
 use crate::chat::{
-    Attachment, ChatId, Incoming, Message, Origin, Outgoing, PersonId, Platform, Sender, Time,
+    AccountId, Attachment, ChatId, Incoming, Message, Origin, Outgoing, Platform, Sender, Time,
 };
 
-pub const PERSON: PersonId = PersonId::new(Platform::Local, 1);
+pub const PERSON: AccountId = AccountId::new(Platform::Local, 1);
 
 pub enum Typed {
     Line(String),

@@ -221,7 +221,8 @@ impl Actor {
             Action::GroupRefused { group, within } => self.log_refused(group, &within),
             Action::Typing(place) => self.outbox.typing(place),
             Action::ShowStatus(text) => self.outbox.show_status(&text),
-            Action::Journal(_) | Action::Rewrite => {}
+            Action::Warn(line) => warn!("{line}"),
+            Action::Journal(_) | Action::Rewrite | Action::Scan(_) => {}
         }
     }
 

@@ -122,7 +122,7 @@ impl Workers {
     pub fn forget(&mut self, call: CallId) {
         self.running.remove(&call);
         self.errands.remove(&call);
-        for priority in [Priority::Reply, Priority::Background] {
+        for priority in [Priority::Distress, Priority::Reply, Priority::Background] {
             self.waiting.remove(&(priority, call));
         }
     }

@@ -33,7 +33,7 @@ impl Store {
     /// The records of one kind that are about `person`, whichever chat they belong to.
     pub fn all_about<R: Record>(&self, person: PersonId) -> Result<Vec<R>> {
         let keys = self.keys_about(person, R::KIND)?;
-        keys.iter().filter_map(|key| self.record(key).transpose()).collect()
+        keys.iter().filter_map(|key| self.if_readable(self.record(key).transpose()?)).collect()
     }
 
     pub fn count_about<R: Record>(&self, person: PersonId) -> Result<usize> {
@@ -57,8 +57,8 @@ impl Store {
         self.unqueue_timers(person)?;
         for kind in self.kinds()? {
             for key in self.keys_about(person, &kind)? {
-                self.pending.insert(pointer_to(person, &key), None);
-                self.pending.insert(key, None);
+                self.change(pointer_to(person, &key), None);
+                self.change(key, None);
             }
         }
         Ok(())

@@ -11,19 +11,25 @@ mod generations;
 mod marker;
 mod recent;
 mod record;
+mod rewrite;
 mod seal;
 #[cfg(test)]
 pub mod tests;
 mod timers;
 mod value;
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 pub use backup::{Keeper, Restoration, Restored, extract, records_in, records_in_backup};
 pub use disk::hush_panics_over_damage;
 pub use error::{OpenError, Sign, StoreError};
 pub use folder::Folder;
 pub use record::{Key, Record};
+pub use rewrite::{Copied, Replaced, Rewrite};
 pub use timers::Alarm;
 
 use crate::chat::PersonId;
@@ -42,6 +48,10 @@ pub struct Store {
     /// A store has them if it lies in a data folder.
     backups: Option<Arc<Automatic>>,
     is_audited: bool,
+    /// What was pending under each key that the present attempt has changed.
+    undo: Option<Vec<(String, Option<Option<Value>>)>>,
+    /// The keys of records that a scan could not read, until they are asked for.
+    passed_over: Mutex<BTreeSet<String>>,
 }
 
 impl Store {
@@ -50,19 +60,39 @@ impl Store {
     }
 
     fn over(backing: impl Backing + 'static) -> Self {
-        Self {
-            backing: Box::new(backing),
-            pending: Changes::new(),
-            erasure: None,
-            backups: None,
-            is_audited: false,
-        }
+        Self::sharing(Box::new(backing), None)
     }
 
     /// What is committed, for reading beside the one writer. In memory, it is a copy.
     pub fn reader(&self) -> Self {
-        let (backing, backups) = (self.backing.share(), self.backups.clone());
-        Self { backing, pending: Changes::new(), erasure: None, backups, is_audited: false }
+        Self::sharing(self.backing.share(), self.backups.clone())
+    }
+
+    fn sharing(backing: Box<dyn Backing>, backups: Option<Arc<Automatic>>) -> Self {
+        let (pending, erasure, is_audited, undo, passed_over) = Default::default();
+        Self { backing, pending, erasure, backups, is_audited, undo, passed_over }
+    }
+
+    /// If `work` fails, nothing is left of what it changed. Attempts do not nest.
+    pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let erasure = self.erasure.clone();
+        self.undo = Some(Vec::new());
+        let (result, undo) = (work(self), self.undo.take());
+        if result.is_err() {
+            self.erasure = erasure;
+            for (key, before) in undo.into_iter().flatten().rev() {
+                match before {
+                    Some(change) => self.pending.insert(key, change),
+                    None => self.pending.remove(&key),
+                };
+            }
+        }
+        result
+    }
+
+    /// The keys of the records that scans have left out since the last call, as unreadable.
+    pub fn take_passed_over(&mut self) -> BTreeSet<String> {
+        std::mem::take(self.passed_over.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn get<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
@@ -74,18 +104,18 @@ impl Store {
         let record = read_back.as_ref().unwrap_or(record);
         let key = record::path::<R>(&record.key());
         if let Some(pointer) = about::pointer(record, &key) {
-            self.pending.insert(pointer, Some(Value::from_json("null")));
+            self.change(pointer, Some(Value::from_json("null")));
         }
-        self.pending.insert(key, Some(Value::Record(Arc::new(record.clone()))));
+        self.change(key, Some(Value::Record(Arc::new(record.clone()))));
         Ok(())
     }
 
     pub fn remove<R: Record>(&mut self, record: &R) {
         let key = record::path::<R>(&record.key());
         if let Some(pointer) = about::pointer(record, &key) {
-            self.pending.insert(pointer, None);
+            self.change(pointer, None);
         }
-        self.pending.insert(key, None);
+        self.change(key, None);
     }
 
     /// The records whose keys begin with `prefix`, in key order, read as they are asked for.
@@ -159,6 +189,20 @@ impl Store {
         self.backups.as_ref().map_or(Ok(()), |backups| backups.follow_a_rewrite())
     }
 
+    fn change(&mut self, key: String, value: Option<Value>) {
+        match &mut self.undo {
+            Some(undo) => undo.push((key.clone(), self.pending.insert(key, value))),
+            None => drop(self.pending.insert(key, value)),
+        }
+    }
+
+    /// One record among many that cannot be read must not cost the others.
+    fn if_readable<R>(&self, read: Result<R>) -> Option<Result<R>> {
+        let Err(StoreError::Unreadable(key)) = read else { return Some(read) };
+        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner).insert(key);
+        None
+    }
+
     fn record<R: Record>(&self, key: &str) -> Result<Option<R>> {
         self.read(key)?.map(|value| value.record(key)).transpose()
     }
@@ -179,7 +223,8 @@ impl Store {
         keys: Range<String>,
         order: Order,
     ) -> impl Iterator<Item = Result<R>> {
-        self.entries(keys, order).map(|entry| entry.and_then(|(key, value)| value.record(&key)))
+        let entries = self.entries(keys, order);
+        entries.filter_map(|it| self.if_readable(it.and_then(|(key, value)| value.record(&key))))
     }
 
     fn entries(&self, keys: Range<String>, order: Order) -> Entries<'_> {

@@ -9,7 +9,7 @@ use super::{
     quiet, restraint, topics::Source,
 };
 use crate::{
-    chat::{Markup, Outgoing, PersonId, Place, Time},
+    chat::{Markup, Outgoing, Place, Time},
     config::{Phrase, Usage},
     memory::{FollowUp, FollowUpKind},
     mind::{
@@ -17,7 +17,7 @@ use crate::{
         alarm::Alarm,
         awareness, budget,
         calls::{self, Job},
-        contact::{Contact, Person},
+        contact::Contact,
         letters::{self, Purpose},
         loops,
         opinion::{self, Matter},

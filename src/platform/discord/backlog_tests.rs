@@ -3,12 +3,12 @@
 use std::iter;
 
 use super::*;
-use crate::chat::{MessageId, PersonId, Platform};
+use crate::chat::{AccountId, MessageId, Platform};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
 fn dm(number: i64) -> ChatId {
-    ChatId::Dm(PersonId::new(Platform::Discord, number))
+    ChatId::Dm(AccountId::new(Platform::Discord, number))
 }
 
 fn bookmark(number: i64, last: i64) -> Bookmark {

@@ -16,21 +16,21 @@ use super::{
     ids,
     rest::{Rest, request},
 };
-use crate::chat::{ChatId, PersonId};
+use crate::chat::{AccountId, ChatId};
 
 #[derive(Default)]
-pub struct DmChannels(Mutex<HashMap<PersonId, ChannelId>>);
+pub struct DmChannels(Mutex<HashMap<AccountId, ChannelId>>);
 
 impl DmChannels {
-    pub fn of(&self, person: PersonId) -> Option<ChannelId> {
+    pub fn of(&self, person: AccountId) -> Option<ChannelId> {
         self.lock().get(&person).copied()
     }
 
-    pub fn note(&self, person: PersonId, channel: ChannelId) {
+    pub fn note(&self, person: AccountId, channel: ChannelId) {
         self.lock().insert(person, channel);
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<PersonId, ChannelId>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<AccountId, ChannelId>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -59,7 +59,7 @@ impl Rest {
         call(self.open_dm(person).await.map_err(Failure::before_sending)?).await
     }
 
-    async fn open_dm(&self, person: PersonId) -> Result<ChannelId, Failure> {
+    async fn open_dm(&self, person: AccountId) -> Result<ChannelId, Failure> {
         #[derive(Deserialize)]
         struct Opened {
             id: ChannelId,

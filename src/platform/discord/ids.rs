@@ -4,10 +4,10 @@ use std::num::NonZeroU64;
 
 use serenity::all::{ChannelId, UserId};
 
-use crate::chat::{DmChannelId, GroupId, MessageId, PersonId, Platform};
+use crate::chat::{AccountId, DmChannelId, GroupId, MessageId, Platform};
 
-pub fn person(user: UserId) -> PersonId {
-    PersonId::new(Platform::Discord, user.get().cast_signed())
+pub fn person(user: UserId) -> AccountId {
+    AccountId::new(Platform::Discord, user.get().cast_signed())
 }
 
 /// Of a server, a channel or a thread.

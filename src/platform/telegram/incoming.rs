@@ -3,8 +3,8 @@
 use super::{Author, Authors, content::Content, wire, words::Words};
 use crate::{
     chat::{
-        Addressing, ChatId, Command, Forward, GroupId, Incoming, Language, Message, MessageId,
-        Origin, PersonId, Place, Platform, Quote, Sender, ThreadId, Time,
+        AccountId, Addressing, ChatId, Command, Forward, GroupId, Incoming, Language, Message,
+        MessageId, Origin, Place, Platform, Quote, Sender, ThreadId, Time,
     },
     platform::{addressing::Signs, edits::Wordings, media},
 };
@@ -182,7 +182,7 @@ fn blocking(membership: wire::Membership) -> Option<Incoming> {
 
 fn sender(user: &wire::User) -> Option<Sender> {
     (!user.is_bot && !SHARED_SENDERS.contains(&user.id)).then(|| Sender {
-        id: PersonId::new(Platform::Telegram, user.id),
+        id: AccountId::new(Platform::Telegram, user.id),
         name: user.first_name.clone(),
         language: user.language_code.as_deref().and_then(Language::from_tag),
     })
@@ -196,7 +196,7 @@ fn place(message: &wire::Envelope) -> Option<Place> {
 
 fn chat(chat: &wire::Chat) -> Option<ChatId> {
     match chat.kind.as_str() {
-        "private" => Some(ChatId::Dm(PersonId::new(Platform::Telegram, chat.id))),
+        "private" => Some(ChatId::Dm(AccountId::new(Platform::Telegram, chat.id))),
         "group" | "supergroup" => Some(ChatId::Group(group(chat.id))),
         _ => None,
     }

@@ -10,7 +10,7 @@ mod split;
 #[cfg(test)]
 pub mod tests;
 
-use crate::chat::{Markup, Outgoing, PersonId};
+use crate::chat::{AccountId, Markup, Outgoing};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
@@ -24,7 +24,7 @@ pub enum Style {
     Code,
     CodeBlock { language: String },
     SmallPrint,
-    Ping(PersonId),
+    Ping(AccountId),
 }
 
 impl Style {

@@ -9,7 +9,7 @@ use proptest::{
 use super::*;
 use crate::chat::{ChatId, Ping, Platform};
 
-const ANA: PersonId = PersonId::new(Platform::Local, 7);
+const ANA: AccountId = AccountId::new(Platform::Local, 7);
 
 pub fn plain(text: &str) -> Outgoing {
     Outgoing::plain(ChatId::Dm(ANA), text)

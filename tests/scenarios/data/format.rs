@@ -50,9 +50,9 @@ fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
         let mut exported = Vec::new();
         store.export(&mut exported).unwrap();
         assert!(String::from_utf8(exported).unwrap().lines().skip(1).eq(backup.lines().skip(1)));
-        assert_eq!(store.audit().len(), 38, "kinds of record");
 
         let mut story = Story::over(store, &settings(""), 2, ended_at);
+        assert_eq!(story.store().audit().len(), 37, "kinds of record");
         story.pass("1m");
         assert!(story.requests.iter().any(|it| text_of(it).contains("the last of the marmalade")));
         for chat in [ChatId::Dm(CY), GUILD] {
