@@ -64,6 +64,10 @@ pub struct Command<'a> {
 }
 
 impl<'a> Command<'a> {
+    pub fn confirms_erasure(self) -> bool {
+        self.name == Some(CommandName::Forget) && self.argument.eq_ignore_ascii_case("confirm")
+    }
+
     /// A path such as `/etc/hosts` is ordinary text.
     pub fn parse(text: &'a str) -> Option<Self> {
         let rest = text.trim().strip_prefix(['/', '／'])?;

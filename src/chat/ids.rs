@@ -91,7 +91,7 @@ platform_id! {
     GroupId
 }
 
-/// A chat, and so a scope: what is said in one never reaches a prompt for another.
+/// An address. What may be remembered there is its [`Scope`](super::Scope).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChatId {

@@ -68,6 +68,13 @@ pub struct Message {
 }
 
 impl Message {
+    pub fn id(&self) -> Option<MessageId> {
+        match self.origin {
+            Origin::Typed(id) => Some(id),
+            _ => None,
+        }
+    }
+
     /// Text alone, meant for the bot.
     pub fn new(from: Sender, place: Place, origin: Origin, sent_at: Time, text: String) -> Self {
         let (within, media, addressing) = (Vec::new(), Vec::new(), Addressing::Direct);

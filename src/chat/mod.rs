@@ -11,7 +11,7 @@ mod reminder;
 mod zone;
 
 pub use command::{Command, CommandName};
-pub type PersonId = AccountId;
+mod person;
 pub use excerpt::excerpt;
 pub use ids::{
     AccountId, ChatId, DmChannelId, GroupId, InsightId, MessageId, Place, Platform, ThreadId,
@@ -22,6 +22,7 @@ pub use incoming::{
 };
 pub use language::{Language, half_width, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};
+pub use person::{MemberId, PersonId, Scope};
 pub use prompt::{BYTES_A_TOKEN, ModelFailure, Prompt, Role, Task, Turn};
 pub use reminder::{Errand, Repeat};
 pub use zone::{Tz, Zone};

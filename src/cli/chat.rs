@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Whose, timeline};
 use crate::{
-    chat::{AccountId, Delivery, ModelFailure, Time, Zone},
+    chat::{Delivery, ModelFailure, PersonId, Time, Zone},
     config::{Access, ReplyDelay, Source, host_zone},
     memory::Embedding,
     mind::{Action, Event, Mind, journal::Happening},
@@ -46,7 +46,7 @@ impl Record for Clock {
 
     fn key(&self) {}
 
-    fn about(&self) -> Option<AccountId> {
+    fn about(&self) -> Option<PersonId> {
         None
     }
 }

@@ -12,7 +12,7 @@ use chrono::Utc;
 use super::Whose;
 use crate::{
     config::Source,
-    mind::{Mind, memory_edits::ErasePerson},
+    mind::{Mind, admin_requests::ErasePerson},
     store::{Folder, Restoration, Restored},
 };
 

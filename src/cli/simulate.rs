@@ -1,5 +1,7 @@
 //! `betimes simulate`: a scenario played in simulated time, on a throwaway store.
 
+use crate::chat::MemberId;
+use crate::chat::PersonId;
 use std::{
     io::{self, BufWriter, Stdout, Write},
     path::PathBuf,
@@ -21,7 +23,7 @@ use crate::{
     config::{Access, Config, ModelSettings, Secret, Source, WebSettings},
     memory::Embedding,
     mind::{
-        Action, Event, MemberId, Mind, Request,
+        Action, Event, Mind, Request,
         journal::{Entry, Happening},
     },
     model::{Embedder, Model},
@@ -203,9 +205,9 @@ impl Stage {
         }
     }
 
-    fn whom(&self, tie: MemberId) -> String {
-        let name = self.cast.name(tie.person.number);
-        self.group(tie.chat).map_or(name.to_owned(), |group| format!("{name} in {group}"))
+    fn whom(&self, member: MemberId) -> String {
+        let name = self.cast.name(member.account().number);
+        self.group(member.chat).map_or(name.to_owned(), |group| format!("{name} in {group}"))
     }
 
     fn show_line(&mut self, message: &Message) -> io::Result<()> {
@@ -213,21 +215,28 @@ impl Stage {
         if self.json {
             return Ok(());
         }
-        let who = self.whom(MemberId { person: message.from.id, chat: message.place.chat });
+        let who = self.whom(MemberId {
+            person: PersonId::first_met_on(message.from.id),
+            chat: message.place.chat,
+        });
         self.print(message.sent_at, &format!("{who}: {}", timeline::indented(&message.text)))
     }
 
-    fn show_entry(&mut self, Entry { at, tie, happening, .. }: &Entry) -> io::Result<()> {
+    fn show_entry(&mut self, Entry { at, member, happening, .. }: &Entry) -> io::Result<()> {
         if matches!(happening, Happening::Brief(_)) && !self.briefs {
             return Ok(());
         }
         if !self.json {
-            let whom = tie.map(|tie| self.whom(tie)).unwrap_or_default();
+            let whom = member.map(|member| self.whom(member)).unwrap_or_default();
             return self.print(*at, &timeline::describe(happening, &whom, self.zone));
         }
-        let to = tie.map(|tie| self.cast.name(tie.person.number));
-        let entry =
-            JsonEntry { at: *at, happening, to, chat: tie.and_then(|tie| self.group(tie.chat)) };
+        let to = member.map(|member| self.cast.name(member.account().number));
+        let entry = JsonEntry {
+            at: *at,
+            happening,
+            to,
+            chat: member.and_then(|member| self.group(member.chat)),
+        };
         let line = serde_json::to_string(&entry)?;
         writeln!(self.out, "{line}")
     }

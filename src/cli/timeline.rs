@@ -62,6 +62,9 @@ pub fn describe(happening: &Happening, whom: &str, zone: Zone) -> String {
         Happening::InsightRaised { monitor, .. } => {
             format!("· has raised with {whom} what it noticed ({monitor})")
         }
+        Happening::Unanswered { messages } => {
+            format!("· too busy to answer {whom} ({messages} messages)")
+        }
         Happening::ModelCall { purpose } => format!("· asks the model ({purpose})"),
     }
 }

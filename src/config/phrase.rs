@@ -64,6 +64,11 @@ pub enum Phrase<'a> {
     OwnerKeyFailed {
         cause: &'a str,
     },
+    OwnerSetAside {
+        record: Option<&'a str>,
+    },
+    SetAside,
+    TooManyCommands,
     OwnerCapReached {
         cap: &'a str,
         lifts: &'a str,

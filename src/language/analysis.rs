@@ -35,6 +35,10 @@ impl<'a> Analysis<'a> {
         self.scan().shows(cue)
     }
 
+    pub fn sign(&self, sign: crate::config::Sign) -> bool {
+        self.config.awareness_words.signs.scan(self.text).shows(sign)
+    }
+
     pub fn cues(&self) -> Cues {
         *self.cues.get_or_init(|| Cues::read(&self.config.cue_words, self.text))
     }

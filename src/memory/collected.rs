@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{EpisodeId, RecordId};
 use crate::{
-    chat::{ChatId, PersonId, Time},
+    chat::{ChatId, MemberId, PersonId, Scope, Time},
     store::Record,
 };
 
@@ -21,12 +21,18 @@ pub struct Collected {
     pub words: String,
 }
 
+impl Collected {
+    pub fn scope(&self) -> Scope {
+        MemberId { person: self.person, chat: self.chat }.scope()
+    }
+}
+
 impl Record for Collected {
     const KIND: &'static str = "collected";
-    type Key = (ChatId, PersonId, RecordId);
+    type Key = (Scope, PersonId, RecordId);
 
     fn key(&self) -> Self::Key {
-        (self.chat, self.person, self.id)
+        (self.scope(), self.person, self.id)
     }
 
     fn about(&self) -> Option<PersonId> {

@@ -1,4 +1,4 @@
-//! What is still open between the companion and a person. Closing a loop removes it.
+//! What is still open between the companion and a person. Closing a follow-up removes it.
 
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ mod fact;
 mod follow_up;
 pub mod graph;
 mod pin;
-mod scope;
+mod scope_info;
 pub mod search;
 mod signal;
 mod vector;
@@ -17,6 +17,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::chat::Scope;
 pub use crate::config::SignalKind;
 pub use collected::Collected;
 pub use entity::{Entity, EntityKind};
@@ -24,7 +25,7 @@ pub use episode::{Enclosure, Episode, EpisodeId, NewEpisode, Provenance, Speaker
 pub use fact::{Fact, Relation};
 pub use follow_up::{FollowUp, FollowUpKind, Matter, MatterKind, Promise};
 pub use pin::Pin;
-pub use scope::{Scope, ScopeInfo};
+pub use scope_info::ScopeInfo;
 pub use signal::Signal;
 pub use vector::{Embedding, EmbeddingTable, Vector};
 

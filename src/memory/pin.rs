@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RecordId;
 use crate::{
-    chat::{ChatId, PersonId, Time},
+    chat::{ChatId, MemberId, PersonId, Scope, Time},
     store::Record,
 };
 
@@ -17,12 +17,18 @@ pub struct Pin {
     pub text: String,
 }
 
+impl Pin {
+    pub fn scope(&self) -> Scope {
+        MemberId { person: self.person, chat: self.chat }.scope()
+    }
+}
+
 impl Record for Pin {
     const KIND: &'static str = "pin";
-    type Key = (ChatId, PersonId, RecordId);
+    type Key = (Scope, PersonId, RecordId);
 
     fn key(&self) -> Self::Key {
-        (self.chat, self.person, self.id)
+        (self.scope(), self.person, self.id)
     }
 
     fn about(&self) -> Option<PersonId> {

@@ -17,7 +17,7 @@ use crate::{
     mind::{
         Mind,
         admin_requests::AdminRequest,
-        backfill::{Backfill, CountCalls},
+        admin_requests::{Backfill, CountCalls},
     },
     store::{Folder, Store},
 };
@@ -70,7 +70,7 @@ impl Desk {
                 // The actions only tell indexes, and there are none. Timers wait for the next start.
                 let (answer, _) = mind.obey(store, Utc::now(), order)?;
                 store.commit()?;
-                Ok(answer)
+                answer.context("a record in the store cannot be read")
             }
         }
     }

@@ -10,9 +10,9 @@ use crate::{
     config::{Config, Settings},
     memory::search::{Found, Query},
     mind::{
-        Recall,
+        Recall, Survey,
         admin_requests::{AdminRequest, Ping, PrepareSearch},
-        awareness::{Report, Survey},
+        awareness::Report,
     },
     store::{self, Store, StoreError},
 };

@@ -12,10 +12,7 @@ use crate::{
         Embedding,
         search::{Found, Library, Query},
     },
-    mind::{
-        Recall,
-        awareness::{Report, Survey},
-    },
+    mind::{Recall, Survey, awareness::Report},
     model::Embedder,
     store::{Result, Store, StoreError},
 };

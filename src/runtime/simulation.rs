@@ -70,7 +70,7 @@ impl<O: Outside> Simulation<O> {
     pub fn order<R: crate::mind::admin_requests::AdminRequest>(
         &mut self,
         order: R,
-    ) -> Result<R::Answer> {
+    ) -> Result<Option<R::Answer>> {
         let (answer, actions) = self.mind.obey(&mut self.store, self.now, order)?;
         let events = self.commit_and_act(actions)?;
         self.follow(events.into()).map(|()| answer)
@@ -122,6 +122,12 @@ impl<O: Outside> Simulation<O> {
                 }
                 Action::Survey(survey) => {
                     events.push(Event::Surveyed(survey.run(&self.store, self.mind.config())))
+                }
+                Action::Scan(scan) => events.push(scan.run(&self.store)),
+                Action::Send(mut request) if request.export.is_some() => {
+                    request.message.attachment.as_mut().unwrap().content =
+                        request.export.take().unwrap().read(&self.store)?;
+                    events.extend(self.outside.perform(self.now, Action::Send(request)));
                 }
                 Action::Rewrite => {
                     self.store.rewrite(|| ())?;

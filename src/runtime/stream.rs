@@ -50,7 +50,7 @@ impl Stream {
         let (sender, receiver) = oneshot::channel();
         let obey: Obey = Box::new(move |mind, store, now| {
             let (answer, actions) = mind.obey(store, now, order)?;
-            Ok((actions, Box::new(move || drop(sender.send(answer)))))
+            Ok((actions, Box::new(move || drop(answer.map(|answer| sender.send(answer))))))
         });
         self.send(Input::AdminRequest(obey)).await?;
         receiver.await.map_err(|_| Closed)

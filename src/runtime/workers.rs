@@ -15,7 +15,7 @@ use crate::{
     chat::ChatId,
     config::Config,
     memory::Scope,
-    mind::{CallId, Event, Priority, Recall, Request, awareness::Survey},
+    mind::{CallId, Event, Priority, Recall, Request, Survey},
     model::Model,
 };
 

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed audit is a failed test")]
 
 use std::{
+    any::TypeId,
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -21,7 +22,7 @@ type Reread = fn(&[u8]) -> serde_json::Result<(String, Option<String>, Vec<u8>)>
 
 thread_local! {
     /// Most record types are private to their modules, so they are learned as they are written.
-    static KINDS: RefCell<BTreeMap<&'static str, Reread>> = RefCell::default();
+    static KINDS: RefCell<BTreeMap<&'static str, BTreeMap<TypeId, Reread>>> = RefCell::default();
 }
 
 /// So that a test in memory loses whatever the disk would.
@@ -37,7 +38,9 @@ fn learn<R: Record>() {
         let pointer = about::pointer(&record, &key);
         Ok((key, pointer, serde_json::to_vec(&record)?))
     };
-    KINDS.with_borrow_mut(|kinds| kinds.insert(R::KIND, reread));
+    KINDS.with_borrow_mut(|kinds| {
+        kinds.entry(R::KIND).or_default().insert(TypeId::of::<R>(), reread)
+    });
 }
 
 impl Store {
@@ -59,8 +62,9 @@ impl Store {
                 continue;
             }
             let bytes = value.json(&key).unwrap();
-            let reread = readers.get(kind).unwrap_or_else(|| panic!("nothing reads {key}"));
-            let (place, pointer, again) = reread(&bytes).unwrap_or_else(|it| panic!("{key}: {it}"));
+            let reread =
+                readers.get(kind).and_then(|types| types.values().find_map(|it| it(&bytes).ok()));
+            let (place, pointer, again) = reread.unwrap_or_else(|| panic!("nothing reads {key}"));
             assert_eq!(place, key);
             let json = |bytes| serde_json::from_slice(bytes).unwrap();
             assert_kept(&json(&bytes), &json(&again), &key);

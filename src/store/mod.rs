@@ -16,6 +16,7 @@ mod seal;
 #[cfg(test)]
 pub mod tests;
 mod timers;
+mod untyped;
 mod value;
 
 use std::{
@@ -50,7 +51,7 @@ pub struct Store {
     is_audited: bool,
     /// What was pending under each key that the present attempt has changed.
     undo: Option<Vec<(String, Option<Option<Value>>)>>,
-    /// The keys of records that a scan could not read, until they are asked for.
+    /// The keys of records that could not be read, until they are asked for.
     passed_over: Mutex<BTreeSet<String>>,
 }
 
@@ -90,12 +91,18 @@ impl Store {
         result
     }
 
-    /// The keys of the records that scans have left out since the last call, as unreadable.
+    /// The keys of the records that were passed over since the last call, as unreadable.
     pub fn take_passed_over(&mut self) -> BTreeSet<String> {
         std::mem::take(self.passed_over.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// One that cannot be read is passed over, as it is by a scan.
     pub fn get<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
+        self.if_readable(self.get_or_fail(key)).unwrap_or(Ok(None))
+    }
+
+    /// For a record whose absence would be taken for a fresh start.
+    pub fn get_or_fail<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
         self.record(&record::path::<R>(&key))
     }
 
@@ -153,6 +160,11 @@ impl Store {
         let records = self.all::<R>(prefix)?;
         records.iter().for_each(|record| self.remove(record));
         Ok(records.len())
+    }
+
+    pub fn count<R: Record>(&self, prefix: impl Key) -> Result<usize> {
+        self.entries(starting_with(&record::path::<R>(&prefix)), Order::Rising)
+            .try_fold(0, |count, it| it.map(|_| count + 1))
     }
 
     pub fn all<R: Record>(&self, prefix: impl Key) -> Result<Vec<R>> {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::chat::{ChatId, GroupId, PersonId, Time};
+use crate::chat::{ChatId, GroupId, MemberId, PersonId, Scope, Time};
 
 pub(super) const USUAL_KEY_BYTES: usize = 96;
 
@@ -17,6 +17,11 @@ pub trait Record: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
 
     /// Whose export holds this record, and whose erasure removes it. It must never change.
     fn about(&self) -> Option<PersonId>;
+
+    /// As the log and a backup name it.
+    fn path(key: Self::Key) -> String {
+        path::<Self>(&key)
+    }
 }
 
 /// Keys are not sealed, so they are made of ids, times and our own labels, never of anyone's text.
@@ -47,12 +52,18 @@ macro_rules! spelled_as {
     )*};
 }
 
-spelled_as!("{}/": PersonId, GroupId, ChatId, &'static str);
+spelled_as!("{}/": PersonId, GroupId, ChatId, Scope, &'static str);
 // Padded, so that numbers sort as numbers.
 spelled_as!("{:016x}/": u64);
 
 impl Key for () {
     fn spell(&self, _: &mut String) {}
+}
+
+impl Key for MemberId {
+    fn spell(&self, path: &mut String) {
+        (self.chat, self.person).spell(path);
+    }
 }
 
 impl Key for Time {

@@ -5,6 +5,8 @@ use serde::{
     de::{DeserializeOwned, IgnoredAny},
 };
 
+use serde_json::{Value as Json, json};
+
 use super::{Key, Record, Result, Store, record::USUAL_KEY_BYTES};
 use crate::chat::{PersonId, Time};
 
@@ -60,6 +62,12 @@ struct Due {
     name: Name,
 }
 
+impl Due {
+    fn timer_key(&self) -> String {
+        format!("{TIMER}/{}", self.name.0)
+    }
+}
+
 impl Record for Due {
     const KIND: &'static str = "due";
     type Key = (Time, Name);
@@ -88,7 +96,11 @@ impl Store {
     }
 
     pub fn cancel_timer<A: Alarm>(&mut self, alarm: &A) -> Result<()> {
-        self.take_timer::<A>(Name::of(alarm)).map(drop)
+        if let Some(timer) = self.get::<Timer<A>>(Name::of(alarm))? {
+            self.remove(&timer.due());
+            self.remove(&timer);
+        }
+        Ok(())
     }
 
     /// When the timer of this name is due.
@@ -96,8 +108,11 @@ impl Store {
         Ok(self.get::<Timer<A>>(Name::of(alarm))?.map(|timer| timer.at))
     }
 
+    /// Those of this type.
     pub fn timers_about<A: Alarm>(&self, person: PersonId) -> Result<Vec<(Time, A)>> {
-        Ok(self.all_about::<Timer<A>>(person)?.into_iter().map(|it| (it.at, it.alarm)).collect())
+        let keys = self.keys_of_kind(person, TIMER, "", usize::MAX)?;
+        let timers = keys.iter().filter_map(|key| self.decoded::<Timer<A>>(key).ok()?);
+        Ok(timers.map(|timer| (timer.at, timer.alarm)).collect())
     }
 
     /// The timers whose names begin with `prefix`, each with its time.
@@ -109,30 +124,44 @@ impl Store {
         Ok(self.first_due()?.map(|due| due.at))
     }
 
-    /// Removes the earliest timer if it is due, and returns it with the time it was set for.
-    pub fn take_due<A: Alarm>(&mut self, now: Time) -> Result<Option<(Time, A)>> {
-        let Some(due) = self.first_due()?.filter(|due| due.at <= now) else { return Ok(None) };
-        self.remove(&due);
-        Ok(self.take_timer(due.name)?.map(|alarm| (due.at, alarm)))
+    pub fn key_of_first_timer(&self) -> Result<String> {
+        Ok(self.first_due()?.map(|due| due.timer_key()).unwrap_or_default())
     }
 
-    pub(super) fn unqueue_timers(&mut self, person: PersonId) -> Result<()> {
-        for key in self.keys_about(person, TIMER)? {
-            if let Some(Timer { at, alarm: IgnoredAny }) = self.decoded(&key)? {
-                self.remove(&Due { at, name: Name(key[TIMER.len() + 1..].to_owned()) });
-            }
+    /// Takes the earliest timer off the queue if it is due, and returns it with the time it was set
+    /// for. Whoever knows its type then cancels it.
+    pub fn take_due<A: DeserializeOwned>(&mut self, now: Time) -> Result<Option<(Time, A)>> {
+        let Some(due) = self.first_due()?.filter(|due| due.at <= now) else { return Ok(None) };
+        self.remove(&due);
+        let timer = self.decoded::<Timer<A>>(&due.timer_key())?;
+        Ok(timer.filter(|timer| timer.at == due.at).map(|timer| (timer.at, timer.alarm)))
+    }
+
+    /// Moves the earliest timer to `at` if it is due, whatever it holds.
+    pub fn postpone_due(&mut self, now: Time, at: Time) -> Result<()> {
+        let Some(due) = self.first_due()?.filter(|due| due.at <= now) else { return Ok(()) };
+        self.remove(&due);
+        let key = due.timer_key();
+        if let Some(Json::Object(mut timer)) = self.json(&key)? {
+            timer.insert("at".to_owned(), json!(at));
+            self.put_json(key, &timer.into(), None);
+            self.put(&Due { at, ..due })?;
+        }
+        Ok(())
+    }
+
+    /// If this is a timer's key, takes that timer off the queue.
+    pub(super) fn unqueue(&mut self, key: &str) -> Result<()> {
+        if let Some((TIMER, name)) = key.split_once('/')
+            && let Some(Timer { at, alarm: IgnoredAny }) =
+                self.if_readable(self.decoded(key)).transpose()?.flatten()
+        {
+            self.remove(&Due { at, name: Name(name.to_owned()) });
         }
         Ok(())
     }
 
     fn first_due(&self) -> Result<Option<Due>> {
         self.scan(()).next().transpose()
-    }
-
-    fn take_timer<A: Alarm>(&mut self, name: Name) -> Result<Option<A>> {
-        let Some(timer) = self.get::<Timer<A>>(name)? else { return Ok(None) };
-        self.remove(&timer.due());
-        self.remove(&timer);
-        Ok(Some(timer.alarm))
     }
 }

@@ -17,7 +17,11 @@ use crate::{
     chat::Time,
     import::plain,
     memory::Scope,
-    mind::awareness::{Listed, MarkLowSpell, Overview, Survey, TakeReport},
+    mind::{
+        Survey,
+        awareness::{MarkLowSpell, Overview, TakeReport},
+        views::Listed,
+    },
     runtime::Handle,
 };
 

@@ -4,7 +4,7 @@ use super::story::{ANA, Story, day};
 use betimes::{
     chat::Time,
     memory::{NewEpisode, Provenance, Speaker},
-    mind::{admin_requests::Bring, backfill::Backfill},
+    mind::{admin_requests::Backfill, admin_requests::Bring},
 };
 
 fn said(speaker: fn(String) -> Speaker, at: Time) -> NewEpisode {
@@ -23,8 +23,8 @@ fn import(story: &mut Story, episodes: Vec<NewEpisode>) {
 
 /// The days on which Ana was seen, and her lasting marks for each hour, rounded.
 fn habit(story: &Story) -> (u64, Vec<(usize, u32)>) {
-    let stored = story.store().everything_about(ANA).unwrap();
-    let habit = &stored["tie"][0]["record"]["approach"]["habit"];
+    let key = story.keys_about(ANA).into_iter().find(|key| key.starts_with("outreach/"));
+    let habit = &story.store().json(&key.unwrap()).unwrap().unwrap()["record"]["habit"];
     let marks = habit["lasting"].as_array().unwrap().iter();
     let marks = marks.map(|marks| marks.as_f64().unwrap().round() as u32).enumerate();
     (habit["days"].as_u64().unwrap(), marks.filter(|it| it.1 > 0).collect())

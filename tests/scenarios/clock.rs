@@ -53,7 +53,7 @@ fn a_daily_reminder_is_not_repeated_by_a_step_back_nor_silenced_by_a_wrong_year(
 #[test]
 fn a_jump_ahead_brings_no_burst_of_openers() {
     let mut story = Story::new("");
-    for person in (10..30).map(|number| PersonId::new(Platform::Telegram, number)) {
+    for person in (10..30).map(|number| AccountId::new(Platform::Telegram, number)) {
         story.say(person, "/timezone UTC");
         story.say(person, "/reachout often");
     }

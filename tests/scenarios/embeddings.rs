@@ -89,7 +89,7 @@ fn a_failing_server_loses_nothing_and_replies_go_on() {
     for number in 0..12 {
         assert_has(&story.pass("5m").say(ANA, &format!("filler {number}")), "I see.");
     }
-    let scope = ChatId::Dm(ANA).into();
+    let scope = dm(ANA);
     assert_has(&best(&mut story, scope, "Miso").unwrap(), "Miso");
     story.embedded.clear();
     assert_eq!(story.pass("1h").embedded.len(), 4);

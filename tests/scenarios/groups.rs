@@ -6,7 +6,7 @@ const QUESTION: &str = "does anyone know which climbing shoes are good for wide 
 
 fn among_themselves(
     story: &mut Story,
-    from: PersonId,
+    from: AccountId,
     addressing: Addressing,
     text: &str,
 ) -> String {
@@ -14,7 +14,7 @@ fn among_themselves(
     story.receive(Message { addressing, ..message })
 }
 
-fn chat(story: &mut Story, from: PersonId, text: &str) -> String {
+fn chat(story: &mut Story, from: AccountId, text: &str) -> String {
     among_themselves(story, from, Addressing::Nobody, text)
 }
 
@@ -68,7 +68,7 @@ fn others_talk_is_context_for_a_while_and_is_never_stored() {
 fn six_replies_a_minute_at_most_and_everyone_is_answered_in_the_end() {
     let mut story = Story::new(MODEL);
     for number in 0..15 {
-        story.pass("1s").say_in_club(PersonId::new(Platform::Telegram, 100 + number), "hello");
+        story.pass("1s").say_in_club(AccountId::new(Platform::Telegram, 100 + number), "hello");
     }
     let times: Vec<_> = story.pass("5m").sent.iter().map(|sent| sent.at).collect();
     assert_eq!(times.len(), 15);
@@ -87,7 +87,7 @@ fn a_flood_from_one_person_slows_only_them() {
 }
 
 /// Enough has been said for one unasked message, and then Bo says this into a pause.
-fn after_a_lull(toml: &str, lines: &[(PersonId, &str)]) -> Story {
+fn after_a_lull(toml: &str, lines: &[(AccountId, &str)]) -> Story {
     let mut story = Story::new(&format!("{MODEL}{}{toml}", super::gates::FREE));
     for _ in 0..25 {
         chat(story.pass("2m"), ANA, "ok");

@@ -15,6 +15,7 @@ mod enclosures;
 mod folders;
 mod gates;
 mod groups;
+mod layout;
 mod memory;
 mod model;
 mod notices;

@@ -94,8 +94,8 @@ fn at_a_cap_a_chat_hears_once_when_it_lifts_and_commands_go_on() {
 fn background_work_gets_half_of_the_calls_and_then_fixed_phrases() {
     let mut story = Story::new(&format!("{MODEL}model.daily_calls = 4"));
     for number in 0..8 {
-        story.say(PersonId::new(Platform::Discord, number), "/timezone UTC");
-        story.say(PersonId::new(Platform::Discord, number), "/reachout on");
+        story.say(AccountId::new(Platform::Discord, number), "/timezone UTC");
+        story.say(AccountId::new(Platform::Discord, number), "/reachout on");
     }
     assert!(story.at(day(0, "23:59")).openers().len() > 2);
     assert_eq!(story.requests.len(), 2);

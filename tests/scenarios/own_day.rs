@@ -158,8 +158,8 @@ fn one_rude_person_turns_it_away_from_them_alone() {
         .iter()
         .filter(|it| matches!(it.happening, Happening::Held { why: Hold::Withdrawn, .. }));
     assert_eq!(
-        withdrawn.map(|entry| entry.tie.unwrap().person).collect::<BTreeSet<_>>(),
-        [BO].into()
+        withdrawn.map(|entry| entry.member.unwrap().person).collect::<BTreeSet<_>>(),
+        [person(BO)].into()
     );
 }
 

@@ -86,7 +86,7 @@ fn with_both_styles_each_person_keeps_to_one_and_the_owner_can_compare_them() {
     let mut story = Story::new(&format!(
         "{MODEL}conversation.brief_style = 'both'\naccess.owners = ['telegram:1']"
     ));
-    for person in (0..12).map(|number| PersonId::new(Platform::Discord, number)) {
+    for person in (0..12).map(|number| AccountId::new(Platform::Discord, number)) {
         let in_numbers = [1, 2].map(|_| {
             story.pass("3d").say(person, "I feel so sad today");
             story.last_prompt().contains("/10")

@@ -20,8 +20,8 @@ fn unavailable() -> ModelFailure {
     ModelFailure::Unavailable { cause: String::new(), retry_after: None }
 }
 
-fn crowd() -> impl Iterator<Item = PersonId> {
-    (100..440).map(|number| PersonId::new(Platform::Telegram, number))
+fn crowd() -> impl Iterator<Item = AccountId> {
+    (100..440).map(|number| AccountId::new(Platform::Telegram, number))
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn after_three_days_offline_each_reminder_comes_once_marked_late_and_no_opener_b
     story.say(ANA, "/remind every day at 10am pills");
     story.say(ANA, "/remind in 5h stretch");
     for number in 0..20 {
-        story.say(PersonId::new(Platform::Discord, number), "/reachout on");
+        story.say(AccountId::new(Platform::Discord, number), "/reachout on");
     }
     story.restart_at(day(3, "09:10")).pass("9m");
     let late = story.sent_as(SentAs::Reminder);

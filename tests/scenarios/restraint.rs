@@ -159,7 +159,7 @@ fn how_often_one_person_hears_from_it_does_not_depend_on_how_many_it_knows() {
     let heard_by_ana = |others: i64| {
         let mut story = Story::new("").with_ana();
         for number in 0..others {
-            story.say(PersonId::new(Platform::Discord, number), "/reachout on");
+            story.say(AccountId::new(Platform::Discord, number), "/reachout on");
         }
         let to_ana = |sent: &Sent| (sent.message.place.chat == ChatId::Dm(ANA)).then_some(sent.at);
         story.pass("20d").openers().iter().filter_map(to_ana).collect::<Vec<_>>()

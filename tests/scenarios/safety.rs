@@ -92,7 +92,7 @@ fn an_opener_never_shows_the_alarm_or_promises_a_reminder() {
 fn a_cry_for_help_drops_a_reply_that_is_waiting_for_room_in_a_channel() {
     let mut story = Story::new(MODEL);
     for number in 0..6 {
-        story.say_in_club(PersonId::new(Platform::Telegram, 100 + number), "hello");
+        story.say_in_club(AccountId::new(Platform::Telegram, 100 + number), "hello");
     }
     story.answers(Ok("Knock knock!"));
     assert_eq!(story.say_in_club(ANA, "tell me a joke"), "");

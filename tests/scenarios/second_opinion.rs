@@ -141,12 +141,12 @@ fn bustle(toml: &str, seed: u64, people: i64, jumps: bool) -> Story {
         "/snooze 1d",
     ];
     for number in (0..people).filter(|number| number % 4 > 0) {
-        story.say(PersonId::new(Platform::Discord, number), "/reachout often");
+        story.say(AccountId::new(Platform::Discord, number), "/reachout often");
     }
     for _ in 0..people * 8 {
         story.at(story.now() + Duration::seconds(dice.random_range(1..120_000 / people)));
         story.say(
-            PersonId::new(Platform::Discord, dice.random_range(0..people)),
+            AccountId::new(Platform::Discord, dice.random_range(0..people)),
             lines.choose(&mut dice).unwrap(),
         );
         if dice.random_ratio(1, 40) {
@@ -185,7 +185,7 @@ fn no_verdict_turns_silence_into_speech_and_no_reply_is_deliberated() {
         assert_eq!(replies(&story), replies(&plain));
         for number in 0..8 {
             // Up to its first opener, a person's story is the same with and without opinions.
-            let chat = ChatId::Dm(PersonId::new(Platform::Discord, number));
+            let chat = ChatId::Dm(AccountId::new(Platform::Discord, number));
             let first = |story: &Story| {
                 story.openers().iter().find(|it| it.message.place.chat == chat).map(|it| it.at)
             };

@@ -29,8 +29,8 @@ use betimes::{
     store::Store,
 };
 
-pub const ANA: PersonId = PersonId::new(Platform::Telegram, 1);
-pub const BO: PersonId = PersonId::new(Platform::Telegram, 2);
+pub const ANA: AccountId = AccountId::new(Platform::Telegram, 1);
+pub const BO: AccountId = AccountId::new(Platform::Telegram, 2);
 pub const CLUB: GroupId = GroupId::new(Platform::Telegram, -7);
 /// Never contacted: the story answers in its place.
 pub const MODEL: &str = "model.base_url = 'http://127.0.0.1:1/v1'\n";
@@ -42,6 +42,14 @@ conversation.debounce_ms = 0
 safety.ai_reminder_daily = false
 memory.extract = false
 life.reply_delay = 'none'";
+
+pub const fn person(account: AccountId) -> PersonId {
+    PersonId::first_met_on(account)
+}
+
+pub const fn dm(account: AccountId) -> Scope {
+    Scope::Dm(person(account))
+}
 
 /// Day 0 is Monday 1 March 2027, and the clock is UTC.
 pub fn day(number: i64, clock: &str) -> Time {
@@ -233,7 +241,7 @@ impl Story {
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    pub fn message(&mut self, from: PersonId, chat: ChatId, text: &str) -> Message {
+    pub fn message(&mut self, from: AccountId, chat: ChatId, text: &str) -> Message {
         self.messages += 1;
         let name =
             [(ANA, "Ana"), (BO, "Bo")].iter().find(|it| it.0 == from).map_or("Cy", |it| it.1);
@@ -251,23 +259,27 @@ impl Story {
         self.handle(Event::Incoming(Incoming::Message(message)))
     }
 
-    pub fn say(&mut self, from: PersonId, text: &str) -> String {
+    pub fn say(&mut self, from: AccountId, text: &str) -> String {
         let message = self.message(from, ChatId::Dm(from), text);
         self.receive(message)
     }
 
-    pub fn say_in_club(&mut self, from: PersonId, text: &str) -> String {
+    pub fn say_in_club(&mut self, from: AccountId, text: &str) -> String {
         let message = self.message(from, ChatId::Group(CLUB), text);
         self.receive(message)
     }
 
     pub fn order<O: AdminRequest>(&mut self, order: O) -> O::Answer {
-        self.simulation.order(order).unwrap()
+        self.simulation.order(order).unwrap().unwrap()
     }
 
     pub fn search(&mut self, query: Query) -> Found {
         let recall = self.order(PrepareSearch(query));
         self.simulation.search(recall).unwrap()
+    }
+
+    pub fn keys_about(&self, account: AccountId) -> Vec<String> {
+        self.store().keys_about(person(account), &[], "", usize::MAX).unwrap()
     }
 
     pub fn store(&self) -> &Store {

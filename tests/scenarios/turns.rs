@@ -104,7 +104,7 @@ fn cut_off_it_finishes_if_nearly_done_and_otherwise_drops_the_rest_from_history_
 
 #[test]
 fn a_plan_that_the_operator_has_paused_is_left_out_of_replies() {
-    use betimes::mind::memory_edits::{ChangeFollowUp, FollowUpChange};
+    use betimes::mind::admin_requests::{ChangeFollowUp, FollowUpChange};
     let mut story = Story::new(MODEL).with_ana();
     story.say(ANA, "dentist tomorrow at 3pm");
     story.say(ANA, "/new");

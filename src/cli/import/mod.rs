@@ -13,13 +13,13 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
-    chat::{PersonId, Zone},
+    chat::{AccountId, Zone},
     config::{ConfigError, Source},
     import::{self, Export, Fault, Route, plain},
     memory::NewEpisode,
     mind::{
         admin_requests::Bring,
-        backfill::{Backfill, CountCalls},
+        admin_requests::{Backfill, CountCalls},
     },
     runtime::Desk,
 };
@@ -36,7 +36,7 @@ pub struct Options {
     path: PathBuf,
     /// Whose history it is, such as telegram:123. Without it, the authors are listed
     #[arg(long, value_name = "ID")]
-    person: Option<PersonId>,
+    person: Option<AccountId>,
     /// The scope for transcripts and episodes, in place of a person's
     #[arg(long, value_name = "NAME", value_parser = group)]
     group: Option<String>,

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    chat::PersonId,
+    chat::AccountId,
     import::{Export, Route},
     mind::admin_requests::Outcome,
 };
@@ -20,11 +20,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// The account's owner first, then those who wrote most.
 pub fn authors(out: &mut impl Write, exports: &[Export]) -> io::Result<()> {
-    let mut authors = BTreeMap::<PersonId, (&str, usize)>::new();
+    let mut authors = BTreeMap::<AccountId, (&str, usize)>::new();
     for Export { survey, .. } in exports {
         let Some(platform) = survey.kind.platform() else { continue };
         for (&number, (name, messages)) in survey.chats.iter().flat_map(|chat| &chat.authors) {
-            let author = authors.entry(PersonId::new(platform, number)).or_default();
+            let author = authors.entry(AccountId::new(platform, number)).or_default();
             *author = (name, author.1 + messages);
         }
     }

@@ -1,27 +1,22 @@
 //! `/memory` and `/remember`: what it knows about a person, each item removable.
 
-use crate::chat::excerpt;
 use chrono::Timelike;
 
 use super::{
-    Answer,
+    answer::Answer,
     arguments::{after_word, record_id},
 };
 use crate::{
-    chat::Time,
+    chat::{MemberId, Message, Time, excerpt},
     config::Phrase,
     memory::{Collected, Episode, Fact, FollowUp, FollowUpKind, Pin, RecordId},
     mind::{
-        Ctx, MemberId,
-        contact::Contact,
-        journal, loops,
-        outreach::Habit,
-        remembering::{
-            self,
-            removal::{self, Removed},
+        features::{
+            erasure::{self, Confirmation, Removed},
+            outreach::{self, Habit, OutreachState},
         },
-        reminders,
-        voice::Voice,
+        kernel::{Ctx, Voice},
+        shared::{Contact, follow_ups, posting},
     },
     store::Result,
 };
@@ -38,7 +33,7 @@ pub fn remember(cx: &mut Ctx, contact: &Contact, text: &str) -> Result<String> {
     }
     let MemberId { person, chat } = contact.id;
     let pin = Pin { id: cx.next_record(), chat, person, at: cx.now, text: text.to_owned() };
-    cx.store.put(&pin)?;
+    cx.store.shared().put(&pin)?;
     Ok(cx.say(contact, Phrase::Remembered))
 }
 
@@ -48,33 +43,51 @@ fn refusal(cx: &Ctx, contact: &Contact, text: &str) -> Option<Phrase<'static>> {
     } else if text.chars().count() > MAX_PIN_CHARACTERS {
         Some(Phrase::TooLong { limit: MAX_PIN_CHARACTERS })
     } else {
-        let is_full = cx.store.scan::<Pin>(contact.id).count() >= MOST_PINS;
+        let is_full = cx.store.scan::<Pin>(contact.id.in_scope()).count() >= MOST_PINS;
         is_full.then_some(Phrase::TooMany { limit: MOST_PINS })
     }
 }
 
-pub fn run(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer> {
-    if let Some(correction) = after_word("correct", argument) {
-        return correct(cx, contact, correction).map(Answer::open);
-    }
-    let Some(item) = after_word("remove", argument) else {
-        return list(cx, contact, argument).map(Answer::personal);
+/// `None` for a removal, which is answered once it is done.
+pub fn run(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    message: &Message,
+    argument: &str,
+) -> Result<Option<Answer>> {
+    let at_once = if let Some(correction) = after_word("correct", argument) {
+        correct(cx, contact, message, correction)?
+    } else if let Some(item) = after_word("remove", argument) {
+        remove(cx, contact, message, item)?
+    } else {
+        return list(cx, contact, argument).map(Answer::personal).map(Some);
     };
-    let phrase = if remove(cx, contact, item)? { Phrase::Removed } else { Phrase::NoSuchItem };
-    Ok(Answer::open(cx.say(contact, phrase)))
+    Ok(at_once.map(|phrase| Answer::open(cx.say(contact, phrase))))
+}
+
+fn once_done(cx: &Ctx, contact: &Contact, message: &Message, phrase: Phrase) -> Confirmation {
+    Confirmation {
+        member: contact.id,
+        message: Box::new(posting::answer_to(message, cx.say(contact, phrase))),
+    }
 }
 
 /// Their own words take the item's place, as a note.
-fn correct(cx: &mut Ctx, contact: &mut Contact, correction: &str) -> Result<String> {
+fn correct(
+    cx: &mut Ctx,
+    contact: &Contact,
+    message: &Message,
+    correction: &str,
+) -> Result<Option<Phrase<'static>>> {
     let (item, text) = correction.split_once(char::is_whitespace).unwrap_or_default();
-    let Some(id) = record_id(item) else { return Ok(cx.say(contact, Phrase::CorrectUsage)) };
+    let Some(id) = record_id(item) else { return Ok(Some(Phrase::CorrectUsage)) };
     if let Some(refusal) = refusal(cx, contact, text.trim()) {
-        return Ok(cx.say(contact, refusal));
+        return Ok(Some(refusal));
     }
-    if !remove_record(cx, contact, id)? {
-        return Ok(cx.say(contact, Phrase::NoSuchItem));
+    if !remove_record(cx, contact, id, once_done(cx, contact, message, Phrase::Remembered))? {
+        return Ok(Some(Phrase::NoSuchItem));
     }
-    remember(cx, contact, text.trim())
+    remember(cx, contact, text.trim()).map(|_| None)
 }
 
 fn list(cx: &mut Ctx, contact: &Contact, word: &str) -> Result<String> {
@@ -103,7 +116,7 @@ fn list(cx: &mut Ctx, contact: &Contact, word: &str) -> Result<String> {
         more: facts.len().saturating_sub(FACTS_LISTED),
         messages: cx.store.count_about::<Episode>(person)?,
         zone: contact.person.zone.map(|zone| zone.to_string()).as_deref(),
-        hours: favourite_hour(voice, &contact.tie.approach.habit).as_deref(),
+        hours: favourite_hour(voice, &contact.state::<OutreachState>(&cx.store)?.habit).as_deref(),
     }))
 }
 
@@ -115,7 +128,7 @@ fn summary(voice: Voice, open: &FollowUp) -> (&'static str, String, Time) {
         FollowUpKind::Matter(matter) => ("matter", matter.text.clone(), open.opened),
         FollowUpKind::Kept { text } => ("kept", text.clone(), open.opened),
         FollowUpKind::Promise(promise) => {
-            ("promise", reminders::errand_text(voice, &promise.errand), promise.due)
+            ("promise", follow_ups::errand_text(voice, &promise.errand), promise.due)
         }
     }
 }
@@ -128,63 +141,58 @@ fn favourite_hour(voice: Voice, habit: &Habit) -> Option<String> {
     })
 }
 
+fn remove(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    message: &Message,
+    item: &str,
+) -> Result<Option<Phrase<'static>>> {
+    let then = once_done(cx, contact, message, Phrase::Removed);
+    match (item.to_lowercase().as_str(), record_id(item)) {
+        ("zone", _) => contact.person.zone = None,
+        ("hours", _) => {
+            cx.in_each_chat(contact, |cx, it| it.with(cx, outreach::on_hours_removed))?
+        }
+        ("history", _) => return erasure::remove_history(cx, then).map(|()| None),
+        (_, Some(id)) if remove_record(cx, contact, id, then)? => return Ok(None),
+        _ => return Ok(Some(Phrase::NoSuchItem)),
+    }
+    Ok(Some(Phrase::Removed))
+}
+
 /// False if there is no such item.
-fn remove(cx: &mut Ctx, contact: &mut Contact, item: &str) -> Result<bool> {
-    match item.to_lowercase().as_str() {
-        "zone" => contact.person.zone = None,
-        "hours" => cx.in_each_chat(contact, |_, contact| {
-            contact.tie.approach.habit = Habit::default();
-            Ok(())
-        })?,
-        "history" => remove_history(cx, contact)?,
-        _ => return record_id(item).map_or(Ok(false), |id| remove_record(cx, contact, id)),
-    }
-    Ok(true)
-}
-
-fn remove_history(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+fn remove_record(
+    cx: &mut Ctx,
+    contact: &Contact,
+    id: RecordId,
+    then: Confirmation,
+) -> Result<bool> {
     let person = contact.id.person;
-    remembering::forget_person(cx, person)?;
-    for in_scope in cx.store.all_about::<Episode>(person)?.chunk_by(|a, b| a.scope == b.scope) {
-        let ids: Vec<_> = in_scope.iter().map(|episode| episode.id).collect();
-        remembering::forget_for_good(cx, in_scope[0].scope, &ids)?;
-    }
-    cx.in_each_chat(contact, removal::word_afresh)?;
-    cx.store.note_erasure();
-    journal::clear(cx.store, person)
-}
-
-fn remove_record(cx: &mut Ctx, contact: &mut Contact, id: RecordId) -> Result<bool> {
-    let found = find_and_remove(cx, contact, id)?;
-    if found {
-        cx.in_each_chat(contact, removal::word_afresh)?;
-    }
-    Ok(found)
-}
-
-fn find_and_remove(cx: &mut Ctx, contact: &Contact, id: RecordId) -> Result<bool> {
-    let person = contact.id.person;
+    let remove = |cx: &mut Ctx, removed: Removed| {
+        erasure::remove(cx, Some(person), removed, Some(then.clone()))
+    };
     if let Some(fact) = cx.store.all_about::<Fact>(person)?.iter().find(|it| it.id == id) {
-        removal::remove_fact(cx, fact)?;
+        erasure::remove_fact(cx, fact, Some(then))?;
     } else if let Some(pin) = cx.store.all_about::<Pin>(person)?.iter().find(|it| it.id == id) {
-        cx.store.remove(pin);
-        let scope = pin.chat.into();
-        removal::remove(cx, Removed { scope, words: &pin.text, since: pin.at, sources: &[] })?;
+        cx.store.shared().remove(pin);
+        remove(cx, Removed { scope: pin.scope(), words: &pin.text, since: pin.at, sources: &[] })?;
     } else if let Some(it) = cx.store.all_about::<Collected>(person)?.iter().find(|it| it.id == id)
     {
-        cx.store.remove(it);
-        let (scope, sources) = (it.chat.into(), &[it.episode]);
-        removal::remove(cx, Removed { scope, words: &it.words, since: it.at, sources })?;
+        cx.store.shared().remove(it);
+        remove(
+            cx,
+            Removed { scope: it.scope(), words: &it.words, since: it.at, sources: &[it.episode] },
+        )?;
     } else if let Some(open) = cx.store.all_about::<FollowUp>(person)?.iter().find(|it| it.id == id)
     {
-        loops::close(cx, open)?;
+        follow_ups::close(cx, open);
         let sources = match &open.kind {
             FollowUpKind::Matter(matter) => &matter.mentions,
             _ => open.episode.as_slice(),
         };
         let (_, words, _) = summary(cx.voice(contact), open);
         let since = sources.first().map_or(open.opened, |first| first.time());
-        removal::remove(cx, Removed { scope: open.scope, words: &words, since, sources })?;
+        remove(cx, Removed { scope: open.scope, words: &words, since, sources })?;
     } else {
         return Ok(false);
     }

@@ -4,11 +4,12 @@ use super::arguments::is_off;
 use crate::{
     config::Phrase,
     mind::{
-        Ctx, budget,
-        contact::Contact,
-        conversation::styles,
-        extraction::{self, Backlog, Tally},
-        voice::Voice,
+        features::{
+            conversation::styles,
+            extraction::{self, Backlog, Tally},
+        },
+        kernel::{Ctx, Voice, budget},
+        shared::Contact,
     },
     store::Result,
 };
@@ -20,15 +21,15 @@ pub fn usage(cx: &Ctx, contact: &Contact) -> Result<String> {
         cap: cx.settings.model.daily_calls,
         background: spent.background,
         lifts: &voice.moment(budget::lifts_at(cx)),
-        paused: cx.world.paused,
-        styles: &styles::comparison(cx.store, voice)?,
+        paused: cx.global.paused,
+        styles: &styles::comparison(&cx.store, voice)?,
         extraction: extraction_line(cx, voice)?.as_deref(),
     }))
 }
 
 fn extraction_line(cx: &Ctx, voice: Voice) -> Result<Option<String>> {
-    let (tally, failure) = (Tally::load(cx.store)?, extraction::cause_of_failure(cx.store)?);
-    let Backlog { waiting, given_up } = Backlog::count(cx.store)?;
+    let (tally, failure) = (Tally::load(&cx.store)?, extraction::cause_of_failure(&cx.store)?);
+    let Backlog { waiting, given_up } = Backlog::count(&cx.store)?;
     let line = Phrase::ExtractionLine {
         answers: tally.answers,
         unreadable: tally.unreadable,
@@ -42,6 +43,6 @@ fn extraction_line(cx: &Ctx, voice: Voice) -> Result<Option<String>> {
 }
 
 pub fn pause(cx: &mut Ctx, contact: &Contact, argument: &str) -> String {
-    cx.world.paused = !is_off(argument);
-    cx.say(contact, Phrase::PauseSet { paused: cx.world.paused })
+    cx.global.paused = !is_off(argument);
+    cx.say(contact, Phrase::PauseSet { paused: cx.global.paused })
 }

@@ -1,13 +1,17 @@
 //! `/remind`: setting, listing and cancelling reminders.
 
 use super::{
-    Answer,
+    answer::Answer,
     arguments::{after_word, record_id},
 };
 use crate::{
     config::Phrase,
     memory::{FollowUp, FollowUpKind},
-    mind::{Ctx, contact::Contact, loops, reminders},
+    mind::{
+        features::reminders,
+        kernel::Ctx,
+        shared::{Contact, follow_ups},
+    },
     store::Result,
 };
 
@@ -20,19 +24,19 @@ pub fn run(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer
     }
     if let Some(id) = after_word("cancel", argument).and_then(record_id) {
         let found = of_person(cx, contact)?.into_iter().find(|open| open.id == id);
-        found.as_ref().map(|open| loops::close(cx, open)).transpose()?;
+        found.iter().for_each(|open| follow_ups::close(cx, open));
         let phrase = if found.is_some() { Phrase::Removed } else { Phrase::NoSuchItem };
         return Ok(Answer::open(cx.say(contact, phrase)));
     }
     let read = cx.reader(contact).reminder(argument);
-    reminders::promise(cx, contact, argument, read).map(Answer::open)
+    reminders::on_act(cx, contact, argument, read).map(Answer::open)
 }
 
 /// From all their chats, the soonest first.
 fn of_person(cx: &Ctx, contact: &Contact) -> Result<Vec<FollowUp>> {
     let mut all = cx.store.all_about::<FollowUp>(contact.id.person)?;
     all.retain(|open| matches!(open.kind, FollowUpKind::Promise(_)));
-    all.sort_by_key(loops::ripe_from);
+    all.sort_by_key(follow_ups::ripe_from);
     Ok(all)
 }
 

@@ -1,52 +1,34 @@
 //! A person's own limits and settings. Each change returns the line that confirms it.
 
-use super::{Answer, arguments::is_off};
+use super::{answer::Answer, arguments::is_off};
 use crate::{
-    chat::{ChatId, CommandName, Language, Outgoing, Time},
+    chat::{ChatId, CommandName, Language, Time},
     config::Phrase,
     mind::{
-        Ctx,
-        contact::{Contact, Quiet},
-        letters::{self, Purpose},
-        notices::Notice,
-        outreach::{self, Consent},
+        kernel::{Broadcast, Ctx},
+        shared::{Consent, Contact, Quiet},
     },
     store::Result,
 };
-
-pub fn ask_consent_once(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
-    let is_apt = contact.id.chat.is_dm() && contact.tie.distress_at(cx.now).is_none();
-    if !is_apt || contact.tie.approach.consent != Consent::Unasked {
-        return Ok(());
-    }
-    contact.tie.approach.consent = Consent::Off;
-    let voice = cx.voice(contact);
-    let mut question = Outgoing::plain(contact.place(), voice.say(Phrase::AskConsent));
-    question.buttons = vec![
-        voice.button(Phrase::ButtonYes, "/reachout on"),
-        voice.button(Phrase::ButtonNo, "/reachout off"),
-    ];
-    letters::post_with(cx, contact, question, Purpose::Notice, vec![Notice::Consent]).map(drop)
-}
 
 pub(super) fn reachout(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer> {
     let paces = [Consent::On, Consent::Off, Consent::Rarely, Consent::Often];
     if let Some(consent) = paces.into_iter().find(|it| argument.eq_ignore_ascii_case(it.into())) {
         return set_consent(cx, contact, consent).map(Answer::open);
     }
-    let usage = Phrase::ReachoutUsage { pace: contact.tie.approach.consent.into() };
+    let usage = Phrase::ReachoutUsage { pace: contact.member.consent.into() };
     Ok(Answer::choice(cx.say(contact, usage), CommandName::Reachout, &paces.map(Into::into)))
 }
 
 /// A yes holds for the chat that it is given in. A no in a DM holds everywhere.
 pub fn set_consent(cx: &mut Ctx, contact: &mut Contact, consent: Consent) -> Result<String> {
     let apply = |cx: &mut Ctx, contact: &mut Contact| {
-        if std::mem::replace(&mut contact.tie.approach.consent, consent).is_given()
-            && !consent.is_given()
+        if std::mem::replace(&mut contact.member.consent, consent).is_given() && !consent.is_given()
         {
-            cx.store.back_up_soon();
+            cx.store.shared().back_up_soon();
         }
-        outreach::plan_next(cx, contact)
+        cx.broadcast(Broadcast::ConsentChanged(contact.id));
+        Ok(())
     };
     let in_group = !contact.id.chat.is_dm();
     match consent {

@@ -3,10 +3,11 @@
 use crate::{
     config::Phrase,
     mind::{
-        Ctx,
-        contact::Contact,
-        journal::{self, Entry, Happening},
-        voice::Voice,
+        kernel::{
+            Ctx, Voice,
+            happening::{Entry, Happening},
+        },
+        shared::{Contact, journal},
     },
     store::Result,
 };
@@ -16,7 +17,7 @@ const OPENERS_SHOWN: usize = 3;
 /// The latest openers with their evidence, and the last time since then that it held back.
 pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
     let voice = cx.private_voice(contact);
-    let entries = journal::kept(cx.store, Some(contact.id.person))?;
+    let entries = journal::kept(&cx.store, Some(contact.id.person))?;
     let is_opener = |entry: &&Entry| matches!(entry.happening, Happening::Sent { .. });
     let since_opener = entries.iter().take_while(|entry| !is_opener(entry));
     let openers = entries.iter().filter(is_opener).take(OPENERS_SHOWN);
@@ -25,9 +26,7 @@ pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
         since_opener.filter_map(in_words).take(1).chain(openers.filter_map(in_words)).collect();
     lines.reverse();
     if lines.is_empty() {
-        return Ok(
-            voice.say(Phrase::WhyNothing { consent: contact.tie.approach.consent.is_given() })
-        );
+        return Ok(voice.say(Phrase::WhyNothing { consent: contact.member.consent.is_given() }));
     }
     Ok(lines.join("\n"))
 }
@@ -62,7 +61,7 @@ mod tests {
     use crate::{
         chat::Language,
         config::Phrases,
-        mind::outreach::{Hold, Reason, Source},
+        mind::kernel::happening::{Hold, Reason, Source},
     };
 
     #[test]

@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 
 use chrono::Duration;
 
-use super::Outcome;
 use crate::{
-    chat::{PersonId, SentAs, Time},
+    chat::{MemberId, PersonId, SentAs, Time},
     memory::{Episode, EpisodeId, Speaker},
     mind::{
-        MemberId, decisions,
-        journal::{self, Entry, Happening},
-        opinion,
+        kernel::happening::{Entry, Happening},
+        shared::{
+            decisions::{self, Outcome},
+            deliberation, journal,
+        },
     },
     store::{Result, Store},
 };
@@ -49,7 +50,7 @@ pub fn latest(
 
 pub struct Opinion {
     pub at: Time,
-    pub tie: MemberId,
+    pub member: MemberId,
     pub trigger: &'static str,
     /// Or else why there was none.
     pub verdict: String,
@@ -70,22 +71,23 @@ pub enum Response {
 /// The latest first.
 pub fn opinions(store: &Store, most: usize, now: Time) -> Result<Vec<Opinion>> {
     let (mut opinions, mut written) = (Vec::new(), None);
-    for Entry { at, tie, happening, .. } in decisions::latest(store, Outcome::Deliberated, most)? {
-        let (Some(tie), Happening::Deliberation { trigger, verdict, cause, applied }) =
-            (tie, happening)
+    for Entry { at, member, happening, .. } in decisions::latest(store, Outcome::Deliberated, most)?
+    {
+        let (Some(member), Happening::Deliberation { trigger, verdict, cause, applied }) =
+            (member, happening)
         else {
             continue;
         };
-        let (mut sent, response) = aftermath(store, tie, at, now)?;
-        if sent.is_none() && !tie.chat.is_dm() {
+        let (mut sent, response) = aftermath(store, member, at, now)?;
+        if sent.is_none() && !member.chat.is_dm() {
             if written.is_none() {
                 written = Some(decisions::latest(store, Outcome::Wrote, usize::MAX)?);
             }
-            sent = written.iter().flatten().find_map(|entry| interjection(entry, tie, at));
+            sent = written.iter().flatten().find_map(|entry| interjection(entry, member, at));
         }
         opinions.push(Opinion {
             at,
-            tie,
+            member,
             trigger: trigger.into(),
             verdict: cause.map_or(verdict, |cause| <&str>::from(cause).to_owned()),
             applied,
@@ -96,24 +98,24 @@ pub fn opinions(store: &Store, most: usize, now: Time) -> Result<Vec<Opinion>> {
     Ok(opinions)
 }
 
-fn interjection(entry: &Entry, tie: MemberId, around: Time) -> Option<String> {
+fn interjection(entry: &Entry, member: MemberId, around: Time) -> Option<String> {
     let Happening::Sent { text, sent_as: SentAs::Interjection, .. } = &entry.happening else {
         return None;
     };
-    (entry.tie == Some(tie) && (entry.at - around).abs() < AROUND).then(|| text.clone())
+    (entry.member == Some(member) && (entry.at - around).abs() < AROUND).then(|| text.clone())
 }
 
 fn aftermath(
     store: &Store,
-    tie: MemberId,
+    member: MemberId,
     at: Time,
     now: Time,
 ) -> Result<(Option<String>, Response)> {
     let mut opener: Option<Episode> = None;
-    let around = store.scan_from::<Episode>(tie.chat, EpisodeId::first_at(at - AROUND));
+    let around = store.scan_from::<Episode>(member.scope(), EpisodeId::first_at(at - AROUND));
     for episode in around.take(EPISODES_LOOKED_AT) {
         let episode = episode?;
-        let is_with_them = episode.is_live() && episode.person == Some(tie.person);
+        let is_with_them = episode.is_live() && episode.person == Some(member.person);
         match &opener {
             None if episode.at > at + AROUND => break,
             None if is_with_them && episode.speaker == Speaker::Companion(SentAs::Opener) => {
@@ -135,5 +137,5 @@ fn aftermath(
 
 /// Of the requests that any 24 hours may hold.
 pub fn opinions_left(store: &Store, budget: u32, now: Time) -> Result<u32> {
-    Ok(opinion::Log::load(store)?.left(now, budget))
+    Ok(deliberation::Log::load(store)?.left(now, budget))
 }

@@ -1,17 +1,17 @@
 //! Queues, spending and how extraction and the two styles of brief fare.
 
 pub use crate::mind::{
-    conversation::styles::Tally as StyleTally,
-    extraction::{MOST_COUNTED, cause_of_failure},
-    usage::Usage,
+    features::{
+        conversation::styles::Tally as StyleTally,
+        extraction::{MOST_COUNTED, cause_of_failure},
+    },
+    kernel::usage::Usage,
 };
 use crate::{
     mind::{
-        calls,
-        deferred::Deferred,
-        extraction::{Backlog, Tally},
-        letters::QueuedMessage,
-        world::GlobalState,
+        features::extraction::{Backlog, Tally},
+        kernel::{GlobalState, calls::Call, outbox::QueuedMessage},
+        shared::deferred::Deferred,
     },
     store::{Result, Store},
 };
@@ -19,8 +19,8 @@ use crate::{
 pub struct Health {
     pub paused: bool,
     pub key_rejected: bool,
-    pub aside: usize,
-    pub letters: usize,
+    pub deferred: usize,
+    pub unsent: usize,
     pub calls: usize,
     pub unread: usize,
     pub given_up: usize,
@@ -32,14 +32,14 @@ pub struct Health {
 }
 
 pub fn view(store: &Store) -> Result<Health> {
-    let world = store.get::<GlobalState>(())?.unwrap_or_default();
+    let global = store.get::<GlobalState>(())?.unwrap_or_default();
     let Backlog { waiting, given_up } = Backlog::count(store)?;
     Ok(Health {
-        paused: world.paused,
-        key_rejected: world.key_rejected.is_some(),
-        aside: store.scan::<Deferred>(()).take(MOST_COUNTED).count(),
-        letters: store.scan::<QueuedMessage>(()).take(MOST_COUNTED).count(),
-        calls: store.scan::<calls::Call>(()).take(MOST_COUNTED).count(),
+        paused: global.paused,
+        key_rejected: global.key_rejected.is_some(),
+        deferred: store.scan::<Deferred>(()).take(MOST_COUNTED).count(),
+        unsent: store.scan::<QueuedMessage>(()).take(MOST_COUNTED).count(),
+        calls: store.scan::<Call>(()).take(MOST_COUNTED).count(),
         unread: waiting,
         given_up,
         last_failure: cause_of_failure(store)?,

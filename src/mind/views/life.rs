@@ -1,14 +1,14 @@
 //! Its day: now, what is planned, and what it has done.
 
-use crate::life::{Activity, Doing, Span};
 use chrono::Duration;
 
 use crate::{
     chat::{Language, Time},
     config::{Category, Config},
+    life::{Activity, Doing, Span},
     mind::{
-        day::{Day, words},
-        journal::{self, Happening},
+        kernel::{Day, happening::Happening},
+        shared::{day_words, journal},
     },
     store::{Result, Store},
 };
@@ -69,7 +69,7 @@ pub fn view(
     Ok(Some(LifeView {
         doing: match doing {
             Doing::Busy { activity, .. } => pastime(activity),
-            _ => Pastime::State(words::state(doing)),
+            _ => Pastime::State(day_words::state(doing)),
         },
         until: doing.until(),
         energy: state.energy,

@@ -6,5 +6,12 @@ pub mod health;
 pub mod life;
 pub mod people;
 
-pub use super::{decisions::Outcome, loops::has_faded, outreach::Friction};
+pub use super::{
+    kernel::happening::Friction,
+    shared::{
+        decisions::Outcome,
+        follow_ups::has_faded,
+        insights::{Listed, Standing},
+    },
+};
 pub use crate::brief::Brief;

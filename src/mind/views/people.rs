@@ -5,18 +5,16 @@ use std::array;
 use chrono::{Duration, DurationRound};
 
 use crate::{
-    chat::{PersonId, Time, Zone},
+    chat::{MemberId, PersonId, Time, Zone},
     mind::{
-        MemberId,
-        alarm::Alarm,
-        contact::{ChatMember, Contact, Person},
-        journal::Reason,
-        outreach::Outlook,
+        features::outreach::{self, Outlook, OutreachState},
+        kernel::happening::Reason,
+        shared::{ChatMember, Contact, Person},
     },
     store::{Result, Store},
 };
 
-pub struct TieView {
+pub struct MemberView {
     pub id: MemberId,
     pub name: String,
     pub zone: Option<Zone>,
@@ -44,27 +42,34 @@ pub struct Pending {
     pub expires: Time,
 }
 
-pub fn page(store: &Store, from: Option<MemberId>, most: usize, now: Time) -> Result<Vec<TieView>> {
+pub fn page(
+    store: &Store,
+    from: Option<MemberId>,
+    most: usize,
+    now: Time,
+) -> Result<Vec<MemberView>> {
     ChatMember::page(store, from, most)?
         .into_iter()
-        .map(|(id, tie)| view(store, id, tie, now))
+        .map(|(id, member)| view(store, id, member, now))
         .collect()
 }
 
-pub fn of_person(store: &Store, person: PersonId, now: Time) -> Result<Vec<TieView>> {
+pub fn of_person(store: &Store, person: PersonId, now: Time) -> Result<Vec<MemberView>> {
     ChatMember::all_of(store, person)?
         .into_iter()
-        .map(|(id, tie)| view(store, id, tie, now))
+        .map(|(id, member)| view(store, id, member, now))
         .collect()
 }
 
 /// `None` for someone of whom nothing is kept.
 pub fn name(store: &Store, person: PersonId) -> Result<Option<String>> {
-    Ok(Person::load(store, person)?.map(|person| person.name))
+    Ok(Person::if_readable(store, person)?.map(|person| person.name))
 }
 
-fn view(store: &Store, id: MemberId, tie: ChatMember, now: Time) -> Result<TieView> {
-    let contact = Contact { id, tie, person: Person::load(store, id.person)?.unwrap_or_default() };
+fn view(store: &Store, id: MemberId, member: ChatMember, now: Time) -> Result<MemberView> {
+    let person = Person::if_readable(store, id.person)?.unwrap_or_default();
+    let own = Contact::unknown(id).state::<OutreachState>(store)?;
+    let contact = Contact { id, member, person, own };
     let (outlook, zone) = (Outlook::of(&contact, now), contact.person.zone);
     let ahead = zone.map_or(0, |zone| zone.offset(now).num_hours());
     let midnight = now.duration_trunc(Duration::days(1)).unwrap_or(now) - Duration::hours(ahead);
@@ -76,9 +81,9 @@ fn view(store: &Store, id: MemberId, tie: ChatMember, now: Time) -> Result<TieVi
         }
     });
     let (mut thoughts, mut looks) = (Vec::new(), Vec::new());
-    for (at, alarm) in store.timers_about(id.person)? {
-        match alarm {
-            Alarm::Look(thought) if thought.tie == id => {
+    for (at, timer) in store.timers_about(id.person)? {
+        match timer {
+            outreach::Timer::RecheckOpener(thought) if thought.member == id => {
                 thoughts.push(Pending {
                     reason: thought.reason,
                     looks_at: at,
@@ -86,20 +91,20 @@ fn view(store: &Store, id: MemberId, tie: ChatMember, now: Time) -> Result<TieVi
                 });
                 looks.push(at);
             }
-            Alarm::Muse(tie) if tie == id => looks.push(at),
+            outreach::Timer::ConsiderOpener(member) if member == id => looks.push(at),
             _ => {}
         }
     }
-    let Contact { person, tie, .. } = contact;
-    Ok(TieView {
+    let Contact { person, member, own, .. } = contact;
+    Ok(MemberView {
         id,
         name: person.name,
         zone,
-        consent: tie.approach.consent.into(),
-        confidence: tie.approach.habit.confidence(),
-        days_seen: tie.approach.habit.days_seen(),
-        unanswered: tie.approach.record.unanswered,
-        last_heard: tie.last_heard,
+        consent: member.consent.into(),
+        confidence: own.habit.confidence(),
+        days_seen: own.habit.days_seen(),
+        unanswered: own.record.unanswered,
+        last_heard: member.last_heard,
         hours,
         thoughts,
         next_look: looks.into_iter().min(),

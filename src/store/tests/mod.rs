@@ -17,8 +17,9 @@ use tempfile::TempDir;
 use super::*;
 use crate::chat::{PersonId, Platform, Time};
 
-pub const ANA: PersonId = PersonId::new(Platform::Telegram, 1);
-const BO: PersonId = PersonId::new(Platform::Telegram, 12);
+pub const ANA: PersonId =
+    PersonId::first_met_on(crate::chat::AccountId::new(Platform::Telegram, 1));
+const BO: PersonId = PersonId::first_met_on(crate::chat::AccountId::new(Platform::Telegram, 12));
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note(PersonId, u64, String);

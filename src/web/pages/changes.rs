@@ -9,8 +9,10 @@ use crate::{
     chat::PersonId,
     memory::RecordId,
     mind::{
+        admin_requests::{
+            ChangeFollowUp, ErasePerson, FollowUpChange, RemoveFact, RetryExtraction,
+        },
         awareness::MarkLowSpell,
-        memory_edits::{ChangeFollowUp, ErasePerson, FollowUpChange, RemoveFact, RetryExtraction},
     },
     web::{
         Fault, api,

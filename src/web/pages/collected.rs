@@ -10,8 +10,8 @@ use super::{
     people::Start,
 };
 use crate::{
+    chat::MemberId,
     memory::{Collected, RecordId},
-    mind::MemberId,
     web::{
         Fault,
         visit::{Visit, link},
@@ -27,9 +27,9 @@ struct FirstRecord {
 }
 
 pub async fn show(visit: Visit) -> Page {
-    let (start, FirstRecord { id }) = (visit.asked::<Start>()?.tie(), visit.asked()?);
+    let (start, FirstRecord { id }) = (visit.asked::<Start>()?.member(), visit.asked()?);
     let read = visit.bot.read(move |store| {
-        store.scan_from::<Collected>((), start.map(|tie| (tie, id))).take(ROWS + 1).collect()
+        store.scan_from::<Collected>((), start.map(|member| (member, id))).take(ROWS + 1).collect()
     });
     let all: Vec<Collected> = read.await?;
     let next = all.get(ROWS).map(|next| {

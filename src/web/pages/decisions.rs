@@ -33,7 +33,8 @@ pub async fn show(visit: Visit) -> Page {
         .await?;
     let entries = page.rows(&all);
     let names =
-        Names::of(&visit, entries.iter().filter_map(|it| Some(it.tie?.person)).collect()).await?;
+        Names::of(&visit, entries.iter().filter_map(|it| Some(it.member?.person)).collect())
+            .await?;
     let content = html! {
         form.filters {
             label { (visit.word("frame.person")) input name="person" value=[person] placeholder="telegram:123"; }
@@ -61,7 +62,7 @@ fn decision(visit: &Visit, names: &Names, entry: &Entry) -> Markup {
         article.card.decision {
             .heading {
                 span.badge.(outcome.map_or("", Outcome::name)) { (visit.name("outcome", outcome)) }
-                span.who { @if let Some(tie) = entry.tie { (names.link(visit, tie)) } }
+                span.who { @if let Some(member) = entry.member { (names.link(visit, member)) } }
                 time.quiet { (visit.moment(entry.at)) }
             }
             @match &entry.happening {

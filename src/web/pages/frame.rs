@@ -1,13 +1,15 @@
 //! What every page has around it, and the pieces that several share.
 
+use crate::chat::AccountId;
 use std::collections::HashMap;
 
 use axum::{http::StatusCode, response::Html};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
+    chat::MemberId,
     chat::{ChatId, Language, PersonId},
-    mind::{MemberId, views::people},
+    mind::views::people,
     web::{
         Fault,
         visit::{Visit, link},
@@ -170,14 +172,14 @@ impl Names {
             .unwrap_or_else(|| person.to_string())
     }
 
-    pub fn link(&self, visit: &Visit, tie: MemberId) -> Markup {
+    pub fn link(&self, visit: &Visit, member: MemberId) -> Markup {
         html! {
-            @if tie.person == PersonId::nobody(tie.chat.platform()) {
+            @if member.account() == AccountId::nobody(member.chat.platform()) {
                 (visit.word("frame.overheard"))
             } @else {
-                a href=(link("/people", &[("person", &tie.person.to_string())])) { bdi { (self.name(tie.person)) } }
+                a href=(link("/people", &[("person", &member.person.to_string())])) { bdi { (self.name(member.person)) } }
             }
-            @if let ChatId::Group(group) = tie.chat { " " span.quiet { (visit.with("frame.in_group", group)) } }
+            @if let ChatId::Group(group) = member.chat { " " span.quiet { (visit.with("frame.in_group", group)) } }
         }
     }
 }

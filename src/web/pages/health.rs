@@ -17,8 +17,8 @@ use crate::{
 pub fn queues(bot: &Handle, health: &Health) -> [(&'static str, usize); 6] {
     [
         ("events", bot.backlog()),
-        ("inbox", health.aside),
-        ("outbox", health.letters),
+        ("inbox", health.deferred),
+        ("outbox", health.unsent),
         ("calls", health.calls),
         ("extraction", health.unread),
         ("extraction_given_up", health.given_up),

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{changes, frame};
 use crate::{
     memory::Scope,
-    mind::awareness::{Overview, Standing},
+    mind::{awareness::Overview, views::Standing},
     web::{Fault, visit::Visit},
 };
 

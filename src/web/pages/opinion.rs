@@ -30,7 +30,7 @@ pub async fn show(visit: Visit) -> Page {
     });
     let (all, left) = read.await?;
     let opinions = page.rows(&all);
-    let names = Names::of(&visit, opinions.iter().map(|it| it.tie.person).collect()).await?;
+    let names = Names::of(&visit, opinions.iter().map(|it| it.member.person).collect()).await?;
     let mode = match (settings.enabled, settings.shadow_mode, settings.veto_enabled) {
         (false, ..) => "off",
         (_, true, _) => "shadow",
@@ -80,7 +80,7 @@ fn answered(opinions: &[Opinion], is_such: fn(&Opinion) -> bool) -> String {
 fn row(visit: &Visit, names: &Names, opinion: &Opinion) -> Markup {
     html! {
         tr {
-            td { (names.link(visit, opinion.tie)) br; small.quiet.nowrap { (visit.moment(opinion.at)) } }
+            td { (names.link(visit, opinion.member)) br; small.quiet.nowrap { (visit.moment(opinion.at)) } }
             td { (visit.name("trigger", opinion.trigger)) }
             td {
                 span.badge.good[allows(opinion)].held[!allows(opinion)] { (visit.name("verdict", &opinion.verdict)) }

@@ -8,12 +8,10 @@ use super::{
     frame::{self, ROWS, figure},
 };
 use crate::{
+    chat::MemberId,
     chat::{ChatId, PersonId},
     memory::Scope,
-    mind::{
-        MemberId,
-        views::people::{self, TieView},
-    },
+    mind::views::people::{self, MemberView},
     web::{
         charts,
         visit::{Visit, link},
@@ -28,12 +26,12 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn tie(self) -> Option<MemberId> {
+    pub fn member(self) -> Option<MemberId> {
         MemberId::of(self.chat?, self.from)
     }
 
-    pub fn parameters(tie: MemberId) -> [(&'static str, String); 2] {
-        [("chat", tie.chat.to_string()), ("from", tie.person.to_string())]
+    pub fn parameters(member: MemberId) -> [(&'static str, String); 2] {
+        [("chat", member.chat.to_string()), ("from", member.person.to_string())]
     }
 }
 
@@ -44,7 +42,7 @@ struct Filter {
 
 pub async fn show(visit: Visit) -> Page {
     let (Filter { person }, start, now) =
-        (visit.asked()?, visit.asked::<Start>()?.tie(), visit.now);
+        (visit.asked()?, visit.asked::<Start>()?.member(), visit.now);
     let read = visit.bot.read(move |store| match person {
         Some(person) => people::of_person(store, person, now),
         None => people::page(store, start, ROWS + 1, now),
@@ -52,7 +50,7 @@ pub async fn show(visit: Visit) -> Page {
     let mut ties = read.await?;
     let is_one_too_many = person.is_none() && ties.len() > ROWS;
     let next = ties.pop_if(|_| is_one_too_many);
-    let next = next.map(|tie| link("/people", &Start::parameters(tie.id)));
+    let next = next.map(|member| link("/people", &Start::parameters(member.id)));
     let first =
         (start.is_some() || person.is_some()).then(|| ("frame.first", "/people".to_owned()));
     let content = html! {
@@ -62,43 +60,43 @@ pub async fn show(visit: Visit) -> Page {
             a.button.aside href="/people/collected" { (visit.word("collected.title")) }
         }
         @if ties.is_empty() { (frame::empty(&visit, "people.nobody")) }
-        .columns { @for tie in &ties { (card(&visit, tie)) } }
+        .columns { @for member in &ties { (card(&visit, member)) } }
         (frame::pager(&visit, first, next))
     };
     Ok(frame::page(&visit, "people", content))
 }
 
-fn card(visit: &Visit, tie: &TieView) -> Markup {
-    let person = tie.id.person.to_string();
-    let (place, group_id) = match tie.id.chat {
+fn card(visit: &Visit, member: &MemberView) -> Markup {
+    let person = member.id.person.to_string();
+    let (place, group_id) = match member.id.chat {
         ChatId::Dm(_) => (visit.word("people.dm"), person.clone()),
         ChatId::Group(group) => (visit.with("frame.in_group", group), group.to_string()),
     };
     let hours =
-        visit.with("people.hours", tie.zone.map_or("UTC".to_owned(), |zone| zone.to_string()));
+        visit.with("people.hours", member.zone.map_or("UTC".to_owned(), |zone| zone.to_string()));
     let moment = |at: Option<_>| at.map_or("–".to_owned(), |at| visit.moment(at));
     html! {
         article.card {
             .heading {
-                h2 { bdi { @if tie.name.is_empty() { (person) } @else { (tie.name) } } }
-                span.badge.good[tie.consent != "off"] { (visit.name("consent", tie.consent)) }
+                h2 { bdi { @if member.name.is_empty() { (person) } @else { (member.name) } } }
+                span.badge.good[member.consent != "off"] { (visit.name("consent", member.consent)) }
             }
             p.quiet { (person) " · " (place) }
             h3 { (hours) }
-            (charts::hours(&hours, &tie.hours))
+            (charts::hours(&hours, &member.hours))
             dl.figures {
-                (figure(&visit.word("people.confidence"), format!("{:.0}%", 100.0 * tie.confidence)))
-                (figure(&visit.word("people.days_seen"), tie.days_seen))
-                (figure(&visit.word("people.unanswered"), tie.unanswered))
+                (figure(&visit.word("people.confidence"), format!("{:.0}%", 100.0 * member.confidence)))
+                (figure(&visit.word("people.days_seen"), member.days_seen))
+                (figure(&visit.word("people.unanswered"), member.unanswered))
             }
             dl.figures {
-                (figure(&visit.word("people.last_heard"), moment(tie.last_heard)))
-                (figure(&visit.word("people.next_look"), moment(tie.next_look)))
+                (figure(&visit.word("people.last_heard"), moment(member.last_heard)))
+                (figure(&visit.word("people.next_look"), moment(member.next_look)))
             }
-            @if !tie.thoughts.is_empty() {
+            @if !member.thoughts.is_empty() {
                 h3 { (visit.word("people.thoughts")) }
                 ul.plain {
-                    @for thought in &tie.thoughts {
+                    @for thought in &member.thoughts {
                         li {
                             (visit.name("reason", thought.reason)) br;
                             small.quiet {

@@ -14,10 +14,10 @@ use serde_json::{Value, json};
 use super::story::*;
 use betimes::{
     memory::{Episode, Scope},
-    mind::awareness::{self, Listed},
+    mind::{awareness, views::Listed},
 };
 
-const ANAS: Scope = Scope::Chat(ChatId::Dm(ANA));
+const ANAS: Scope = dm(ANA);
 const SMALL_TALK: &str = "the weather is mild here";
 const STRAIN: &str = "I'm so stressed about the audit";
 const HOLDING_UP: &str = "Ask gently how they are holding up";

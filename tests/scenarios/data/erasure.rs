@@ -4,7 +4,7 @@ use super::*;
 use crate::folders::{bytes_under, folder};
 use betimes::{
     memory::{Episode, Fact, Scope, search::Query},
-    mind::{awareness::Overview, memory_edits::ErasePerson},
+    mind::{admin_requests::ErasePerson, awareness::Overview},
     store::Folder,
 };
 
@@ -18,21 +18,24 @@ fn nothing_of_a_person_is_left_in_any_record_index_or_prompt() {
     let ways: [fn(&mut Story); 3] = [
         |story| drop(story.say(CY, "/forget confirm")),
         |story| drop(story.say_in(GUILD, CY, "/forget confirm")),
-        |story| assert!(story.order(ErasePerson(CY)) && !story.order(ErasePerson(CY))),
+        |story| {
+            assert!(story.order(ErasePerson(person(CY))) && !story.order(ErasePerson(person(CY))))
+        },
     ];
     for erase in ways {
-        let (mut story, dm) = (full_story(Store::in_memory()), Scope::from(ChatId::Dm(CY)));
-        let kinds = story.store().everything_about(CY).unwrap();
+        let (mut story, dm) = (full_story(Store::in_memory()), dm(CY));
+        let (keys, guild) =
+            (story.keys_about(CY), MemberId { person: person(CY), chat: GUILD }.scope());
         for kind in
             ["journal", "decision", "collected", "vector", "fact", "signal", "call", "letter"]
         {
-            assert!(kinds.contains_key(kind), "{kind}");
+            assert!(keys.iter().any(|key| key.starts_with(&format!("{kind}/"))), "{kind}");
         }
         let (config, language) = (config(&settings("")), Language::default());
         let noticed = Overview::of(story.store(), &config, language, dm, story.now()).unwrap();
         assert!(!noticed.insights.is_empty());
-        assert!(finds(&mut story, dm, "Quincy") && finds(&mut story, GUILD.into(), "Quincy"));
-        let dees = story.store().all_about::<Episode>(DEE).unwrap().len();
+        assert!(finds(&mut story, dm, "Quincy") && finds(&mut story, guild, "Quincy"));
+        let dees = story.store().all_about::<Episode>(person(DEE)).unwrap().len();
 
         erase(&mut story);
         let (sent, asked) = (story.sent.len(), story.requests.len());
@@ -41,11 +44,11 @@ fn nothing_of_a_person_is_left_in_any_record_index_or_prompt() {
                 assert_lacks(&story.stored(), trace);
             }
             story.store().audit();
-            assert!(!finds(&mut story, dm, "Quincy") && !finds(&mut story, GUILD.into(), "Quincy"));
+            assert!(!finds(&mut story, dm, "Quincy") && !finds(&mut story, guild, "Quincy"));
             story.pass("30d");
         }
         assert_eq!(story.sent.len(), sent);
-        assert_eq!(story.store().all_about::<Episode>(DEE).unwrap().len(), dees);
+        assert_eq!(story.store().all_about::<Episode>(person(DEE)).unwrap().len(), dees);
         assert_eq!(story.store().all::<Fact>(GUILD).unwrap()[0].sentence, "Lives in Bergen");
         story.say_in(GUILD, DEE, "who lives where, and what do they sell?");
         for request in &story.requests[asked..] {
@@ -65,7 +68,7 @@ fn what_they_write_right_after_forget_is_answered_and_what_came_right_before_is_
     assert_has(&story.say(ANA, "hello again"), "I see.");
 }
 
-fn is_on_disk(folder: &Folder, person: PersonId) -> bool {
+fn is_on_disk(folder: &Folder, person: AccountId) -> bool {
     String::from_utf8_lossy(&bytes_under(&folder.data_dir)).contains(&format!("{person}/"))
 }
 

@@ -11,14 +11,14 @@ use super::story::*;
 use crate::folders::noise;
 use betimes::{
     memory::{NewEpisode, Provenance, Speaker},
-    mind::{admin_requests::Bring, backfill::Backfill},
+    mind::{admin_requests::Backfill, admin_requests::Bring},
     store::Store,
 };
 
 /// On Discord, which leaves a kind of record that Telegram does not.
-const CY: PersonId = PersonId::new(Platform::Discord, 424_242);
+const CY: AccountId = AccountId::new(Platform::Discord, 424_242);
 const GUILD: ChatId = ChatId::Group(GroupId::new(Platform::Discord, 77));
-const DEE: PersonId = PersonId::new(Platform::Discord, 535_353);
+const DEE: AccountId = AccountId::new(Platform::Discord, 535_353);
 
 const EVERYTHING_ON: &str = "
 memory.extract = true
@@ -58,7 +58,7 @@ impl Story {
         self
     }
 
-    fn say_in(&mut self, chat: ChatId, from: PersonId, text: &str) -> String {
+    fn say_in(&mut self, chat: ChatId, from: AccountId, text: &str) -> String {
         let message = self.message(from, chat, text);
         self.receive(message)
     }

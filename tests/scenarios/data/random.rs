@@ -7,7 +7,7 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use super::*;
 use betimes::memory::Episode;
 
-const PEOPLE: [PersonId; 3] = [ANA, BO, CY];
+const PEOPLE: [AccountId; 3] = [ANA, BO, CY];
 /// `#` becomes a word that shows who said it, and where.
 const LINES: [&str; 22] = [
     "hello #",
@@ -89,11 +89,11 @@ struct Play {
     skew: Duration,
     said: Vec<Message>,
     /// Each word that marks a line, with who said it and where.
-    words: BTreeMap<String, (PersonId, ChatId)>,
+    words: BTreeMap<String, (AccountId, ChatId)>,
     /// Those who have written nothing since their `/forget`.
-    gone: BTreeSet<PersonId>,
+    gone: BTreeSet<AccountId>,
     erased_words: Vec<String>,
-    consenting: BTreeSet<(PersonId, ChatId)>,
+    consenting: BTreeSet<(AccountId, ChatId)>,
 }
 
 impl Play {
@@ -109,7 +109,7 @@ impl Play {
         play
     }
 
-    fn say(&mut self, from: PersonId, chat: ChatId, line: &str) {
+    fn say(&mut self, from: AccountId, chat: ChatId, line: &str) {
         let word = format!("Zq{}x", self.words.len());
         self.words.insert(word.clone(), (from, chat));
         match line {

@@ -49,7 +49,7 @@ fn live_a_year(store: Store, people: i64, mut each_month: impl FnMut(i64, &Story
             if !is_regular && today / 7 % 8 != number % 8 {
                 continue;
             }
-            let person = PersonId::new(Platform::Discord, 1000 + number);
+            let person = AccountId::new(Platform::Discord, 1000 + number);
             let chat = match number % 5 {
                 4 => ChatId::Group(GroupId::new(Platform::Discord, number % 50)),
                 _ => ChatId::Dm(person),

@@ -66,7 +66,7 @@ fn forget_erases_the_graph_in_every_chat_and_an_import_does_not_bring_it_back() 
     story.say_in_club(ANA, "I moved to Lisbon");
     story.say_in_club(BO, "I live in Berlin");
     story.tell("I moved to Lisbon");
-    let club = ChatId::Group(CLUB).into();
+    let club = Scope::Group(CLUB);
     assert_eq!(story.finds(club, "Lisbon", None).0[0], "lives_in Lisbon");
     story.say(ANA, "/forget confirm");
     assert_eq!(story.bring("telegram:1", day(0, "09:00"), "I moved to Lisbon").1, Outcome::Erased);

@@ -15,7 +15,7 @@ use betimes::{
     mind::admin_requests::{Bring, Outcome},
 };
 
-const ANA_DM: Scope = Scope::Chat(ChatId::Dm(ANA));
+const ANA_DM: Scope = dm(ANA);
 
 /// If a line holds these words, this item goes into this list.
 type Script = Vec<(&'static str, &'static str, Value)>;

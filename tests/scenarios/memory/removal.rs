@@ -1,9 +1,9 @@
 //! What is removed reaches no prompt again, and what others said of someone goes with them.
 
 use super::{forgetting::number_of, *};
-use betimes::mind::memory_edits::RemoveFact;
+use betimes::mind::admin_requests::RemoveFact;
 
-const CLUB_SCOPE: Scope = Scope::Chat(ChatId::Group(CLUB));
+const CLUB_SCOPE: Scope = Scope::Group(CLUB);
 
 /// The companion's replies repeat the word, for as long as a prompt holds it.
 fn echoing(mut story: Story, word: &'static str) -> Story {

@@ -1,0 +1,149 @@
+//! Who someone is, apart from their accounts, and whose memory a record is part of.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::{AccountId, ChatId, GroupId, ids::BadId};
+
+/// A person is named after the account on which they were first met. So joining a second account
+/// to them changes no key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PersonId(AccountId);
+
+impl PersonId {
+    pub const fn first_met_on(account: AccountId) -> Self {
+        Self(account)
+    }
+
+    pub const fn first_account(self) -> AccountId {
+        self.0
+    }
+}
+
+impl fmt::Display for PersonId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for PersonId {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        text.parse().map(Self)
+    }
+}
+
+/// One person in one chat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemberId {
+    pub person: PersonId,
+    pub chat: ChatId,
+}
+
+impl MemberId {
+    pub fn dm(person: PersonId) -> Self {
+        Self { person, chat: ChatId::Dm(person.0) }
+    }
+
+    /// `None` for a record that no chat led to.
+    pub fn of(scope: Scope, person: Option<PersonId>) -> Option<Self> {
+        Some(Self { person: person?, chat: scope.chat()? })
+    }
+
+    /// The one that they use in this chat.
+    pub fn account(self) -> AccountId {
+        match self.chat {
+            ChatId::Dm(account) => account,
+            ChatId::Group(_) => self.person.0,
+        }
+    }
+
+    /// A DM draws on the memory of its person, whichever of their accounts it is with.
+    pub fn scope(self) -> Scope {
+        match self.chat {
+            ChatId::Dm(_) => Scope::Dm(self.person),
+            ChatId::Group(group) => Scope::Group(group),
+        }
+    }
+
+    /// The prefix of their own records in that scope.
+    pub fn in_scope(self) -> (Scope, PersonId) {
+        (self.scope(), self.person)
+    }
+}
+
+/// Nothing in one scope is ever linked to, or found from, another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Scope {
+    Dm(PersonId),
+    Group(GroupId),
+    /// A keyed hash of the name that an outside agent chose.
+    Named(u64),
+}
+
+impl Scope {
+    /// The chat in which it began.
+    pub fn chat(self) -> Option<ChatId> {
+        match self {
+            Self::Dm(person) => Some(ChatId::Dm(person.0)),
+            Self::Group(group) => Some(ChatId::Group(group)),
+            Self::Named(_) => None,
+        }
+    }
+
+    pub fn owner(self) -> Option<PersonId> {
+        match self {
+            Self::Dm(person) => Some(person),
+            _ => None,
+        }
+    }
+
+    pub fn is_group(self) -> bool {
+        matches!(self, Self::Group(_))
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dm(person) => write!(f, "dm:{person}"),
+            Self::Group(group) => write!(f, "group:{group}"),
+            Self::Named(hash) => write!(f, "named:{hash:016x}"),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("not a scope")]
+pub struct BadScope;
+
+impl FromStr for Scope {
+    type Err = BadScope;
+
+    fn from_str(text: &str) -> Result<Self, BadScope> {
+        let scope = match text.split_once(':') {
+            Some(("dm", id)) => id.parse().ok().map(Self::Dm),
+            Some(("group", id)) => id.parse().ok().map(Self::Group),
+            Some(("named", hash)) => u64::from_str_radix(hash, 16).ok().map(Self::Named),
+            _ => None,
+        };
+        scope.ok_or(BadScope)
+    }
+}
+
+impl TryFrom<String> for Scope {
+    type Error = BadScope;
+
+    fn try_from(text: String) -> Result<Self, BadScope> {
+        text.parse()
+    }
+}
+
+impl From<Scope> for String {
+    fn from(scope: Scope) -> Self {
+        scope.to_string()
+    }
+}

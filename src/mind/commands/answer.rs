@@ -1,0 +1,70 @@
+//! A command's answer, and where it goes.
+
+use crate::{
+    chat::{Button, ChatId, CommandName, Message, Outgoing},
+    config::Phrase,
+    mind::{
+        kernel::Ctx,
+        shared::{
+            Contact,
+            posting::{self, Plain},
+        },
+    },
+    store::Result,
+};
+
+#[derive(Default)]
+pub struct Answer {
+    pub text: String,
+    pub buttons: Vec<Button>,
+    pub audience: Audience,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Audience {
+    #[default]
+    Chat,
+    /// It holds personal data, so a group must not see it.
+    Asker,
+}
+
+impl Answer {
+    pub fn open(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    /// Telegram's menu sends a command without its argument, so the arguments come as buttons.
+    pub fn choice(text: String, command: CommandName, arguments: &[&str]) -> Self {
+        let button = |&argument: &&str| Button {
+            label: argument.to_owned(),
+            command: format!("/{} {argument}", command.as_str()),
+        };
+        Self { buttons: arguments.iter().map(button).collect(), ..Self::open(text) }
+    }
+
+    pub fn personal(text: String) -> Self {
+        Self { text, audience: Audience::Asker, ..Self::default() }
+    }
+}
+
+pub fn send(cx: &mut Ctx, contact: &mut Contact, message: &Message, answer: Answer) -> Result<()> {
+    let (outgoing, purpose) = address(cx, contact, message, answer);
+    posting::post(cx, contact, outgoing, purpose)
+}
+
+/// An interaction's answer is seen by the asker alone. Otherwise a personal one goes by DM.
+pub fn address(
+    cx: &Ctx,
+    contact: &Contact,
+    message: &Message,
+    answer: Answer,
+) -> (Outgoing, Plain) {
+    let Answer { text, buttons, audience } = answer;
+    let outgoing = Outgoing { buttons, ..posting::answer_to(message, text) };
+    if audience == Audience::Chat || contact.id.chat.is_dm() || outgoing.interaction.is_some() {
+        return (outgoing, Plain::Notice);
+    }
+    let fallback = Box::new(posting::answer_to(message, cx.say(contact, Phrase::DmMeFirst)));
+    let by_dm = Outgoing { place: ChatId::Dm(message.from.id).into(), reply_to: None, ..outgoing };
+    (by_dm, Plain::Private { fallback })
+}

@@ -1,0 +1,134 @@
+//! Which command does what, and the menu of them.
+
+use super::{
+    answer::{self, Answer},
+    memory, owner, remind, settings, timezone, why,
+};
+use crate::{
+    chat::{Command, CommandName, Language, Markup, MenuItem, Message, Outgoing},
+    config::{Config, Phrase},
+    mind::{
+        features::{conversation, erasure, export, outreach, reading::Act, reminders},
+        kernel::Ctx,
+        shared::{
+            Consent, Contact, day_words,
+            posting::{self, Plain},
+            prompt::card,
+            safety,
+        },
+    },
+    store::Result,
+};
+
+/// Returns the line that says what was done.
+pub fn carry_out(cx: &mut Ctx, contact: &mut Contact, act: Act) -> Result<String> {
+    match act {
+        Act::SetZone(zone) => timezone::set_zone(cx, contact, zone),
+        Act::StopWriting => settings::set_consent(cx, contact, Consent::Off),
+        Act::Snooze { until } => Ok(settings::set_snooze(cx, contact, until)),
+        Act::Remind { request, read } => reminders::on_act(cx, contact, &request, read),
+    }
+}
+
+/// `/forget confirm`.
+pub fn forget(cx: &mut Ctx, contact: &Contact, message: &Message) -> Result<()> {
+    let farewell = posting::answer_to(message, cx.say(contact, Phrase::Forgotten));
+    erasure::forget(cx, contact.id.person, Some((message, farewell)))
+}
+
+pub fn run(cx: &mut Ctx, contact: &mut Contact, message: &Message, command: Command) -> Result<()> {
+    obey(cx, contact, message, command)?;
+    safety::follow_command(cx, contact, message)
+}
+
+fn obey(cx: &mut Ctx, contact: &mut Contact, message: &Message, command: Command) -> Result<()> {
+    use CommandName::*;
+    let voice = cx.voice(contact);
+    let say = |phrase| Answer::open(voice.say(phrase));
+    let argument = command.argument;
+    let Some(name) = command.name else {
+        return answer::send(cx, contact, message, say(Phrase::UnknownCommand));
+    };
+    let answer = match name {
+        _ if name.is_for_owners() && !is_owner(cx, contact) => say(Phrase::OwnersOnly),
+        Start => {
+            match card::greeting(cx, contact) {
+                Some(greeting) => greet(cx, contact, message, greeting)?,
+                None => answer::send(cx, contact, message, say(Phrase::Start))?,
+            }
+            return outreach::ask_consent_once(cx, contact);
+        }
+        Help => help(cx, contact),
+        Privacy => say(Phrase::Privacy { model: cx.has_model() }),
+        Reachout => settings::reachout(cx, contact, argument)?,
+        Snooze => Answer::personal(settings::snooze(cx, contact, argument)),
+        Quiet => Answer::personal(settings::quiet(cx, contact, argument)),
+        Timezone => Answer::personal(timezone::run(cx, contact, argument)?),
+        CommandName::Language => settings::language(cx, contact, argument),
+        Remind => remind::run(cx, contact, argument)?,
+        Retry if contact.with(cx, conversation::retry)? => {
+            answer::send(cx, contact, message, say(Phrase::Retrying))?;
+            return contact.with(cx, conversation::take_turn);
+        }
+        Retry => say(Phrase::NothingToRetry),
+        New => {
+            contact.with(cx, conversation::start_afresh)?;
+            contact.with(cx, outreach::on_fresh_start)?;
+            say(Phrase::FreshStart)
+        }
+        Remember => Answer::open(memory::remember(cx, contact, argument)?),
+        Status => Answer::open(day_words::status(cx, voice)),
+        Why => Answer::personal(why::explain(cx, contact)?),
+        Memory => match memory::run(cx, contact, message, argument)? {
+            Some(answer) => answer,
+            None => return Ok(()),
+        },
+        Export => {
+            let (file, purpose) =
+                answer::address(cx, contact, message, Answer::personal(String::new()));
+            return export::begin(cx, contact.id, file, purpose);
+        }
+        Forget => {
+            let buttons = vec![voice.button(Phrase::ButtonForget, "/forget confirm")];
+            Answer { buttons, ..Answer::personal(voice.say(Phrase::ForgetAsk)) }
+        }
+        Usage => Answer::personal(owner::usage(cx, contact)?),
+        Pause => Answer::personal(owner::pause(cx, contact, argument)),
+    };
+    answer::send(cx, contact, message, answer)
+}
+
+/// A card's greeting sets the scene that they answer, so in a DM it is a turn of the history.
+fn greet(cx: &mut Ctx, contact: &mut Contact, message: &Message, text: String) -> Result<()> {
+    let greeting = Outgoing { markup: Markup::Markdown, ..posting::answer_to(message, text) };
+    let purpose = if contact.id.chat.is_dm() { Plain::Confirmation } else { Plain::Notice };
+    posting::post(cx, contact, greeting, purpose)
+}
+
+fn is_owner(cx: &Ctx, contact: &Contact) -> bool {
+    cx.settings.access.owners.contains(&contact.id.account())
+}
+
+fn help(cx: &Ctx, contact: &Contact) -> Answer {
+    let voice = cx.voice(contact);
+    let offered =
+        CommandName::ALL.iter().filter(|name| !name.is_for_owners() || is_owner(cx, contact));
+    let line = |command| format!("/{command} – {}", voice.say(Phrase::Menu { command }));
+    let lines: Vec<_> = offered.map(|name| line(name.as_str())).collect();
+    Answer::open(voice.say(Phrase::Help { lines: &lines }))
+}
+
+/// The commands as the platforms list them.
+pub fn menu(config: &Config) -> Vec<MenuItem> {
+    let mut languages = Language::ALL;
+    languages.sort_by_key(|&language| language != config.settings.persona.language);
+    let item = |&name: &CommandName| {
+        let describe =
+            |language| config.phrases.say(language, Phrase::Menu { command: name.as_str() }, 0);
+        MenuItem {
+            name,
+            descriptions: languages.map(|language| (language, describe(language))).into(),
+        }
+    };
+    CommandName::ALL.iter().map(item).collect()
+}

@@ -1,0 +1,48 @@
+//! The ageing loop: matters that become worth a word once enough time has passed.
+
+use super::scene::Scene;
+use crate::{
+    chat::Time,
+    config::Pattern,
+    memory::{FollowUp, FollowUpKind, Matter},
+    mind::shared::{follow_ups, insights::Finding},
+    store::Result,
+};
+
+pub struct Ripe<'s> {
+    open: &'s FollowUp,
+    pub matter: &'s Matter,
+    /// Since it last came up.
+    pub idle_days: i64,
+}
+
+impl Ripe<'_> {
+    pub fn finding(&self, pattern: Pattern, strength: f64) -> Finding {
+        let finding = Finding::new(pattern, strength, self.matter.mentions.iter().copied());
+        Finding {
+            identity: Some(self.open.id.to_string()),
+            closes: Some(self.open.id),
+            ..finding.missing(&self.matter.text).counting(self.idle_days)
+        }
+    }
+}
+
+impl<'s> Scene<'s, '_> {
+    /// `ripens` is given each matter and when it last came up, and says when it ripens, if ever.
+    /// A paused one waits. The monitor is woken for the next that ripens.
+    pub fn ripe(&self, ripens: impl Fn(&Matter, Time) -> Option<Time>) -> Result<Vec<Ripe<'s>>> {
+        let mut ripe = Vec::new();
+        for open in self.loops()?.iter().filter(|open| !follow_ups::has_faded(open, self.now)) {
+            let FollowUpKind::Matter(matter) = &open.kind else { continue };
+            let last = matter.mentions.last().map_or(open.opened, |id| id.time());
+            match ripens(matter, last).map(|at| at.max(open.paused_until.unwrap_or(at))) {
+                Some(at) if at > self.now => self.look_again(at),
+                Some(_) => {
+                    ripe.push(Ripe { open, matter, idle_days: (self.now - last).num_days() })
+                }
+                None => {}
+            }
+        }
+        Ok(ripe)
+    }
+}

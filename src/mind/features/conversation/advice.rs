@@ -1,0 +1,102 @@
+//! Puts the advisers to work: tells them what was said and how things stand, and keeps what they collect.
+
+use super::{
+    exchange::{Burst, Contact},
+    styles,
+};
+use crate::{
+    brief::{Brief, Context, Dated, Situation},
+    chat::MemberId,
+    config::{Config, SignalKind},
+    language::Cues,
+    memory::{Collected, Episode, FollowUpKind, MatterKind},
+    mind::{
+        kernel::{Ctx, happening::Happening},
+        shared::{day_words, follow_ups, history, insights, journal, prompt},
+    },
+    store::Result,
+};
+
+fn context(config: &Config) -> Context<'_> {
+    Context { cue_words: &config.cue_words, words: &config.brief_words, playbook: &config.playbook }
+}
+
+pub fn hear(cx: &mut Ctx, contact: &mut Contact, episode: &Episode, cues: &Cues) -> Result<()> {
+    let heard = contact.own.brief.hear(cx.now, &context(cx.config), &episode.text, cues);
+    styles::note_answer(cx, contact, heard.correction)?;
+
+    for found in heard.collected {
+        let (id, name) = (cx.next_record(), contact.person.name.clone());
+        let (MemberId { chat, person }, at) = (contact.id, episode.at);
+        let (goal, words) = (found.id, found.words);
+        journal::write(
+            cx,
+            Some(contact.id),
+            Happening::Collected { goal: goal.clone(), words: words.clone() },
+        )?;
+        history::collect(
+            cx,
+            &Collected { id, chat, person, name, at, episode: episode.id, goal, words },
+        )?;
+    }
+    Ok(())
+}
+
+/// Extraction supplies the feelings that the word lists cannot read, as in other languages.
+pub fn on_sensed(cx: &mut Ctx, member: MemberId, said: &Episode, signal: SignalKind) -> Result<()> {
+    cx.with_own(member, |cx, contact: &mut Contact| {
+        contact.own.brief.learn(&context(cx.config), &said.text, said.at, signal);
+        Ok(())
+    })
+}
+
+pub fn brief(cx: &mut Ctx, contact: &Contact, burst: &Burst) -> Result<Brief> {
+    let (voice, life) = (prompt::voice(cx, contact), cx.day.life());
+    let mut situation = Situation {
+        language: voice.language,
+        rapport: contact.member.rapport.at(cx.now),
+        distress: contact.member.distress_at(cx.now),
+        in_group: !contact.id.chat.is_dm(),
+        doing: day_words::activity(cx, voice.language),
+        sleepy: life.inner_state(cx.now).is_sleepy(),
+        mood: life.notable_mood(cx.now).map(|mood| mood.level),
+        since_last_talk: contact
+            .member
+            .replies
+            .last()
+            .map(|last| burst.began - last)
+            .unwrap_or_default(),
+        noticed: insights::for_brief(cx, contact, voice.language)?,
+        ..Situation::default()
+    };
+    let dated = |text, at| Dated { text, at, when: voice.appointment(at, contact.id.chat) };
+    for open in follow_ups::unpaused(cx, contact.id.in_scope())? {
+        match open.kind {
+            FollowUpKind::Plan { subject, .. } if contact.member.offered == Some(open.id) => {
+                situation.follow_up = Some(subject);
+            }
+            FollowUpKind::Plan { subject, starts, .. } => {
+                situation.plans.push(dated(subject, starts))
+            }
+            FollowUpKind::Promise(promise) => {
+                situation
+                    .promises
+                    .push(dated(follow_ups::errand_text(voice, &promise.errand), promise.due));
+            }
+            FollowUpKind::Matter(matter)
+                if matter.kind == MatterKind::Promise && !matter.theirs =>
+            {
+                situation.promises.push(dated(matter.text, matter.due.unwrap_or(open.opened)));
+            }
+            FollowUpKind::Thread { .. } | FollowUpKind::Kept { .. } | FollowUpKind::Matter(_) => {}
+        }
+    }
+    let style = styles::of(cx, contact.id.person);
+    let brief = contact.own.brief.brief(cx.now, &context(cx.config), &situation, style);
+    journal::write(cx, Some(contact.id), Happening::Brief(brief.clone()))?;
+    Ok(brief)
+}
+
+pub fn replied(cx: &Ctx, contact: &mut Contact, brief: &Brief, sent: &str) {
+    contact.own.brief.replied(cx.now, &context(cx.config), brief, sent);
+}

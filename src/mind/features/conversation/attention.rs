@@ -1,0 +1,120 @@
+//! How a message bears on the companion's day, and how long its reply may therefore wait.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{exchange::Contact, reply};
+use crate::{
+    chat::{Prompt, Role, Task, Time, Turn, excerpt},
+    config::{Instruction, ReplyDelay},
+    language::Cues,
+    life::{Address, Doing, Interruption, Response},
+    mind::{
+        kernel::{
+            Ctx, Priority, budget,
+            calls::{self, Answer, Job},
+            happening::CallPurpose,
+        },
+        shared::prompt,
+    },
+    store::Result,
+};
+
+/// So that a new bot never looks broken.
+const NEWCOMER: Duration = Duration::minutes(30);
+const APPRAISED_CHARACTERS: usize = 600;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Appraisal {
+    /// With the local estimate, for if the call fails.
+    Urgency { estimate: f32 },
+}
+
+impl Job for Appraisal {
+    fn purpose(&self) -> Option<CallPurpose> {
+        Some(CallPurpose::Urgency)
+    }
+}
+
+/// Returns the earliest time for the reply.
+pub fn claim(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Result<Time> {
+    let (now, engagement) = (cx.now, contact.member.rapport.at(cx.now).engagement);
+    cx.day.change(cx.config, |life, _| {
+        life.converse(now, engagement);
+        life.treat(now, cues.warmth - cues.hostility);
+    });
+    let at_once = cues.distress.is_some()
+        || contact.person.first_heard.is_some_and(|first| now - first < NEWCOMER);
+    // Only where the wait can be long is a model's judgement worth a call.
+    let by_model = !at_once && cx.settings.life.reply_delay == ReplyDelay::Real && cx.has_model();
+    if by_model && has_hands_full(cx) && !contact.own.exchange.appraising {
+        let response = address(cx, contact, 0.0, false);
+        if response.interruption != Interruption::CarriesOn || appraise(cx, contact, cues, text)? {
+            return Ok(response.reply_at);
+        }
+    }
+    let response = address(cx, contact, cues.urgency, cues.distress.is_some());
+    Ok(if at_once { now } else { response.reply_at })
+}
+
+fn has_hands_full(cx: &Ctx) -> bool {
+    matches!(cx.day.life().doing(cx.now), Doing::Busy { activity, .. } if activity.category.hands_full())
+}
+
+fn address(cx: &mut Ctx, contact: &Contact, urgency: f32, distress: bool) -> Response {
+    let (now, rapport) = (cx.now, contact.member.rapport.at(cx.now));
+    let address =
+        Address { urgency, closeness: rapport.closeness, pestering: rapport.pestering(), distress };
+    cx.day.change(cx.config, |life, context| life.address(now, address, context))
+}
+
+/// False if the model may not be asked.
+fn appraise(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Result<bool> {
+    if budget::spend(cx, Some(contact.id), Priority::Background)?.is_some() {
+        return Ok(false);
+    }
+    let system = cx.voice(contact).instruct(Instruction::Urgency);
+    let turns = vec![Turn {
+        role: Role::User,
+        text: prompt::as_text(&excerpt(text, APPRAISED_CHARACTERS)),
+    }];
+    let job = Appraisal::Urgency { estimate: cues.urgency };
+    calls::ask(cx, Some(contact.asker(cx.now)), job, Prompt { task: Task::Helper, system, turns })?;
+    contact.own.exchange.appraising = true;
+    Ok(true)
+}
+
+pub fn on_appraised(
+    cx: &mut Ctx,
+    Appraisal::Urgency { estimate }: Appraisal,
+    answer: Answer,
+) -> Result<()> {
+    let Some(member) = answer.member else { return Ok(()) };
+    cx.with_own(member, |cx, contact| {
+        appraised(cx, contact, estimate, answer.outcome.ok().as_deref())
+    })
+}
+
+/// Without a mark from 0 to 10 in the answer, the local `estimate` serves.
+fn appraised(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    estimate: f32,
+    answer: Option<&str>,
+) -> Result<()> {
+    contact.own.exchange.appraising = false;
+    if contact.own.exchange.waiting.is_none() {
+        return Ok(());
+    }
+    let first_number = |answer: &str| {
+        answer.split(|c: char| !c.is_ascii_digit()).find_map(|n| n.parse::<u8>().ok())
+    };
+    let mark = answer.and_then(first_number).filter(|&mark| mark <= 10);
+    let response =
+        address(cx, contact, mark.map_or(estimate, |mark| f32::from(mark) / 10.0), false);
+    if let Some(burst) = &mut contact.own.exchange.waiting {
+        burst.not_before = burst.not_before.min(response.reply_at);
+    }
+    reply::after_burst(cx, contact)
+}

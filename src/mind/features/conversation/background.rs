@@ -1,0 +1,113 @@
+//! What a reply may draw on besides the history, each thing with its date.
+
+use chrono::Duration;
+
+use super::exchange::{Burst, Contact};
+use crate::{
+    chat::Time,
+    config::Instruction,
+    memory::{Episode, FollowUpKind, Pin, search::Found},
+    mind::{
+        kernel::{Ctx, Voice, usage::tokens},
+        shared::{
+            day_words, follow_ups,
+            prompt::{self, card, turns},
+            recall, rooms,
+        },
+    },
+    store::Result,
+};
+
+/// A plan or a reminder further off than this has no bearing on today's talk.
+const IN_SIGHT: Duration = Duration::days(14);
+const OVERHEARD_LINES: usize = 6;
+
+/// As much as fits in three eighths of the prompt, the most pressing first. Then the card's notes,
+/// which have their own room.
+pub fn for_reply(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    burst: &Burst,
+    pending: &[Episode],
+    found: &Found,
+) -> Result<Vec<String>> {
+    let voice = prompt::voice(cx, contact);
+    let mut notes = vec![prompt::now(cx, contact)];
+    notes.extend(about_the_message(cx, contact, burst, pending));
+    if cx.config.playbook.is_casual() {
+        notes.push(day_words::for_model(cx, voice));
+    }
+    let mut from_memory = remembered(cx, contact, voice)?;
+    from_memory.extend(recall::notes(cx, voice, found)?);
+    contact.own.exchange.notes.sift(cx, &mut from_memory);
+    notes.extend(from_memory);
+    let mut room = 3 * prompt::eighth(cx, contact);
+    notes.retain(|note| room.checked_sub(tokens(note)).map(|left| room = left).is_some());
+    notes.extend(card::lore(cx, contact, pending)?);
+    notes.extend(card::post_history(cx, contact));
+    Ok(notes)
+}
+
+/// For a provider that refused more.
+pub fn least(cx: &Ctx, contact: &Contact, burst: &Burst) -> Vec<String> {
+    let is_unopened = burst.unopened || !burst.photos.is_empty();
+    let unopened =
+        is_unopened.then(|| prompt::voice(cx, contact).instruct(Instruction::Attachment));
+    [prompt::now(cx, contact)]
+        .into_iter()
+        .chain(unopened)
+        .chain(card::post_history(cx, contact))
+        .collect()
+}
+
+fn about_the_message(
+    cx: &Ctx,
+    contact: &Contact,
+    burst: &Burst,
+    pending: &[Episode],
+) -> Vec<String> {
+    let voice = prompt::voice(cx, contact);
+    let lines = rooms::of(cx).lines(contact.id.chat, cx.now, OVERHEARD_LINES);
+    let waited = pending.first().filter(|first| cx.now - first.at > turns::STAMP_AFTER);
+    let when = waited.map(|first| voice.moment(first.at));
+    let quoted = burst
+        .quote
+        .as_ref()
+        .map(|quote| prompt::shortened(&quote.text, 2 * prompt::eighth(cx, contact)));
+    let notes = [
+        burst.quote.as_ref().zip(quoted.as_deref()).map(|(quote, text)| Instruction::Quote {
+            author: quote.author.as_deref(),
+            pictured: !quote.media.is_empty(),
+            text,
+        }),
+        burst.unopened.then_some(Instruction::Attachment),
+        burst.reaction.as_deref().map(|emoji| Instruction::Reaction { emoji }),
+        when.as_deref().map(|when| Instruction::Waited { when }),
+        (!lines.is_empty()).then_some(Instruction::Overheard { lines: &lines }),
+    ];
+    notes.into_iter().flatten().map(|note| voice.instruct(note)).collect()
+}
+
+fn remembered(cx: &mut Ctx, contact: &Contact, voice: Voice) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    let in_sight = |at: Time| at - voice.now < IN_SIGHT;
+    for open in follow_ups::unpaused(cx, contact.id.in_scope())? {
+        match &open.kind {
+            FollowUpKind::Plan { subject, starts, over, .. } if in_sight(*starts) => {
+                let (when, past) = (&voice.appointment(*starts, contact.id.chat), *over <= cx.now);
+                notes.push(voice.instruct(Instruction::Plan { subject, when, past }));
+            }
+            FollowUpKind::Promise(promise) if in_sight(promise.due) => {
+                let text = &follow_ups::errand_text(voice, &promise.errand);
+                let when = &voice.appointment(promise.due, contact.id.chat);
+                notes.push(voice.instruct(Instruction::Promise { text, when }));
+            }
+            _ => {}
+        }
+    }
+    for pin in cx.store.scan_back::<Pin>(contact.id.in_scope()) {
+        let Pin { text, at, .. } = &pin?;
+        notes.push(voice.instruct(Instruction::Pinned { text, when: &voice.moment(*at) }));
+    }
+    Ok(notes)
+}

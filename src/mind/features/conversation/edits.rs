@@ -1,0 +1,142 @@
+//! Edits and deletions, carried into the history and into what rests on it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{exchange::Contact, reply};
+use crate::{
+    brief,
+    chat::{ChatId, MemberId, MessageId, PersonId, Scope, Time},
+    language::{Analysis, Statement},
+    memory::{Collected, Enclosure, Episode, EpisodeId},
+    mind::{
+        kernel::{Ctx, Owned},
+        shared::{follow_ups, forgetting, history, intake::Wording, safety},
+    },
+    store::{Record, Result},
+};
+
+/// Which episode a platform's message became.
+#[derive(Clone, Serialize, Deserialize)]
+struct Posted {
+    #[serde(rename = "tie")]
+    member: MemberId,
+    message: MessageId,
+    episode: EpisodeId,
+}
+
+impl Owned for Posted {}
+
+impl Record for Posted {
+    const KIND: &'static str = "posted";
+    type Key = (ChatId, u64);
+
+    fn key(&self) -> Self::Key {
+        (self.member.chat, self.message.0.cast_unsigned())
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        Some(self.member.person)
+    }
+}
+
+pub fn index(cx: &mut Ctx, member: MemberId, episode: EpisodeId, message: MessageId) -> Result<()> {
+    let posted = Posted { member, message, episode };
+    // A group that becomes a supergroup numbers its messages afresh.
+    if !member.chat.is_dm() {
+        cx.store.remove_all::<Posted>(posted.key())?;
+    }
+    cx.store.put(&posted)
+}
+
+/// When the earliest message that is still indexed was written to it in this scope.
+pub fn first_heard(cx: &Ctx, scope: Scope) -> Result<Option<Time>> {
+    Ok(cx.store.scan::<Posted>(scope).next().transpose()?.map(|first| first.episode.time()))
+}
+
+pub fn on_trimmed(cx: &mut Ctx, scope: Scope, episode: EpisodeId) -> Result<()> {
+    let earlier = cx
+        .store
+        .scan::<Posted>(scope)
+        .take_while(|it| !it.as_ref().is_ok_and(|it| it.episode >= episode));
+    earlier.collect::<Result<Vec<_>>>()?.iter().for_each(|posted| cx.store.remove(posted));
+    Ok(())
+}
+
+/// A file stays with its message.
+fn reworded(episode: &Episode, Wording { text, forward }: Wording) -> Episode {
+    let files = episode.enclosures.iter().filter(|it| matches!(it, Enclosure::File(_))).cloned();
+    let enclosures = forward.map(Enclosure::Forward).into_iter().chain(files).collect();
+    Episode { text: text.trim().to_owned(), enclosures, withheld: false, ..episode.clone() }
+}
+
+/// `None` for a deletion.
+pub fn on_changed(
+    cx: &mut Ctx,
+    chat: ChatId,
+    message: MessageId,
+    now: Option<Wording>,
+) -> Result<()> {
+    let Some(posted) = cx.store.get::<Posted>((chat, message.0.cast_unsigned()))? else {
+        return Ok(());
+    };
+    let Some(episode) = cx.store.get::<Episode>((posted.member.scope(), posted.episode))? else {
+        return Ok(());
+    };
+    let edited = now.map(|wording| reworded(&episode, wording));
+    if edited.as_ref().is_some_and(|edited| edited.texts().eq(episode.texts())) {
+        return Ok(());
+    }
+    cx.with_own(posted.member, |cx, contact: &mut Contact| {
+        let mut collected = cx.store.all::<Collected>(posted.member.in_scope())?;
+        collected.retain(|collected| collected.episode == episode.id);
+        match edited {
+            Some(edited) => {
+                forgetting::forget(cx, episode.scope, &[episode.id])?;
+                read_again(cx, contact, &edited, message, collected)?;
+            }
+            None => {
+                forgetting::forget_with_replies(cx, episode.scope, &[episode.id])?;
+                cx.store.remove(&posted);
+            }
+        }
+        let answering = contact.own.exchange.answering.as_ref();
+        if answering.is_some_and(|reply| reply.burst.episodes.contains(&posted.episode)) {
+            reply::cut_in(cx, contact)?;
+            reply::after_burst(cx, contact)?;
+        }
+        Ok(())
+    })
+}
+
+/// Requests are not acted on again: they were confirmed as they first stood.
+fn read_again(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    edited: &Episode,
+    message: MessageId,
+    collected: Vec<Collected>,
+) -> Result<()> {
+    history::keep(cx, edited)?;
+    let cues = Analysis::of(cx.config, &edited.text).cues();
+    if let Some(words) = brief::collectable(&edited.text, &cues) {
+        for earlier in collected {
+            history::collect(cx, &Collected { words: words.clone(), ..earlier })?;
+        }
+    }
+    if cues.heavy {
+        contact.member.heavy_at = Some(cx.now);
+    }
+    for statement in cx.statements_in(contact, edited) {
+        if let Statement::Plan(plan) = statement
+            && plan.over > cx.now
+        {
+            follow_ups::note_plan(cx, contact, edited, &plan)?;
+        }
+    }
+    if let Some(kind) = cues.distress
+        && safety::answer_distress(cx, contact, Some(message), kind)?
+    {
+        reply::drop_all(cx, contact)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! Taking in a message that is meant for the companion and is no command.
+
+use chrono::Duration;
+
+use super::{
+    advice, attachments, attention, edits,
+    exchange::{Burst, Contact},
+    reply,
+};
+use crate::{
+    chat::{MediaKind, Message, Origin, Outgoing, excerpt},
+    config::Phrase,
+    language::{Analysis, Cues, Distress},
+    memory::{Enclosure, Episode, Speaker},
+    mind::{
+        kernel::Ctx,
+        shared::{
+            history,
+            intake::{self, Heard},
+            posting::{self, Plain},
+            safety,
+        },
+    },
+    store::Result,
+};
+
+/// A request in a message longer than this is confirmed, and the rest is answered too.
+const BARE_REQUEST_CHARACTERS: usize = 160;
+/// A pause this long begins a new conversation.
+const NEW_CONVERSATION: Duration = Duration::hours(3);
+
+/// A stored message whose words are all known, on its way to a reply.
+pub struct Arrival {
+    pub episode: Episode,
+    pub(super) burst: Burst,
+}
+
+/// The same, once it has been looked over for distress.
+pub struct Taken {
+    burst: Burst,
+    cues: Cues,
+    helped: bool,
+}
+
+pub fn on_reaction(contact: &mut Contact, emoji: &str) -> Result<()> {
+    contact.own.exchange.reaction = Some(excerpt(emoji, intake::MAX_NAME_CHARACTERS));
+    Ok(())
+}
+
+/// Stores it. `None` if there is nothing to read yet.
+pub fn on_message(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    message: &Message,
+) -> Result<Option<Arrival>> {
+    let (speaker, text) =
+        (Speaker::Person(contact.person.name.clone()), message.text.trim().to_owned());
+    let mut episode = history::turn(cx, contact.id, speaker, message.sent_at, text)?;
+    episode.has_attachment = !message.media.is_empty();
+    episode.enclosures.extend(message.forward.clone().map(Enclosure::Forward));
+    history::keep(cx, &episode)?;
+    let mut burst = Burst {
+        episodes: vec![episode.id],
+        reaction: contact.own.exchange.reaction.take(),
+        in_album: message.in_album,
+        ..Burst::new(cx.now)
+    };
+    if let Origin::Typed(id) = message.origin {
+        burst.last_message = Some(id);
+        edits::index(cx, contact.id, episode.id, id)?;
+    }
+    let is_unknown = message.media.iter().any(|media| media.kind == MediaKind::Unknown);
+    if is_unknown && episode.texts().all(str::is_empty) {
+        let line = posting::answer_to(message, cx.say(contact, Phrase::CannotRead));
+        return posting::post(cx, contact, line, Plain::Confirmation).map(|()| None);
+    }
+    attachments::open(cx, contact, message, episode, burst)
+}
+
+/// Help comes before anything else is made of it.
+pub fn take_in(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    arrival: &Arrival,
+    heard: Heard,
+) -> Result<Taken> {
+    let (cues, burst) = (take_cues(cx, contact, heard)?, arrival.burst.clone());
+    let helped = match cues.distress {
+        Some(kind) => safety::answer_distress(cx, contact, burst.last_message, kind)?,
+        None => false,
+    };
+    Ok(Taken { burst, cues, helped })
+}
+
+/// Confirms what has been done about it, and has the rest answered.
+pub fn answer(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    taken: Taken,
+    heard: Heard,
+    confirmations: &[String],
+    wants_zone: bool,
+) -> Result<()> {
+    let (Taken { mut burst, cues, mut helped }, episode) = (taken, heard.episode);
+    contact.own.exchange.wants_zone |= wants_zone;
+    if !confirmations.is_empty() {
+        let line = Outgoing::plain(contact.place(), confirmations.join("\n"))
+            .answering(burst.last_message);
+        posting::post(cx, contact, line, Plain::Confirmation)?;
+    }
+    // A confirmation is no answer to a cry for help, however lately the last was answered.
+    if let Some(kind) = cues.distress.filter(|_| !helped && !confirmations.is_empty()) {
+        safety::send_help(cx, contact, burst.last_message, kind)?;
+        helped = true;
+    }
+    advice::hear(cx, contact, episode, &cues)?;
+    burst.not_before = attention::claim(cx, contact, &cues, &episode.text)?;
+    if helped {
+        return reply::drop_all(cx, contact);
+    }
+    let is_bare_request = !confirmations.is_empty()
+        && episode.text.chars().count() <= BARE_REQUEST_CHARACTERS
+        && episode.enclosures.is_empty();
+    // `/new` may have come while its voice note was being read.
+    let is_put_away = episode.id <= contact.member.history_from && cues.distress.is_none();
+    if is_bare_request || is_put_away {
+        return Ok(());
+    }
+    contact.own.exchange.add(burst);
+    reply::cut_in(cx, contact)?;
+    match cues.distress {
+        Some(_) => reply::at_once(cx, contact),
+        None => reply::after_burst(cx, contact),
+    }
+}
+
+fn take_cues(cx: &Ctx, contact: &mut Contact, Heard { episode, analysis }: Heard) -> Result<Cues> {
+    let mut cues = analysis.cues();
+    // A friend's cry for help that they pass on calls for the same contacts.
+    let shown_by = |it: &Enclosure| Analysis::of(cx.config, it.text()).distress();
+    cues.distress = cues.distress.or_else(|| episode.enclosures.iter().find_map(shown_by));
+    if cues.distress.is_none() && contact.own.exchange.is_owed_a_reply() {
+        // Hints that are spread over a burst add up.
+        let exchange = &contact.own.exchange;
+        let mut said = Vec::new();
+        for burst in exchange.answering.iter().map(|reply| &reply.burst).chain(&exchange.waiting) {
+            said.extend(burst.read(cx, contact)?.into_iter().map(|episode| episode.text));
+        }
+        said.push(episode.text.clone());
+        said.drain(..said.len().saturating_sub(Distress::ADDS_UP_OVER));
+        cues.distress = Analysis::of(cx.config, &said.join("\n")).distress();
+    }
+    let Contact { person, member, .. } = contact;
+    person.written_language = analysis.language().or(person.written_language);
+    member.rapport.observe(cx.now, &cues);
+    if cues.heavy {
+        member.heavy_at = Some(episode.at);
+    } else if member.replies.last().is_some_and(|last| episode.at - last > NEW_CONVERSATION) {
+        member.heavy_at.take_if(|heavy| episode.at - *heavy > NEW_CONVERSATION);
+    }
+    Ok(cues)
+}

@@ -1,0 +1,27 @@
+//! Answering: whose turn it is, and how a reply is decided, worded and sent.
+
+mod advice;
+mod attachments;
+mod attention;
+mod background;
+pub mod edits;
+mod exchange;
+mod failure;
+mod fixed_reply;
+mod hearing;
+mod note_record;
+mod parts;
+mod refusal;
+mod reply;
+mod reply_prompt;
+pub mod styles;
+
+pub use advice::on_sensed;
+pub use attachments::on_opened;
+pub use attention::on_appraised;
+pub use hearing::{Arrival, answer, on_message, on_reaction, take_in};
+pub use parts::on_delivered;
+pub use reply::{
+    on_answer, on_clock_set_back, on_cut_off, on_outdated, on_recalled, on_timer, retry,
+    start_afresh, take_turn,
+};

@@ -1,0 +1,276 @@
+//! When a reply is begun, and begun again.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    advice,
+    exchange::{Burst, Contact, Reply, Stage, Timer},
+    failure, fixed_reply, parts, refusal, reply_prompt, styles,
+};
+use crate::{
+    chat::{Markup, MemberId, ModelFailure, SentAs, Time},
+    config::ConversationSettings,
+    memory::{Episode, FollowUpKind, Speaker, search::Found},
+    mind::{
+        kernel::{
+            Action, Ctx, Priority, budget,
+            calls::{self, Answer, Job},
+            clock,
+            happening::{CallPurpose, Happening},
+            provider,
+            usage::prompt_tokens,
+        },
+        shared::{follow_ups, forgetting, history, journal, prompt, recall, rooms, safety},
+    },
+    store::Result,
+};
+
+/// So that someone who keeps typing is answered in the end.
+const MOST_REDOS: u8 = 2;
+/// An album's pictures arrive one by one.
+const ALBUM_GAP: std::time::Duration = std::time::Duration::from_secs(1);
+/// How far back `/retry` looks for the turn to redo.
+const RETRY_EPISODES: usize = 50;
+/// In a group that is too busy to answer it sooner, a message is let go after this.
+const STALE_AFTER: Duration = Duration::minutes(3);
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReplyCall {
+    /// The search ahead of a reply.
+    Recall,
+    Reply,
+}
+
+impl Job for ReplyCall {
+    fn purpose(&self) -> Option<CallPurpose> {
+        matches!(self, Self::Reply).then_some(CallPurpose::Reply)
+    }
+}
+
+pub fn on_timer(cx: &mut Ctx, Timer::Reply(member): Timer, _: Time) -> Result<()> {
+    cx.with_own(member, take_turn)
+}
+
+pub fn on_clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {
+    clock::shorten_waits::<Timer>(cx, Timer::LABEL, by)
+}
+
+/// Replies once they have paused, and its day allows.
+pub fn after_burst(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let exchange = &contact.own.exchange;
+    let Some(burst) = exchange.waiting.as_ref().filter(|_| exchange.answering.is_none()) else {
+        return Ok(());
+    };
+    let pause = cx.settings.conversation.debounce.max(if burst.in_album {
+        ALBUM_GAP
+    } else {
+        Default::default()
+    });
+    let paused = contact.member.last_heard.unwrap_or(cx.now).min(cx.now) + pause;
+    // The clock may have been set back since it began.
+    let not_before = burst.not_before - (burst.began - cx.now).max(Duration::zero());
+    let mut due = paused.min(burst.began + ConversationSettings::LONGEST_BURST).max(not_before);
+    // Nobody takes more than four of a channel's six replies a minute.
+    if let Some(earlier) =
+        contact.member.replies.fourth_last().filter(|&at| !contact.id.chat.is_dm() && at <= cx.now)
+    {
+        due = due.max(earlier + Duration::minutes(1));
+    }
+    if due > cx.now {
+        return cx.store.set_timer(due, Timer::Reply(contact.id));
+    }
+    at_once(cx, contact)
+}
+
+pub fn at_once(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    if contact.own.exchange.answering.is_some() {
+        return Ok(());
+    }
+    cx.store.cancel_timer(&Timer::Reply(contact.id))?;
+    begin(cx, contact)
+}
+
+/// Does whatever is next in this exchange.
+pub fn take_turn(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    match contact.own.exchange.answering {
+        Some(_) => parts::send_next(cx, contact),
+        None => at_once(cx, contact),
+    }
+}
+
+fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let Some(burst) = contact.own.exchange.waiting.take() else { return Ok(()) };
+    let said = burst.read(cx, contact)?;
+    if said.is_empty() {
+        return Ok(());
+    }
+    let takes_turns = !contact.id.chat.is_dm() && contact.member.distress_at(cx.now).is_none();
+    if takes_turns && let Some(free) = rooms::reserve_reply(cx, contact.id) {
+        return wait_for_room(cx, contact, burst, free);
+    }
+    let brief = advice::brief(cx, contact, &burst)?;
+    let reply = Reply { burst, brief, stage: Stage::Wording(None) };
+    contact.own.exchange.answering = Some(reply.clone());
+    if !cx.has_model() {
+        return fixed_reply::send(cx, contact, &reply.burst);
+    }
+    if let Some(refusal) = provider::resting(cx).filter(|_| !cx.global.paused) {
+        return failure::refused(cx, contact, refusal);
+    }
+    let Some(recall) = recall::for_reply(cx, contact, &said)? else {
+        return request_text(cx, contact, &Found::default());
+    };
+    let call = calls::begin(cx, Some(contact.id), ReplyCall::Recall, 0)?;
+    cx.act(Action::Recall { call, recall: Box::new(recall) });
+    contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
+    Ok(())
+}
+
+/// What they write meanwhile joins the burst, and keeps it fresh.
+fn wait_for_room(cx: &mut Ctx, contact: &mut Contact, burst: Burst, free: Time) -> Result<()> {
+    let fresh_from = contact.member.last_heard.unwrap_or(cx.now).max(burst.not_before);
+    if free - fresh_from > STALE_AFTER {
+        return journal::write(
+            cx,
+            Some(contact.id),
+            Happening::Unanswered { messages: burst.episodes.len() },
+        );
+    }
+    // Whoever has waited longest wakes first, by a few milliseconds.
+    let behind = (STALE_AFTER * 2 - (free - burst.began)).max(Duration::zero()) / 10_000;
+    contact.own.exchange.waiting = Some(burst);
+    cx.store.set_timer(free + behind, Timer::Reply(contact.id))
+}
+
+pub fn on_recalled(cx: &mut Ctx, _: ReplyCall, found: Answer<Found>) -> Result<()> {
+    let Some(member) = found.member else { return Ok(()) };
+    cx.with_own(member, |cx, contact| request_text(cx, contact, &found.outcome))
+}
+
+/// Asks the model, once memory has been asked.
+fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()> {
+    let Some(mut reply) = contact.own.exchange.answering.clone() else { return Ok(()) };
+    if let Some(refusal) = budget::spend(cx, Some(contact.id), Priority::Reply)? {
+        return failure::refused(cx, contact, refusal);
+    }
+    contact.person.told.paused = false;
+    provider::note_reply_asked(cx);
+    let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief.text, found)?;
+    reply.burst.prompt_tokens = prompt_tokens(&prompt);
+    styles::note_prompt(cx, reply.brief.style, &prompt)?;
+    let call = calls::ask(cx, Some(contact.asker(cx.now)), ReplyCall::Reply, prompt)?;
+    contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
+    Ok(())
+}
+
+pub fn on_cut_off(cx: &mut Ctx, _: ReplyCall, member: Option<MemberId>) -> Result<()> {
+    let Some(member) = member else { return Ok(()) };
+    cx.with_own(member, |cx, contact: &mut Contact| {
+        contact.own.exchange.put_back();
+        at_once(cx, contact)
+    })
+}
+
+pub fn on_answer(cx: &mut Ctx, _: ReplyCall, answer: Answer) -> Result<()> {
+    let Some(member) = answer.member else { return Ok(()) };
+    cx.with_own(member, |cx, contact| on_text(cx, contact, answer.outcome))
+}
+
+fn on_text(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    answer: Result<String, ModelFailure>,
+) -> Result<()> {
+    let words = match answer {
+        Ok(answer) => {
+            refusal::learn_from_answer(cx, contact)?;
+            let said = contact.own.exchange.being_answered(cx, contact)?;
+            safety::vet_reply(cx, contact, &said, answer)?.ok_or(ModelFailure::Empty)
+        }
+        Err(cause) => Err(cause),
+    };
+    match words {
+        Ok(words) => parts::begin(cx, contact, &words, Markup::Markdown),
+        Err(cause) => failure::failed(cx, contact, &cause),
+    }
+}
+
+/// They have written on, or changed what they wrote, while a reply is under way.
+pub fn cut_in(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let urgent = contact.member.distress_at(cx.now).is_some();
+    let Some(reply) = &mut contact.own.exchange.answering else { return Ok(()) };
+    match reply.stage {
+        Stage::Wording(Some(call)) if reply.burst.redos < MOST_REDOS || urgent => {
+            reply.burst.redos = reply.burst.redos.saturating_add(1);
+            reply.burst.began = cx.now;
+            calls::abandon(cx, call)?;
+            contact.own.exchange.put_back();
+            Ok(())
+        }
+        Stage::Wording(_) => Ok(()),
+        Stage::Sending(_) => parts::cut_short(cx, contact),
+    }
+}
+
+/// After a cry for help or a fresh start, nothing that was being said is still worth saying.
+pub fn drop_all(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    cx.store.cancel_timer(&Timer::Reply(contact.id))?;
+    contact.own.exchange.waiting = None;
+    match contact.own.exchange.answering.as_ref().map(|reply| &reply.stage) {
+        Some(&Stage::Wording(call)) => {
+            contact.own.exchange.answering = None;
+            call.map_or(Ok(()), |call| calls::abandon(cx, call).map(drop))
+        }
+        Some(Stage::Sending(_)) => parts::stop(cx, contact),
+        None => Ok(()),
+    }
+}
+
+/// Something that the reply under way may draw on has been removed.
+pub fn on_outdated(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    match contact.own.exchange.answering.as_ref().map(|reply| &reply.stage) {
+        Some(&Stage::Wording(Some(call))) => {
+            calls::abandon(cx, call)?;
+            contact.own.exchange.put_back();
+        }
+        Some(Stage::Sending(_)) => {
+            parts::stop(cx, contact)?;
+            parts::disown(contact);
+        }
+        _ => return Ok(()),
+    }
+    after_burst(cx, contact)
+}
+
+/// `/new`. A part that is already on the wire arrives, but stays out of the new history.
+pub fn start_afresh(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    drop_all(cx, contact)?;
+    parts::disown(contact);
+    contact.member.history_from = history::after_all_turns(cx, contact.id.scope())?;
+    follow_ups::close_where(cx, contact.id, |open| matches!(open.kind, FollowUpKind::Thread { .. }))
+}
+
+/// Takes back the last reply, and has what it answered wait again. False if there is nothing to redo.
+pub fn retry(cx: &mut Ctx, contact: &mut Contact) -> Result<bool> {
+    let exchange = &contact.own.exchange;
+    if exchange.is_owed_a_reply() {
+        return Ok(exchange.answering.is_none());
+    }
+    let mut recent = prompt::latest(cx, contact, RETRY_EPISODES)?;
+    recent.retain(|episode| episode.person == Some(contact.id.person));
+    let mut recent = recent.into_iter().rev().peekable();
+    let reply = recent.next_if(|episode| episode.speaker == Speaker::Companion(SentAs::Reply));
+    let mut burst = Burst::new(cx.now);
+    burst.episodes = recent.take_while(Episode::is_theirs).map(|episode| episode.id).collect();
+    burst.episodes.reverse();
+    if burst.episodes.is_empty() {
+        return Ok(false);
+    }
+    if let Some(reply) = reply {
+        forgetting::forget(cx, reply.scope, &[reply.id])?;
+    }
+    contact.own.exchange.waiting = Some(burst);
+    Ok(true)
+}

@@ -1,0 +1,96 @@
+//! The prompt for a reply.
+
+use std::collections::HashSet;
+
+use super::{
+    background,
+    exchange::{Burst, Contact, Extent},
+};
+use crate::{
+    chat::{Prompt, SentAs, Task, Turn},
+    config::Instruction,
+    memory::{Speaker, search::Found},
+    mind::{
+        kernel::{Ctx, usage::tokens},
+        shared::prompt::{self, Frame, turns},
+    },
+    store::Result,
+};
+
+const PHOTO_TOKENS: usize = 300;
+
+pub fn of(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    burst: &Burst,
+    brief: &str,
+    found: &Found,
+) -> Result<Prompt> {
+    let (voice, is_whole) = (prompt::voice(cx, contact), burst.extent == Extent::Whole);
+    let pending = burst.read(cx, contact)?;
+    let said = pending.iter().map(|it| turns::line(voice, it)).collect::<Vec<_>>().join("\n");
+    let (mut notes, photos) = match is_whole {
+        true => (background::for_reply(cx, contact, burst, &pending, found)?, burst.photos.clone()),
+        false => (background::least(cx, contact, burst), Vec::new()),
+    };
+    // In a crisis the brief says how to take it.
+    let brief = if is_whole || contact.member.distress_at(cx.now).is_some() { brief } else { "" };
+    notes.push(voice.instruct(Instruction::Handover { person: &contact.person.name, brief }));
+    let frame = Frame::new(cx, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
+    let turns = match burst.extent {
+        Extent::Alone => Vec::new(),
+        _ => history(cx, contact, burst, frame.room_for_history)?,
+    };
+    let task = match photos.is_empty() {
+        true => Task::Message,
+        false => Task::MessageWithPhotos {
+            photos,
+            if_unopened: prompt::note(&voice.instruct(Instruction::Attachment)),
+        },
+    };
+    Ok(Prompt { task, ..frame.around(turns) })
+}
+
+/// The history begins where it did last time. Once it no longer fits, its older half goes.
+fn history(cx: &Ctx, contact: &mut Contact, burst: &Burst, room: usize) -> Result<Vec<Turn>> {
+    let (voice, exchange) = (prompt::voice(cx, contact), &contact.own.exchange);
+    // What they wrote while memory was being searched gets a reply of its own.
+    let is_unanswered =
+        |id| [burst].into_iter().chain(&exchange.waiting).any(|it| it.episodes.contains(&id));
+    let (mut episodes, mut size) = (Vec::new(), 0);
+    for episode in
+        turns::backwards(cx, contact, contact.member.history_from.max(exchange.shown_from))
+    {
+        let episode = episode?;
+        if !is_unanswered(episode.id) {
+            size += tokens(&turns::line(voice, &episode)).min(room / 2) + turns::TURN_TOKENS;
+            episodes.push(episode);
+        }
+        if size > room {
+            break;
+        }
+    }
+    episodes.reverse();
+    // In a group, the reply to another may come after a fresh start has put their question away.
+    let mut heard = HashSet::from([Some(contact.id.person)]);
+    episodes.retain(|episode| {
+        heard.extend(episode.is_theirs().then_some(episode.person));
+        episode.speaker != Speaker::Companion(SentAs::Reply) || heard.contains(&episode.person)
+    });
+    let all = turns::each(voice, &episodes, room / 2);
+    if size <= room && turns::tokens_in(&all) <= room {
+        return Ok(all.into_iter().flatten().collect());
+    }
+    // One long message takes the room for a turn, and is no reason to give the history up.
+    let is_crowded_out = room < 2 * prompt::eighth(cx, contact);
+    if is_crowded_out {
+        return Ok(turns::fitting(voice, &episodes, room));
+    }
+    // Their last exchange stays, if it can.
+    let dropped = (episodes.len() - turns::latest_within(&all, room / 2))
+        .min(episodes.len().saturating_sub(2));
+    if let Some(last_dropped) = dropped.checked_sub(1).map(|last| episodes[last].id) {
+        contact.own.exchange.shown_from = last_dropped;
+    }
+    Ok(turns::fitting(voice, &episodes[dropped..], room))
+}

@@ -1,0 +1,194 @@
+//! A job's record, and the running of its next slice.
+
+use std::collections::VecDeque;
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{hearsay::Hearsay, item::Telling, requests::Confirmation, sweep::Sweep};
+use crate::{
+    chat::{MemberId, Outgoing, PersonId, Scope, SentAs, Time},
+    memory::search::News,
+    mind::{
+        kernel::{
+            Action, Broadcast, Ctx, Owned, calls, clock,
+            outbox::{Handling, Purpose, QueuedMessage},
+        },
+        shared::{
+            deferred::{self, Deferred},
+            forgetting,
+            posting::{self, Delivered, Plain},
+            rewrite,
+        },
+    },
+    store::{Alarm, Key, Record, Result},
+};
+
+/// The records that one step may go through: some ten milliseconds' work.
+const SLICE: usize = 400;
+/// It names someone who asked to be forgotten, and must be gone before the store is rewritten.
+const FAREWELL_LASTS: Duration = Duration::minutes(30);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Job {
+    /// Whose messages wait until it is done.
+    person: Option<PersonId>,
+    number: u64,
+    /// No background work is begun in these meanwhile, since it might copy what is about to go.
+    scopes: Vec<Scope>,
+    tasks: VecDeque<Task>,
+}
+
+impl Owned for Job {}
+
+impl Record for Job {
+    const KIND: &'static str = "job";
+    type Key = (Option<PersonId>, u64);
+
+    fn key(&self) -> Self::Key {
+        (self.person, self.number)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        self.person
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    Withhold(Telling),
+    Hearsay(Hearsay),
+    Sweep(Sweep),
+    /// Whatever is being worded for them is begun again, and they are told.
+    Confirm(Option<Confirmation>),
+    /// All that is left about them goes.
+    Forget(PersonId),
+    Farewell(MemberId, Box<Outgoing>),
+    PlanRewrite,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timer {
+    NextSlice(Option<PersonId>, u64),
+}
+
+impl Alarm for Timer {
+    fn spell_name(&self, name: &mut String) {
+        let Self::NextSlice(_, number) = *self;
+        (Job::KIND, number).spell(name);
+    }
+
+    /// It must outlast the erasure of their timers.
+    fn about(&self) -> Option<PersonId> {
+        None
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sent {
+    /// The answer to `/forget`, and the last record that names them.
+    Farewell,
+}
+
+pub fn begin(
+    cx: &mut Ctx,
+    person: Option<PersonId>,
+    scopes: Vec<Scope>,
+    tasks: impl IntoIterator<Item = Task>,
+) -> Result<()> {
+    scopes.iter().try_for_each(|&scope| calls::cut_off_in(cx, scope))?;
+    let number = cx.next_id();
+    cx.broadcast(Broadcast::JobGoesOn { person, number, room: SLICE });
+    cx.store.put(&Job { person, number, scopes, tasks: tasks.into_iter().collect() })
+}
+
+pub fn is_at_work_for(cx: &Ctx, person: PersonId) -> bool {
+    cx.store.scan::<Job>(person).next().is_some()
+}
+
+pub fn is_at_work_in(cx: &Ctx, scope: Scope) -> bool {
+    cx.store.scan::<Job>(()).flatten().any(|job| job.scopes.contains(&scope))
+}
+
+pub fn on_timer(cx: &mut Ctx, Timer::NextSlice(person, number): Timer, _: Time) -> Result<()> {
+    go_on(cx, person, number, SLICE)
+}
+
+pub fn on_clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {
+    clock::shorten_waits::<Timer>(cx, Job::KIND, by)
+}
+
+/// For whoever must know that all are done. False if there is none.
+pub fn go_on_with_any(cx: &mut Ctx) -> Result<bool> {
+    let Some(job) = cx.store.scan::<Job>(()).next().transpose()? else { return Ok(false) };
+    go_on(cx, job.person, job.number, SLICE).map(|()| true)
+}
+
+/// One task at a time, so that the features have heard of each before the next begins.
+pub fn go_on(cx: &mut Ctx, person: Option<PersonId>, number: u64, room: usize) -> Result<()> {
+    let Some(mut job) = cx.store.get::<Job>((person, number))? else { return Ok(()) };
+    let timer = Timer::NextSlice(person, number);
+    let Some(mut task) = job.tasks.pop_front() else {
+        cx.store.remove(&job);
+        cx.store.cancel_timer(&timer)?;
+        job.scopes.iter().for_each(|&scope| cx.act(Action::Reindex(scope, News::Erased)));
+        return person.map_or(Ok(()), |person| deferred::read_from(cx, person, cx.now));
+    };
+    match room.saturating_sub(task.advance(cx, person, room)?) {
+        0 => {
+            job.tasks.push_front(task);
+            cx.store.set_timer(cx.now, timer)?;
+        }
+        room => cx.broadcast(Broadcast::JobGoesOn { person, number, room }),
+    }
+    cx.store.put(&job)
+}
+
+impl Task {
+    /// Returns how many records it went through. With fewer than `most`, it is done.
+    fn advance(&mut self, cx: &mut Ctx, person: Option<PersonId>, most: usize) -> Result<usize> {
+        match self {
+            Self::Withhold(telling) => return telling.advance(cx, most),
+            Self::Hearsay(hearsay) => return hearsay.advance(cx, most),
+            Self::Sweep(sweep) => return sweep.advance(cx, most),
+            Self::Forget(person) => {
+                return forgetting::erase_some(cx, *person, &[Job::KIND, Deferred::KIND], most);
+            }
+            Self::Confirm(confirmation) => confirm(cx, person, confirmation.take())?,
+            Self::Farewell(member, message) => {
+                // The rewrite follows the farewell, or comes anyway if nothing is heard of that.
+                rewrite::plan(cx, cx.now + FAREWELL_LASTS * 2)?;
+                let mut farewell =
+                    QueuedMessage::new(cx, *member, (**message).clone(), Sent::Farewell)?;
+                farewell.handling.stale = Some(cx.now + FAREWELL_LASTS);
+                farewell.enqueue(cx)?;
+            }
+            Self::PlanRewrite => rewrite::plan(cx, cx.now)?,
+        }
+        Ok(0)
+    }
+}
+
+impl Purpose for Sent {
+    fn handling(&self) -> Handling {
+        Handling::of(SentAs::Notice)
+    }
+}
+
+fn confirm(
+    cx: &mut Ctx,
+    person: Option<PersonId>,
+    confirmation: Option<Confirmation>,
+) -> Result<()> {
+    forgetting::note_removal(cx, person)?;
+    let Some(Confirmation { member, message }) = confirmation else { return Ok(()) };
+    cx.with_contact(member, |cx, contact| posting::post(cx, contact, *message, Plain::Notice))
+}
+
+pub fn on_delivered(cx: &mut Ctx, _: Sent, delivered: Delivered) -> Result<()> {
+    rewrite::plan(cx, cx.now)?;
+    delivered.journal(cx)
+}

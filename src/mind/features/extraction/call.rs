@@ -1,0 +1,155 @@
+//! The call that reads one batch, and what is done with its answer.
+
+use findings::Findings;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    failures, findings, learning,
+    queue::{self, Batch, Tally},
+};
+use crate::{
+    chat::{MemberId, ModelFailure, Prompt, Role, Scope, Task, Turn},
+    config::Instruction,
+    memory::{Episode, EpisodeId, FollowUp, FollowUpKind},
+    mind::{
+        kernel::{
+            Broadcast, Ctx, budget,
+            calls::{self, Answer, Job},
+            happening::CallPurpose,
+        },
+        shared::{followed, history::Chore, prompt::as_text},
+    },
+    store::Result,
+};
+
+/// "ok" and "good night" are not worth a call.
+const LEAST_BYTES: usize = 12;
+const OPEN_MATTERS_SHOWN: usize = 8;
+
+/// The batch in one call.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Shown {
+    pub scope: Scope,
+    batch: u64,
+    with_schema: bool,
+    /// Each with a hash of its text, since it may be edited meanwhile.
+    lines: Vec<(EpisodeId, u64)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extracting {
+    Extraction(Shown),
+}
+
+impl Job for Extracting {
+    fn purpose(&self) -> Option<CallPurpose> {
+        Some(CallPurpose::Extraction)
+    }
+
+    fn scope(&self) -> Option<Scope> {
+        let Self::Extraction(shown) = self;
+        Some(shown.scope)
+    }
+}
+
+pub fn on_cut_off(
+    cx: &mut Ctx,
+    Extracting::Extraction(shown): Extracting,
+    _: Option<MemberId>,
+) -> Result<()> {
+    Chore::Extract.at(cx, shown.scope, cx.now)
+}
+
+pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    if !followed::extracts(cx) || calls::is_under_way(cx, scope, CallPurpose::Extraction)? {
+        return Ok(());
+    }
+    let Some(mut batch) = queue::next(cx, scope)? else { return Ok(()) };
+    let episodes = batch.read(cx)?;
+    let said = episodes.iter().filter(|it| it.speaker.name().is_some());
+    if said.map(|episode| episode.text.len()).sum::<usize>() < LEAST_BYTES {
+        cx.store.remove(&batch);
+        return queue::go_on(cx, scope);
+    }
+    if budget::spend_on(cx, scope)?.is_some() {
+        return Chore::Extract.at(cx, scope, cx.now + queue::AFTER_REFUSAL);
+    }
+    batch.begun = true;
+    cx.store.put(&batch)?;
+    let with_schema = !batch.schema_refused && !cx.global.schema_refused;
+    let prompt = prompt(cx, scope, &episodes, with_schema)?;
+    let lines = episodes.iter().map(|it| (it.id, cx.global.hash(&it.text))).collect();
+    let shown = Shown { scope, batch: batch.number, with_schema, lines };
+    calls::ask(cx, None, Extracting::Extraction(shown), prompt).map(drop)
+}
+
+fn prompt(cx: &Ctx, scope: Scope, episodes: &[Episode], with_schema: bool) -> Result<Prompt> {
+    let (voice, zone) = (cx.voice_in(None, None), learning::zone(cx, scope)?);
+    let line = |(number, episode): (usize, &Episode)| {
+        let when = zone.local(episode.at).format("%a %Y-%m-%d %H:%M");
+        let speaker = learning::speaker_name(cx, episode);
+        as_text(&format!("{number}. [{when}] {speaker}: {}", queue::shown_text(cx, episode)))
+    };
+    let lines: Vec<_> = (1..).zip(episodes).map(line).collect();
+    let mut open = Vec::new();
+    for stored in cx.store.scan_back::<FollowUp>(scope).take(OPEN_MATTERS_SHOWN) {
+        if let FollowUpKind::Matter(matter) = stored?.kind {
+            open.push(as_text(&matter.text));
+        }
+    }
+    let text = voice.instruct(Instruction::ExtractionCase { lines: &lines, open: &open });
+    Ok(Prompt {
+        task: Task::Extraction { schema: with_schema.then(|| findings::schema(lines.len())) },
+        system: voice.instruct(Instruction::Extraction),
+        turns: vec![Turn { role: Role::User, text }],
+    })
+}
+
+pub fn on_answer(
+    cx: &mut Ctx,
+    Extracting::Extraction(shown): Extracting,
+    answer: Answer,
+) -> Result<()> {
+    let Shown { scope, batch, with_schema, lines } = shown;
+    let Some(mut batch) = cx.store.get::<Batch>((scope, batch))? else { return Ok(()) };
+    let answer = match answer.outcome {
+        Ok(answer) => answer,
+        Err(ModelFailure::Refused(_)) if with_schema => {
+            batch.schema_refused = true;
+            cx.store.put(&batch)?;
+            return Chore::Extract.at(cx, scope, cx.now);
+        }
+        Err(ModelFailure::TooLarge(_) | ModelFailure::Objected(_)) if batch.episodes.len() > 1 => {
+            return queue::halve(cx, batch);
+        }
+        Err(ModelFailure::Objected(_)) => {
+            cx.store.remove(&batch);
+            return queue::go_on(cx, scope);
+        }
+        Err(failure) => return queue::failed(cx, batch, &failure),
+    };
+    // Only an answer without it shows that the schema was what the provider refused.
+    cx.global.schema_refused |= batch.schema_refused;
+    cx.store.remove(&batch);
+    failures::clear_if_mended(cx, scope)?;
+    let mut tally = Tally::load(&cx.store)?;
+    tally.answers += 1;
+    match Findings::parse(&answer) {
+        Some(findings) => {
+            let current = |&(id, hash): &(EpisodeId, u64)| {
+                let episode = cx.store.get::<Episode>((scope, id))?;
+                Ok(episode.filter(|episode| cx.global.hash(&episode.text) == hash))
+            };
+            let lines = lines.iter().map(current).collect::<Result<Vec<_>>>()?;
+            let offered = findings.offered;
+            let kept = learning::learn(cx, scope, &lines, findings)?;
+            cx.broadcast(Broadcast::Learned(scope));
+            tally.kept += kept;
+            tally.dropped += offered - kept;
+        }
+        None => tally.unreadable += 1,
+    }
+    cx.store.put(&tally)?;
+    queue::go_on(cx, scope)
+}

@@ -1,0 +1,162 @@
+//! The helper's answer: its schema, and a reading of it in which one bad item spoils no other.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use strum::VariantNames;
+
+use crate::{
+    config::SignalKind,
+    memory::{EntityKind, MatterKind, Relation},
+};
+
+/// Of each kind. A provider that knows no schema may send more, and the rest are dropped.
+const MOST_ITEMS: usize = 12;
+pub const NAME_CHARACTERS: usize = 80;
+pub const SENTENCE_CHARACTERS: usize = 200;
+
+#[derive(Default)]
+pub struct Findings {
+    pub entities: Vec<Cited<FoundEntity>>,
+    pub facts: Vec<Cited<FoundFact>>,
+    pub loops: Vec<Cited<FoundLoop>>,
+    pub busy: Vec<Cited<FoundBusy>>,
+    pub signals: Vec<Cited<FoundSignal>>,
+    /// How many items the answer held, readable or not.
+    pub offered: u64,
+}
+
+pub struct Cited<T> {
+    /// From 1.
+    pub line: usize,
+    pub item: T,
+}
+
+#[derive(Deserialize)]
+pub struct FoundEntity {
+    pub name: String,
+    #[serde(default)]
+    pub kind: EntityKind,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct FoundFact {
+    pub subject: String,
+    pub relation: Relation,
+    pub object: String,
+    pub sentence: String,
+    pub since: Option<String>,
+    #[serde(default)]
+    pub ended: bool,
+}
+
+#[derive(Deserialize)]
+pub struct FoundLoop {
+    pub kind: MatterKind,
+    pub text: String,
+    pub due: Option<String>,
+    #[serde(default)]
+    pub done: bool,
+}
+
+#[derive(Deserialize)]
+pub struct FoundBusy {
+    pub until: String,
+}
+
+#[derive(Deserialize)]
+pub struct FoundSignal {
+    pub kind: SignalKind,
+    pub about: String,
+    pub minutes: Option<u32>,
+}
+
+impl Findings {
+    /// Reads the first JSON object, whatever fence or preamble is around it.
+    pub fn parse(answer: &str) -> Option<Self> {
+        let from_brace = &answer[answer.find('{')?..];
+        let object = match serde_json::Deserializer::from_str(from_brace).into_iter().next()? {
+            Ok(object) => object,
+            Err(error) if error.is_eof() => whole_items(from_brace)?,
+            Err(_) => return None,
+        };
+        let lists =
+            ["entities", "facts", "loops", "busy", "signals"].map(|key| object[key].as_array());
+        if lists.iter().all(Option::is_none) && object != json!({}) {
+            return None;
+        }
+        let [entities, facts, loops, busy, signals] =
+            lists.map(|list| list.map_or(&[][..], Vec::as_slice));
+        Some(Self {
+            entities: items(entities),
+            facts: items(facts),
+            loops: items(loops),
+            busy: items(busy),
+            signals: items(signals),
+            offered: lists.iter().flatten().map(|list| list.len() as u64).sum(),
+        })
+    }
+}
+
+/// An answer that ran into the token limit, closed after its last whole item.
+fn whole_items(cut_short: &str) -> Option<Value> {
+    serde_json::from_str(&format!("{}]}}", &cut_short[..=cut_short.rfind('}')?])).ok()
+}
+
+fn items<T: DeserializeOwned>(list: &[Value]) -> Vec<Cited<T>> {
+    let read = |value: &Value| {
+        let mut fields = value.as_object()?.clone();
+        fields.retain(|_, field| !field.is_null());
+        for (_, label) in
+            fields.iter_mut().filter(|(key, _)| ["kind", "relation"].contains(&key.as_str()))
+        {
+            *label = label.as_str()?.trim().to_lowercase().replace(' ', "_").into();
+        }
+        let line = value["line"].to_string().trim_matches('"').parse().ok()?;
+        Some(Cited { line, item: T::deserialize(fields).ok()? })
+    };
+    list.iter().take(MOST_ITEMS).filter_map(read).collect()
+}
+
+/// In the subset that OpenAI's strict mode takes: every field required, and no others.
+/// `required` gives the order of writing, in which a sentence comes before its analysis.
+pub fn schema(lines: usize) -> Value {
+    let text = |most: usize| json!({"type": "string", "maxLength": most});
+    let (name, sentence, date) = (&text(NAME_CHARACTERS), &text(SENTENCE_CHARACTERS), &text(16));
+    let (flag, number) = (&json!({"type": "boolean"}), &json!({"type": "integer"}));
+    let one_of = |names: &[&str]| json!({"type": "string", "enum": names});
+    // A small model that starts to repeat itself goes on to the limit.
+    let list = |most: usize, fields: &[(&str, &Value)]| {
+        let line = json!({"type": "integer", "minimum": 1, "maximum": lines});
+        let item = object(&[&[("line", &line)], fields].concat());
+        json!({"type": "array", "maxItems": most, "items": item})
+    };
+    let aliases = &json!({"type": "array", "maxItems": 3, "items": name});
+    let [relation, entity, matter, signal] =
+        &[Relation::VARIANTS, EntityKind::VARIANTS, MatterKind::VARIANTS, SignalKind::VARIANTS]
+            .map(one_of);
+    let fact = [
+        ("sentence", sentence),
+        ("subject", name),
+        ("relation", relation),
+        ("object", name),
+        ("since", date),
+        ("ended", flag),
+    ];
+    object(&[
+        ("facts", &list(MOST_ITEMS, &fact)),
+        ("entities", &list(4, &[("name", name), ("kind", entity), ("aliases", aliases)])),
+        ("loops", &list(6, &[("text", sentence), ("kind", matter), ("due", date), ("done", flag)])),
+        ("busy", &list(2, &[("until", date)])),
+        ("signals", &list(6, &[("kind", signal), ("about", name), ("minutes", number)])),
+    ])
+}
+
+fn object(fields: &[(&str, &Value)]) -> Value {
+    let required = Vec::from_iter(fields.iter().map(|(key, _)| key));
+    let properties = BTreeMap::from_iter(fields.iter().copied());
+    json!({"type": "object", "required": required, "additionalProperties": false, "properties": properties})
+}

@@ -1,0 +1,13 @@
+//! Reading a conversation at its lull: one helper call for entities, facts, follow-ups,
+//! availability and signals.
+
+mod call;
+mod failures;
+mod findings;
+mod learning;
+mod matters;
+mod queue;
+
+pub use call::{on_answer, on_chore, on_cut_off};
+pub use failures::{Backlog, MOST_COUNTED, cause_of_failure, retry_failed};
+pub use queue::{Batch, Tally, calls_for, on_emptying, on_erased, on_kept, on_settings};

@@ -1,0 +1,8 @@
+//! Groups: knowing when it is addressed, and listening when it is not.
+
+mod addressing;
+mod interjection;
+mod votes;
+
+pub use addressing::{is_for_it, on_overheard};
+pub use interjection::{on_answer, on_delivered, on_opinion, on_timer};

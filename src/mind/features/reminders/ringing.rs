@@ -1,0 +1,121 @@
+//! A reminder that is due, and what follows once it is sent.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    setting::{self, GREETINGS_UNANSWERED},
+    timer::{LATE_AFTER, Timer},
+};
+use crate::{
+    chat::{Errand, Outgoing, Ping, Place, SentAs, Time, Zone},
+    config::Phrase,
+    memory::{FollowUpKind, Promise, RecordId},
+    mind::{
+        kernel::{
+            Ctx, LateWording, Voice,
+            outbox::{Handling, Purpose},
+        },
+        shared::{
+            Contact, admission, follow_ups,
+            posting::{self, Delivered},
+        },
+    },
+    store::Result,
+};
+
+/// A good morning in the afternoon is worse than none.
+const GREETING_STALE_AFTER: Duration = Duration::hours(2);
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sent {
+    Reminder {
+        ask_after: Option<String>,
+        #[serde(skip)]
+        late: Option<LateWording>,
+    },
+}
+
+impl Purpose for Sent {
+    fn handling(&self) -> Handling {
+        let Self::Reminder { late, .. } = self;
+        Handling { late: late.clone(), ..Handling::of(SentAs::Reminder) }
+    }
+}
+
+pub fn on_timer(cx: &mut Ctx, Timer::Remind(member, id): Timer, _: Time) -> Result<()> {
+    cx.with_contact(member, |cx, contact| deliver(cx, contact, id))
+}
+
+fn deliver(cx: &mut Ctx, contact: &mut Contact, id: RecordId) -> Result<()> {
+    let Some(open) = follow_ups::find(cx, contact.id, id)? else { return Ok(()) };
+    let FollowUpKind::Promise(mut promise) = open.kind.clone() else { return Ok(()) };
+    let welcome = !contact.member.unreachable && admission::still_admits(cx, contact)?;
+    if welcome && let Some(mut message) = wording(cx, contact, &mut promise) {
+        message.place = Place { chat: contact.id.chat, thread: open.thread };
+        if !contact.id.chat.is_dm() {
+            message.ping =
+                Some(Ping { person: contact.id.account(), name: contact.person.name.clone() });
+        }
+        let ask_after = match (&promise.errand, &promise.repeat) {
+            (Errand::Text(text), None) if !text.is_empty() => Some(text.clone()),
+            _ => None,
+        };
+        let late = late_wording(cx.voice(contact), &promise);
+        posting::post(cx, contact, message, Sent::Reminder { ask_after, late })?;
+    }
+    let Some(repeat) = &promise.repeat else {
+        follow_ups::close(cx, &open);
+        return Ok(());
+    };
+    // Counted from now, so that a week offline brings one reminder and not seven.
+    promise.due = repeat.next_after(cx.now, contact.person.zone.unwrap_or(Zone::UTC));
+    setting::save(cx, open, promise)
+}
+
+fn wording(cx: &Ctx, contact: &Contact, promise: &mut Promise) -> Option<Outgoing> {
+    let voice = cx.voice(contact);
+    let late_by = cx.now - promise.due;
+    let greeting = match &promise.errand {
+        Errand::GoodMorning => Phrase::GoodMorning,
+        Errand::GoodNight => Phrase::GoodNight,
+        Errand::Text(text) => {
+            let late_from = (late_by > LATE_AFTER).then(|| voice.moment(promise.due));
+            let text = voice.say(Phrase::Reminder { text, late_from: late_from.as_deref() });
+            return Some(Outgoing::plain(contact.place(), text));
+        }
+    };
+    if late_by > GREETING_STALE_AFTER || promise.unanswered >= GREETINGS_UNANSWERED {
+        return None;
+    }
+    promise.unanswered += 1;
+    let mut message = Outgoing::plain(contact.place(), voice.say(greeting));
+    if promise.unanswered == GREETINGS_UNANSWERED {
+        posting::add_footer(&mut message, voice.say(Phrase::GreetingPaused));
+    }
+    Some(message)
+}
+
+fn late_wording(voice: Voice, promise: &Promise) -> Option<LateWording> {
+    let Errand::Text(text) = &promise.errand else { return None };
+    let text = voice.say(Phrase::Reminder { text, late_from: Some(&voice.moment(promise.due)) });
+    Some(LateWording { from: promise.due + LATE_AFTER, text })
+}
+
+/// The latest reminder that was sent may be asked after.
+pub fn on_delivered(
+    cx: &mut Ctx,
+    Sent::Reminder { ask_after, .. }: Sent,
+    delivered: Delivered,
+) -> Result<()> {
+    delivered.journal(cx)?;
+    cx.with_contact(delivered.member, |cx, contact| {
+        let episode = delivered.arrived.then(|| delivered.keep_in_history(cx)).transpose()?;
+        let Some(text) = ask_after.filter(|_| delivered.arrived) else { return Ok(()) };
+        follow_ups::close_where(cx, contact.id, |open| {
+            matches!(open.kind, FollowUpKind::Kept { .. })
+        })?;
+        follow_ups::begin(cx, contact, episode, FollowUpKind::Kept { text }).map(drop)
+    })
+}

@@ -1,0 +1,51 @@
+//! A reminder's timer, which follows its record.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::{MemberId, PersonId, Time},
+    memory::{FollowUp, FollowUpKind, RecordId},
+    mind::{kernel::Ctx, shared::follow_ups},
+    store::{Alarm, Key, Result, Store},
+};
+
+pub const LABEL: &str = "remind";
+
+pub const LATE_AFTER: Duration = Duration::minutes(2);
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timer {
+    Remind(MemberId, RecordId),
+}
+
+impl Alarm for Timer {
+    fn spell_name(&self, name: &mut String) {
+        let Self::Remind(member, promise) = *self;
+        (LABEL, member, promise).spell(name);
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        let Self::Remind(member, _) = self;
+        Some(member.person)
+    }
+}
+
+fn timer_of(open: &FollowUp) -> Option<Timer> {
+    let member = MemberId::of(open.scope, open.person)?;
+    matches!(open.kind, FollowUpKind::Promise(_)).then_some(Timer::Remind(member, open.id))
+}
+
+pub fn on_saved(cx: &mut Ctx, open: &FollowUp) -> Result<()> {
+    timer_of(open).map_or(Ok(()), |timer| cx.store.set_timer(follow_ups::due(open), timer))
+}
+
+pub fn on_closed(cx: &mut Ctx, open: &FollowUp) -> Result<()> {
+    timer_of(open).map_or(Ok(()), |timer| cx.store.cancel_timer(&timer))
+}
+
+/// When each reminder would be late.
+pub fn late_from(store: &Store) -> Result<impl Iterator<Item = Time>> {
+    Ok(store.timers::<Timer>(LABEL)?.into_iter().map(|(due, _)| due + LATE_AFTER))
+}

@@ -1,0 +1,57 @@
+//! What one part of the mind makes known to whichever features it concerns.
+
+use std::collections::HashSet;
+
+use super::{calls::Call, voice::Voice};
+use crate::{
+    chat::{MemberId, PersonId, Scope},
+    config::SignalKind,
+    memory::{Episode, EpisodeId, FollowUp},
+};
+
+/// The router hands each on once the code that raised it has returned, within the same step.
+pub enum Broadcast {
+    /// A new or changed episode is stored.
+    Kept {
+        episode: Box<Episode>,
+        extract: bool,
+    },
+    /// A reply has reached them.
+    Replied(MemberId),
+    /// Extraction has added to a scope.
+    Learned(Scope),
+    /// Extraction has read a feeling in something that they said.
+    Sensed {
+        member: MemberId,
+        said: Box<Episode>,
+        kind: SignalKind,
+    },
+    /// These episodes are gone, or withheld from every model.
+    Erased {
+        scope: Scope,
+        episodes: HashSet<EpisodeId>,
+    },
+    /// A scope holds no episode from before this one any more.
+    Trimmed {
+        scope: Scope,
+        before: EpisodeId,
+    },
+    /// All of a scope's episodes are about to go.
+    Emptying(Scope),
+    /// Nothing is left of it.
+    ScopeClosed(Scope),
+    /// Whatever is being worded for them may draw on something that has just gone.
+    Outdated(MemberId),
+    FollowUpSaved(Box<FollowUp>),
+    FollowUpClosed(Box<FollowUp>),
+    ConsentChanged(MemberId),
+    /// It will get no answer, because of an erasure or a cap.
+    CutOff(Box<Call>),
+    /// A long job may do this much more in the present step.
+    JobGoesOn {
+        person: Option<PersonId>,
+        number: u64,
+        room: usize,
+    },
+    TellOwners(Box<dyn Fn(Voice) -> String>),
+}

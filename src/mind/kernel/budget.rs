@@ -1,0 +1,247 @@
+//! Whether a model may be called: the daily caps, the owner's pause, and the provider's health.
+
+use std::collections::BTreeSet;
+
+use chrono::{Days, NaiveDate, NaiveTime};
+use serde::{Deserialize, Serialize};
+
+use super::{action::Priority, broadcast::Broadcast, context::Ctx, provider, voice::Voice};
+use crate::{
+    chat::{ChatId, MemberId, PersonId, Scope, Time},
+    config::{ModelSettings, Phrase},
+    store::{Alarm, Key, Record, Result},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    Paused,
+    KeyRejected,
+    Outage { until: Time },
+    Cap,
+}
+
+/// One day's calls. The day is the persona's.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Spending {
+    /// A group, a person (as their DM), or `None` for all together.
+    spender: Option<ChatId>,
+    day: NaiveDate,
+    pub calls: u32,
+    pub background: u32,
+    /// This chat has heard that a cap is reached.
+    told: bool,
+    /// For all together: the caps that the owners have heard of.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    caps_reported: BTreeSet<String>,
+}
+
+impl Record for Spending {
+    const KIND: &'static str = "spending";
+    type Key = Option<ChatId>;
+
+    fn key(&self) -> Self::Key {
+        self.spender
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        match self.spender {
+            Some(ChatId::Dm(account)) => Some(PersonId::first_met_on(account)),
+            _ => None,
+        }
+    }
+}
+
+pub fn spending(cx: &Ctx, spender: Option<ChatId>) -> Result<Spending> {
+    let day = today(cx);
+    if let Some(stored) = cx.store.get::<Spending>(spender)?.filter(|spending| spending.day == day)
+    {
+        return Ok(stored);
+    }
+    let carried = spender.map(|it| cx.store.get::<Carried>(carried_hash(cx, it))).transpose()?;
+    let (calls, background) = carried.flatten().map_or((0, 0), |it| (it.calls, it.background));
+    Ok(Spending { spender, day, calls, background, told: false, caps_reported: BTreeSet::new() })
+}
+
+fn today(cx: &Ctx) -> NaiveDate {
+    cx.persona_zone().local(cx.now).date()
+}
+
+pub fn lifts_at(cx: &Ctx) -> Time {
+    cx.persona_zone().instant((today(cx) + Days::new(1)).and_time(NaiveTime::MIN))
+}
+
+/// Whose caps a call counts against, besides the overall one.
+#[derive(Clone, Copy)]
+pub struct Payer {
+    person: Option<PersonId>,
+    group: Option<ChatId>,
+    priority: Priority,
+}
+
+impl Payer {
+    pub fn of(member: Option<MemberId>, priority: Priority) -> Self {
+        let group = member.map(|member| member.chat).filter(|chat| !chat.is_dm());
+        Self { person: member.map(|member| member.person), group, priority }
+    }
+
+    /// For background work on a scope, which in a group nobody asked for.
+    pub fn of_scope(scope: Scope) -> Self {
+        let group = scope.chat().filter(|chat| !chat.is_dm());
+        Self { person: scope.owner(), group, priority: Priority::Background }
+    }
+
+    fn caps(self, model: &ModelSettings) -> Vec<(Option<ChatId>, u32, &'static str)> {
+        let person = self.person.map(|person| MemberId::dm(person).chat);
+        let mut caps = vec![(None, model.daily_calls, "daily_calls")];
+        caps.extend(
+            person.map(|it| (Some(it), model.daily_calls_per_person, "daily_calls_per_person")),
+        );
+        caps.extend(
+            self.group.map(|it| (Some(it), model.daily_calls_per_group, "daily_calls_per_group")),
+        );
+        caps
+    }
+}
+
+/// Counts one call against every cap that covers it, unless something forbids the call.
+pub fn spend(
+    cx: &mut Ctx,
+    member: Option<MemberId>,
+    priority: Priority,
+) -> Result<Option<Refusal>> {
+    charge(cx, Payer::of(member, priority))
+}
+
+pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
+    charge(cx, Payer::of_scope(scope))
+}
+
+/// Embeddings are cheap and many, so they count against no chat's own cap.
+pub fn spend_overall(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
+    spend(cx, None, priority)
+}
+
+/// For a call that failed before it cost anything.
+pub fn refund(cx: &mut Ctx, payer: Payer) -> Result<()> {
+    let background = u32::from(payer.priority == Priority::Background);
+    for (spender, ..) in payer.caps(&cx.settings.model) {
+        let spent = spending(cx, spender)?;
+        if let Some(calls) = spent.calls.checked_sub(1) {
+            let background = spent.background.saturating_sub(background);
+            cx.store.shared().put(&Spending { calls, background, ..spent })?;
+        }
+    }
+    Ok(())
+}
+
+pub fn charge(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+    if let Some(refusal) = cx.global.paused.then_some(Refusal::Paused).or(provider::resting(cx)) {
+        return Ok(Some(refusal));
+    }
+    let background = payer.priority == Priority::Background;
+    let mut spent = Vec::new();
+    for (spender, cap, name) in payer.caps(&cx.settings.model) {
+        let spending = spending(cx, spender)?;
+        if spending.calls >= cap {
+            tell_owners_of_cap(cx, name)?;
+            return Ok(Some(Refusal::Cap));
+        }
+        if background && spending.background >= cap / 2 {
+            return Ok(Some(Refusal::Cap));
+        }
+        spent.push(spending);
+    }
+    for mut spending in spent {
+        spending.calls += 1;
+        spending.background += u32::from(background);
+        cx.store.shared().put(&spending)?;
+    }
+    Ok(None)
+}
+
+/// True the first time in a day that it is asked about this chat.
+pub fn first_to_hear(cx: &mut Ctx, chat: ChatId) -> Result<bool> {
+    let spending = spending(cx, Some(chat))?;
+    let first = !spending.told;
+    cx.store.shared().put(&Spending { told: true, ..spending })?;
+    Ok(first)
+}
+
+pub fn mark_unheard(cx: &mut Ctx, chat: ChatId) -> Result<()> {
+    let spending = spending(cx, Some(chat))?;
+    cx.store.shared().put(&Spending { told: false, ..spending })
+}
+
+fn tell_owners_of_cap(cx: &mut Ctx, cap: &'static str) -> Result<()> {
+    let mut overall = spending(cx, None)?;
+    if !overall.caps_reported.insert(cap.to_owned()) {
+        return Ok(());
+    }
+    let lifts = lifts_at(cx);
+    tell_owners(cx, move |voice| {
+        voice.say(Phrase::OwnerCapReached { cap, lifts: &voice.moment(lifts) })
+    });
+    cx.store.shared().put(&overall)
+}
+
+pub fn tell_owners(cx: &mut Ctx, text: impl Fn(Voice) -> String + 'static) {
+    cx.broadcast(Broadcast::TellOwners(Box::new(text)));
+}
+
+/// What someone had spent on the day on which they were erased. Otherwise `/forget` would lift their cap.
+#[derive(Clone, Serialize, Deserialize)]
+struct Carried {
+    /// Keyed, and of their id together with the day.
+    hash: u64,
+    calls: u32,
+    background: u32,
+}
+
+impl Record for Carried {
+    const KIND: &'static str = "carried";
+    type Key = u64;
+
+    fn key(&self) -> u64 {
+        self.hash
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        None
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timer {
+    CarriedLapses(u64),
+}
+
+impl Alarm for Timer {
+    fn spell_name(&self, name: &mut String) {
+        let Self::CarriedLapses(hash) = *self;
+        (Carried::KIND, hash).spell(name);
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        None
+    }
+}
+
+fn carried_hash(cx: &Ctx, spender: ChatId) -> u64 {
+    cx.global.hash(&format!("spent {spender} {}", today(cx)))
+}
+
+pub fn carry_past_erasure(cx: &mut Ctx, person: PersonId) -> Result<()> {
+    let spender = MemberId::dm(person).chat;
+    let (Spending { calls, background, .. }, hash) =
+        (spending(cx, Some(spender))?, carried_hash(cx, spender));
+    if calls == 0 {
+        return Ok(());
+    }
+    cx.store.shared().put(&Carried { hash, calls, background })?;
+    cx.store.set_timer(lifts_at(cx), Timer::CarriedLapses(hash))
+}
+
+pub fn on_timer(cx: &mut Ctx, Timer::CarriedLapses(hash): Timer, _: Time) -> Result<()> {
+    cx.store.shared().remove_all::<Carried>(hash).map(drop)
+}

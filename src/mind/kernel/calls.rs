@@ -1,0 +1,177 @@
+//! Model calls and searches under way. Each is stored, so that a restart knows what was left unanswered.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    action::{Action, CallId, Priority, Request},
+    broadcast::Broadcast,
+    budget::{self, Payer},
+    context::Ctx,
+    group_migration,
+    happening::CallPurpose,
+    payload::Payload,
+    provider,
+    usage::{self, prompt_tokens, tokens},
+};
+use crate::{
+    chat::{MemberId, ModelFailure, PersonId, Place, Prompt, Scope},
+    store::{Record, Result},
+};
+
+/// What a feature wants back with the answer.
+pub trait Job: Serialize {
+    /// `None` if it calls no model.
+    fn purpose(&self) -> Option<CallPurpose>;
+
+    /// The scope whose memory it works on, in the background.
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+}
+
+/// Whom a call is made for.
+#[derive(Clone, Copy)]
+pub struct Asker {
+    pub member: MemberId,
+    pub place: Place,
+    /// Of a call that they are waiting for.
+    pub urgency: Priority,
+}
+
+/// How a call ended.
+pub struct Answer<T = Result<String, ModelFailure>> {
+    pub member: Option<MemberId>,
+    pub outcome: T,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Call {
+    pub id: CallId,
+    #[serde(rename = "tie")]
+    pub member: Option<MemberId>,
+    scope: Option<Scope>,
+    purpose: Option<CallPurpose>,
+    pub job: Payload,
+}
+
+impl Record for Call {
+    const KIND: &'static str = "call";
+    type Key = u64;
+
+    fn key(&self) -> u64 {
+        self.id.0
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        self.member.map(|member| member.person).or_else(|| self.scope?.owner())
+    }
+}
+
+impl Call {
+    fn payer(&self) -> Payer {
+        match (self.purpose, self.scope, self.member) {
+            (Some(CallPurpose::Extraction), Some(scope), _) => Payer::of_scope(scope),
+            (Some(CallPurpose::Interjection), _, Some(member)) => Payer::of_scope(member.scope()),
+            (Some(CallPurpose::Deliberation), ..) => Payer::of(None, Priority::Background),
+            (purpose, _, member) if is_awaited(purpose) => Payer::of(member, Priority::Reply),
+            (.., member) => Payer::of(member, Priority::Background),
+        }
+    }
+}
+
+fn is_awaited(purpose: Option<CallPurpose>) -> bool {
+    matches!(purpose, None | Some(CallPurpose::Reply | CallPurpose::Transcription))
+}
+
+/// The caller has already paid for it, with [`budget::spend`].
+pub fn ask(cx: &mut Ctx, asker: Option<Asker>, job: impl Job, prompt: Prompt) -> Result<CallId> {
+    let awaited = asker.filter(|_| is_awaited(job.purpose()));
+    let priority = awaited.map_or(Priority::Background, |asker| asker.urgency);
+    let person = asker.map(|asker| asker.member.person).or_else(|| job.scope()?.owner());
+    let id = begin(cx, asker.map(|asker| asker.member), job, prompt_tokens(&prompt))?;
+    let place = asker.map(|asker| group_migration::outward(&cx.store, asker.place)).transpose()?;
+    cx.act(Action::Ask(Request { id, place, person, priority, prompt }));
+    Ok(id)
+}
+
+/// Stores a call. The caller hands over the action that ends it.
+pub fn begin(
+    cx: &mut Ctx,
+    member: Option<MemberId>,
+    job: impl Job,
+    tokens: usize,
+) -> Result<CallId> {
+    cx.global.last_call += 1;
+    let (id, scope, purpose) = (CallId(cx.global.last_call), job.scope(), job.purpose());
+    if let Some(purpose) = purpose {
+        usage::note_call(cx, member, purpose, tokens)?;
+    }
+    cx.store
+        .shared()
+        .put(&Call { id, member, scope, purpose, job: Payload::of(&job)? })
+        .map(|()| id)
+}
+
+pub fn is_under_way(cx: &Ctx, scope: Scope, purpose: CallPurpose) -> Result<bool> {
+    Ok(working_on(cx, scope)?.iter().any(|call| call.purpose == Some(purpose)))
+}
+
+/// Many DMs may reach their lull together, so none reads the calls of the others.
+fn working_on(cx: &Ctx, scope: Scope) -> Result<Vec<Call>> {
+    let mut calls = match scope.owner() {
+        Some(owner) => cx.store.all_about::<Call>(owner)?,
+        None => cx.store.all(())?,
+    };
+    calls.retain(|call| call.scope == Some(scope));
+    Ok(calls)
+}
+
+/// `None` if it is already over.
+pub fn take(cx: &mut Ctx, id: CallId) -> Result<Option<Call>> {
+    Ok(cx.store.get::<Call>(id.0)?.inspect(|call| cx.store.shared().remove(call)))
+}
+
+/// Books a model's answer.
+pub fn settle(cx: &mut Ctx, call: &Call, answer: &Result<String, ModelFailure>) -> Result<()> {
+    let Some(purpose) = call.purpose else { return Ok(()) };
+    provider::note_answer(cx, purpose == CallPurpose::Reply, answer.as_ref().err());
+    match answer {
+        Ok(text) => usage::note_answer(cx, purpose, tokens(text)),
+        Err(failure) => refund_if_free(cx, call, failure),
+    }
+}
+
+pub fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Result<()> {
+    if failure.cost_nothing() { budget::refund(cx, call.payer()) } else { Ok(()) }
+}
+
+/// The provider may charge for a call that was broken off, so the second try counts too.
+pub fn on_interrupted(cx: &mut Ctx, id: CallId) -> Result<()> {
+    let Some(call) = cx.store.get::<Call>(id.0)? else { return Ok(()) };
+    match budget::charge(cx, call.payer())? {
+        None => call.purpose.map_or(Ok(()), |it| usage::note_call(cx, call.member, it, 0)),
+        Some(_) => cut_off(cx, id),
+    }
+}
+
+/// Returns what the call was for, unless it is already over.
+pub fn abandon(cx: &mut Ctx, id: CallId) -> Result<Option<Payload>> {
+    cx.act(Action::Abandon(id));
+    Ok(take(cx, id)?.map(|call| call.job))
+}
+
+pub fn abandon_all(cx: &mut Ctx, person: PersonId) -> Result<()> {
+    let calls = cx.store.all_about::<Call>(person)?;
+    calls.iter().try_for_each(|call| abandon(cx, call.id).map(drop))
+}
+
+/// Background work on the scope is begun again, from whatever is left of it by then.
+pub fn cut_off_in(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    working_on(cx, scope)?.iter().try_for_each(|call| cut_off(cx, call.id))
+}
+
+fn cut_off(cx: &mut Ctx, id: CallId) -> Result<()> {
+    cx.act(Action::Abandon(id));
+    take(cx, id)?.into_iter().for_each(|call| cx.broadcast(Broadcast::CutOff(Box::new(call))));
+    Ok(())
+}

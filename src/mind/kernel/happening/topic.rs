@@ -1,0 +1,107 @@
+//! What an opener was about, and what the decision was weighed on.
+
+use std::{fmt, num::ParseIntError};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::{InsightId, Time},
+    memory::{EpisodeId, RecordId},
+    store::Result,
+};
+
+/// What a decision was weighed on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Workings {
+    pub friction: Friction,
+    /// The best first.
+    pub topics: Vec<Topic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Friction {
+    pub recent_opener: f64,
+    pub absence: f64,
+    pub staleness: f64,
+}
+
+impl Friction {
+    pub const TOO_MUCH: f64 = 0.6;
+
+    pub fn sum(self) -> f64 {
+        self.recent_opener + self.absence + self.staleness
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Topic {
+    pub source: Source,
+    pub evidence: Vec<Evidence>,
+    /// What the first evidence says, and its time.
+    pub quote: String,
+    pub dated: Time,
+    pub score: f64,
+    /// The follow-up that raising it closes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closes: Option<RecordId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub insight: Option<InsightId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantNames))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Source {
+    Plan,
+    Thread,
+    Promise,
+    Recent,
+    Activity,
+    Mood,
+    Daydream,
+    /// Something of theirs that extraction found open.
+    Matter,
+    /// Something that it said it would do.
+    OwnPromise,
+    Memory,
+    Noticed,
+}
+
+/// A stored record's id, written `episode:12`, `fact:7` or `timeline:3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Evidence {
+    Episode(EpisodeId),
+    Fact(RecordId),
+    Timeline(u64),
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Episode(id) => write!(f, "episode:{id}"),
+            Self::Fact(id) => write!(f, "fact:{id}"),
+            Self::Timeline(number) => write!(f, "timeline:{number}"),
+        }
+    }
+}
+
+impl From<Evidence> for String {
+    fn from(evidence: Evidence) -> Self {
+        evidence.to_string()
+    }
+}
+
+impl TryFrom<String> for Evidence {
+    type Error = ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, ParseIntError> {
+        let (kind, number) = text.split_once(':').unwrap_or_default();
+        number.parse().map(|number| match kind {
+            "timeline" => Self::Timeline(number),
+            "fact" => Self::Fact(RecordId(number)),
+            _ => Self::Episode(EpisodeId(number)),
+        })
+    }
+}

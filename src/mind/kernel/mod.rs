@@ -1,0 +1,33 @@
+//! What every feature stands on: the context of a step, the queues for sends, calls and timers,
+//! and the budget. It knows no feature, so what one puts in a queue is a [`Payload`].
+
+mod action;
+mod broadcast;
+pub mod budget;
+pub mod calls;
+pub mod clock;
+mod context;
+mod day;
+mod global;
+pub mod group_migration;
+pub mod happening;
+mod notice;
+pub mod outbox;
+mod own_store;
+mod payload;
+pub mod provider;
+pub mod usage;
+mod voice;
+
+pub use action::{
+    Action, CallId, ExportFile, LateWording, Priority, Recall, Request, Scan, SendId, SendRequest,
+    Survey,
+};
+pub use broadcast::Broadcast;
+pub use context::{AdminRequest, Ctx, Resident};
+pub use day::{Day, DayTimer, Interests};
+pub use global::GlobalState;
+pub use notice::{Disclosure, Notice};
+pub use own_store::Owned;
+pub use payload::Payload;
+pub use voice::Voice;

@@ -1,0 +1,85 @@
+//! Model calls and their tokens, by day and purpose.
+
+use std::collections::BTreeMap;
+
+use chrono::{Days, NaiveDate, NaiveTime};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    action::Action,
+    context::Ctx,
+    happening::{CallPurpose, Entry, Happening},
+};
+use crate::{
+    chat::{BYTES_A_TOKEN, MemberId, PersonId, Prompt, Time},
+    store::{Record, Result},
+};
+
+const DAYS_KEPT: Days = Days::new(30);
+
+/// The day is the persona's, as it is for the caps.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub day: NaiveDate,
+    pub purposes: BTreeMap<CallPurpose, Spent>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Spent {
+    pub calls: u64,
+    /// Estimated from the length of prompts and answers.
+    pub tokens: u64,
+}
+
+impl Record for Usage {
+    const KIND: &'static str = "usage";
+    type Key = Time;
+
+    fn key(&self) -> Time {
+        self.day.and_time(NaiveTime::MIN).and_utc()
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        None
+    }
+}
+
+pub fn note_call(
+    cx: &mut Ctx,
+    member: Option<MemberId>,
+    purpose: CallPurpose,
+    tokens: usize,
+) -> Result<()> {
+    let happening = Happening::ModelCall { purpose };
+    cx.act(Action::Journal(Box::new(Entry { at: cx.now, member, happening, workings: None })));
+    add(cx, purpose, 1, tokens)
+}
+
+pub fn note_answer(cx: &mut Ctx, purpose: CallPurpose, tokens: usize) -> Result<()> {
+    add(cx, purpose, 0, tokens)
+}
+
+fn add(cx: &mut Ctx, purpose: CallPurpose, calls: u64, tokens: usize) -> Result<()> {
+    let empty = Usage { day: cx.persona_zone().local(cx.now).date(), purposes: BTreeMap::new() };
+    let mut usage = match cx.store.get::<Usage>(empty.key())? {
+        Some(usage) => usage,
+        None => {
+            let mut old = cx.store.all::<Usage>(())?;
+            old.retain(|old| old.day + DAYS_KEPT <= empty.day);
+            old.iter().for_each(|old| cx.store.shared().remove(old));
+            empty
+        }
+    };
+    let spent = usage.purposes.entry(purpose).or_default();
+    spent.calls += calls;
+    spent.tokens += tokens as u64;
+    cx.store.shared().put(&usage)
+}
+
+pub fn tokens(text: &str) -> usize {
+    text.len().div_ceil(BYTES_A_TOKEN)
+}
+
+pub fn prompt_tokens(prompt: &Prompt) -> usize {
+    tokens(&prompt.system) + prompt.turns.iter().map(|turn| tokens(&turn.text)).sum::<usize>()
+}

@@ -1,0 +1,146 @@
+//! What is done about a step that failed, and about work that a restart cut off.
+
+use std::collections::HashSet;
+
+use chrono::Duration;
+
+use super::{
+    event::Event,
+    features::erasure,
+    kernel::{
+        Action, CallId, Ctx, SendId,
+        calls::Call,
+        outbox::{self, QueuedMessage},
+    },
+    router,
+    shared::{
+        admission, deferred, erased, intake,
+        posting::{self, Plain},
+        safety,
+    },
+};
+use crate::{
+    chat::{Addressing, Command, Incoming, Language, Message, ModelFailure, PersonId},
+    config::Phrase,
+    store::{Result, Store, StoreError},
+};
+
+/// What failed is tried again after this, and messages also at every start.
+const TRY_AGAIN: Duration = Duration::hours(1);
+const MESSAGES_KEPT_FOR: Duration = Duration::days(7);
+const MOST_REPORTED: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Setback {
+    #[error("the record {0} cannot be read")]
+    Unreadable(String),
+    #[error("a bug was met")]
+    Panic,
+}
+
+impl Setback {
+    pub fn into_fault(self) -> StoreError {
+        match self {
+            Self::Unreadable(key) => StoreError::Unreadable(key),
+            Self::Panic => std::io::Error::other(self.to_string()).into(),
+        }
+    }
+}
+
+/// Since the start.
+#[derive(Default)]
+struct Reported(HashSet<Setback>);
+
+/// The people who have been told that their messages wait.
+#[derive(Default)]
+struct Told(HashSet<PersonId>);
+
+/// The log hears of each once, and the owners of the first.
+pub fn report(cx: &mut Ctx, setback: &Setback) -> Result<()> {
+    let Reported(reported) = cx.transient_mut();
+    let is_first = reported.is_empty();
+    if reported.len() < MOST_REPORTED && reported.insert(setback.clone()) {
+        cx.act(Action::Warn(format!(
+            "{setback}; what needs it is set aside, and all else goes on"
+        )));
+    }
+    let record = if let Setback::Unreadable(key) = setback { Some(&**key) } else { None };
+    match is_first {
+        true => posting::tell_owners(cx, |voice| voice.say(Phrase::OwnerSetAside { record })),
+        false => Ok(()),
+    }
+}
+
+pub fn left_over(store: &Store) -> Result<Vec<Event>> {
+    let unsent = store.scan::<QueuedMessage>(()).map(|it| Ok(Event::Unsent(it?.id)));
+    unsent.chain(store.scan::<Call>(()).map(|it| Ok(Event::Unanswered(it?.id)))).collect()
+}
+
+/// What must not be lost, or met again at once, if an event fails.
+pub enum Casualty {
+    Message(Box<Message>),
+    Timer,
+    Send(SendId),
+    Call(CallId),
+    Nothing,
+}
+
+impl Casualty {
+    pub fn of(event: &Event) -> Self {
+        match *event {
+            Event::Incoming(Incoming::Message(ref message)) => {
+                Self::Message(Box::new(message.clone()))
+            }
+            Event::Wake => Self::Timer,
+            Event::Delivered { send, .. } => Self::Send(send),
+            Event::Answered { call, .. } | Event::Recalled { call, .. } => Self::Call(call),
+            _ => Self::Nothing,
+        }
+    }
+
+    pub fn set_aside(self, cx: &mut Ctx) -> Result<()> {
+        match self {
+            Self::Message(message) => set_message_aside(cx, *message),
+            Self::Timer => cx.store.shared().postpone_due(cx.now, cx.now + TRY_AGAIN),
+            // It would be sent again at every start.
+            Self::Send(send) => outbox::take(cx, send).map(drop),
+            // Otherwise its chat would wait for the answer until the next start.
+            Self::Call(call) => {
+                router::event(cx, Event::Answered { call, answer: Err(ModelFailure::TimedOut) })
+            }
+            Self::Nothing => Ok(()),
+        }
+    }
+}
+
+/// This reads no record of theirs, since one of those may be the cause.
+fn set_message_aside(cx: &mut Ctx, message: Message) -> Result<()> {
+    let prepared = intake::prepare(cx, message.clone())?;
+    let (member, command) = (intake::sender(&prepared), Command::parse(&prepared.text));
+    let is_addressed = !matches!(message.addressing, Addressing::Nobody | Addressing::Other);
+    if !is_addressed || erased::covers(cx, &prepared)? {
+        return Ok(());
+    }
+    let voice = cx.voice_in(message.from.language.or(Language::of_text(&prepared.text)), None);
+    if command.is_some_and(Command::confirms_erasure) {
+        let farewell = posting::answer_to(&prepared, voice.say(Phrase::Forgotten));
+        return erasure::forget(cx, member.person, Some((&prepared, farewell)));
+    }
+    if !admission::admits(cx, member, &prepared.within)? {
+        return Ok(());
+    }
+    let answer = match safety::help_for_stranger(cx, voice, &prepared) {
+        Some(help) => Some((help, Plain::Referral)),
+        None => cx
+            .transient_mut::<Told>()
+            .0
+            .insert(member.person)
+            .then(|| (voice.say(Phrase::SetAside), Plain::Notice)),
+    };
+    if let Some((text, purpose)) = answer {
+        outbox::enqueue(cx, member, posting::answer_to(&prepared, text), purpose)?;
+    }
+    deferred::discard_before(cx, member.person, cx.now - MESSAGES_KEPT_FOR)?;
+    deferred::put(cx, prepared)?;
+    deferred::read_from(cx, member.person, cx.now + TRY_AGAIN)
+}

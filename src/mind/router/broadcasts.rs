@@ -1,0 +1,81 @@
+//! What one part of the mind has made known, within a step.
+
+use chrono::Duration;
+
+use super::queues;
+use crate::{
+    mind::{
+        features::{
+            awareness, conversation, embedding, erasure, extraction, outreach, reminders, retention,
+        },
+        kernel::{Broadcast, Ctx, clock},
+        shared::{posting, rewrite},
+    },
+    store::Result,
+};
+
+/// Does `work`, and all that follows from it. What a broadcast leads to comes before the next.
+pub fn step<T>(cx: &mut Ctx, work: impl FnOnce(&mut Ctx) -> Result<T>) -> Result<T> {
+    if let Some(by) = clock::follow(cx) {
+        clock_set_back(cx, by)?;
+    }
+    let (answer, mut waiting) = (work(cx)?, Vec::new());
+    loop {
+        waiting.extend(cx.take_broadcasts().into_iter().rev());
+        let Some(next) = waiting.pop() else { return Ok(answer) };
+        broadcast(cx, next)?;
+    }
+}
+
+fn clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {
+    conversation::on_clock_set_back(cx, by)?;
+    erasure::on_clock_set_back(cx, by)?;
+    rewrite::on_clock_set_back(cx, by)?;
+    if by > clock::FAR {
+        retention::look_everywhere(cx)?;
+        reminders::on_clock_far_back(cx)?;
+    }
+    Ok(())
+}
+
+fn broadcast(cx: &mut Ctx, broadcast: Broadcast) -> Result<()> {
+    match broadcast {
+        Broadcast::Kept { episode, extract } => {
+            embedding::on_kept(cx, &episode)?;
+            awareness::on_news(cx, episode.scope)?;
+            retention::on_kept(cx, &episode)?;
+            if extract { extraction::on_kept(cx, &episode) } else { Ok(()) }
+        }
+        Broadcast::Replied(member) => cx.with_contact(member, outreach::ask_consent_once),
+        Broadcast::Learned(scope) => awareness::on_news(cx, scope),
+        Broadcast::Sensed { member, said, kind } => {
+            conversation::on_sensed(cx, member, &said, kind)
+        }
+        Broadcast::Erased { scope, episodes } => {
+            extraction::on_erased(cx, scope, &episodes)?;
+            awareness::on_erased(cx, scope, &episodes)
+        }
+        Broadcast::Trimmed { scope, before } => conversation::edits::on_trimmed(cx, scope, before),
+        Broadcast::Emptying(scope) => extraction::on_emptying(cx, scope),
+        Broadcast::ScopeClosed(scope) => {
+            extraction::on_emptying(cx, scope)?;
+            awareness::on_scope_closed(cx, scope)
+        }
+        Broadcast::Outdated(member) => {
+            cx.with_own(member, outreach::break_off)?;
+            cx.with_own(member, conversation::on_outdated)
+        }
+        Broadcast::FollowUpSaved(open) => {
+            reminders::on_saved(cx, &open)?;
+            outreach::on_saved(cx, &open)
+        }
+        Broadcast::FollowUpClosed(open) => {
+            reminders::on_closed(cx, &open)?;
+            outreach::on_closed(cx, &open)
+        }
+        Broadcast::ConsentChanged(member) => cx.with_own(member, outreach::plan_next),
+        Broadcast::CutOff(call) => queues::cut_off(cx, &call),
+        Broadcast::JobGoesOn { person, number, room } => erasure::go_on(cx, person, number, room),
+        Broadcast::TellOwners(text) => posting::tell_owners(cx, text),
+    }
+}

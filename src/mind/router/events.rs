@@ -1,0 +1,67 @@
+//! What comes from outside the mind.
+
+use super::{messages, queues};
+use crate::{
+    chat::Delivery,
+    mind::{
+        event::Event,
+        features::{awareness, day, embedding, extraction, retention},
+        kernel::{
+            CallId, Ctx,
+            calls::{self, Call},
+            outbox, provider,
+        },
+        shared::{deferred, followed, rewrite},
+    },
+    store::Result,
+};
+
+pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
+    day::catch_up(cx)?;
+    match event {
+        Event::Started => deferred::on_started(cx).and_then(|()| settings(cx)),
+        Event::Reconfigured(_) => settings(cx),
+        Event::Incoming(incoming) => messages::incoming(cx, incoming),
+        Event::Wake => queues::timer(cx),
+        Event::Answered { call, answer } => ended(cx, call, |cx, call| {
+            calls::settle(cx, call, &answer)?;
+            queues::answered(cx, call, answer)
+        }),
+        Event::Recalled { call, found } => {
+            ended(cx, call, |cx, call| queues::recalled(cx, call, found))
+        }
+        Event::Embedded { call, answer } => {
+            ended(cx, call, |cx, call| queues::embedded(cx, call, answer))
+        }
+        Event::Scanned { call, files } => {
+            ended(cx, call, |cx, call| queues::scanned(cx, call, files))
+        }
+        Event::Unanswered(call) => ended(cx, call, queues::cut_off),
+        Event::Interrupted(call) => calls::on_interrupted(cx, call),
+        Event::Surveyed(report) => awareness::on_report(cx, report),
+        Event::Rewritten => rewrite::on_done(cx),
+        Event::PartsSent { send, parts, unconfirmed } => {
+            outbox::parts_sent(cx, send, parts, unconfirmed)
+        }
+        Event::Delivered { outcome: Delivery::Postponed, .. } => Ok(()),
+        Event::Delivered { send, outcome } => queues::delivered(cx, send, outcome),
+        Event::Unsent(send) => match outbox::send_again(cx, send)? {
+            true => Ok(()),
+            false => queues::delivered(cx, send, Delivery::Unknown),
+        },
+    }
+}
+
+fn ended(cx: &mut Ctx, id: CallId, then: impl FnOnce(&mut Ctx, &Call) -> Result<()>) -> Result<()> {
+    calls::take(cx, id)?.map_or(Ok(()), |call| then(cx, &call))
+}
+
+fn settings(cx: &mut Ctx) -> Result<()> {
+    provider::trust_again(cx);
+    let changes = followed::follow(cx)?;
+    extraction::on_settings(cx, &changes)?;
+    retention::on_settings(cx, &changes)?;
+    embedding::on_settings(cx, &changes)?;
+    awareness::on_settings(cx)?;
+    day::on_settings(cx)
+}

@@ -1,0 +1,129 @@
+//! What comes from a platform, and a message's way through the features.
+
+use crate::{
+    chat::{ChatId, Command, Incoming, MemberId, Message, MessageId, Time},
+    language::Analysis,
+    mind::{
+        commands,
+        features::{
+            awareness,
+            conversation::{self, Arrival},
+            erasure, groups, outreach,
+            reading::{self, Understood},
+            reminders,
+        },
+        kernel::{Ctx, group_migration},
+        shared::{
+            Contact, bookmarks, deferred,
+            intake::{self, Heard, Wording},
+            person_of, rooms,
+        },
+    },
+    store::Result,
+};
+
+pub fn incoming(cx: &mut Ctx, incoming: Incoming) -> Result<()> {
+    match incoming {
+        Incoming::Message(message) => self::message(cx, intake::prepare(cx, message)?),
+        Incoming::Reaction { from, chat, emoji } => {
+            let chat = group_migration::inward(&cx.store, chat)?;
+            cx.with_contact(MemberId { person: person_of(from), chat }, |cx, contact| {
+                contact.with(cx, |_, it| conversation::on_reaction(it, &emoji))?;
+                reminders::on_seen(cx, contact)?;
+                contact.with(cx, |cx, it| outreach::on_answered(cx, it, cx.now))
+            })
+        }
+        Incoming::Blocked(account) => {
+            let member = MemberId { person: person_of(account), chat: ChatId::Dm(account) };
+            cx.with_own(member, outreach::on_blocked)
+        }
+        Incoming::Edited { chat, id, mut text, mut forward } => {
+            intake::cut_to_limit(&mut text, &mut forward);
+            changed(cx, chat, id, Some(Wording { text, forward }))
+        }
+        Incoming::Deleted { chat, id } => changed(cx, chat, id, None),
+        Incoming::DmOpened { person, channel } => bookmarks::note_dm(cx, person, channel),
+        Incoming::GroupMoved { from, to } => group_migration::record(cx.store.shared(), from, to),
+        Incoming::FellBehind(platform) => outreach::backlog::on_fell_behind(cx, platform),
+        Incoming::CaughtUp(platform) => outreach::backlog::on_caught_up(cx, platform),
+    }
+}
+
+fn changed(cx: &mut Ctx, chat: ChatId, id: MessageId, edit: Option<Wording>) -> Result<()> {
+    let chat = group_migration::inward(&cx.store, chat)?;
+    rooms::of_mut(cx).change(chat, id, edit.as_ref().map(|it| &*it.text));
+    deferred::change(cx, chat, id, edit.as_ref())?;
+    conversation::edits::on_changed(cx, chat, id, edit)
+}
+
+fn message(cx: &mut Ctx, message: Message) -> Result<()> {
+    let person = intake::sender(&message).person;
+    if !groups::is_for_it(cx, &message)? {
+        groups::on_overheard(cx, &message)
+    } else if erasure::is_at_work_for(cx, person) || deferred::are_being_read(cx, person)? {
+        deferred::put(cx, message)
+    } else {
+        addressed(cx, message)
+    }
+}
+
+pub fn read_deferred(
+    cx: &mut Ctx,
+    deferred::Timer::ReadDeferred(person): deferred::Timer,
+    _: Time,
+) -> Result<()> {
+    // The job sets the timer again when it is done.
+    if erasure::is_at_work_for(cx, person) {
+        return Ok(());
+    }
+    deferred::take_next(cx, person)?.map_or(Ok(()), |message| addressed(cx, message))
+}
+
+fn addressed(cx: &mut Ctx, mut message: Message) -> Result<()> {
+    let Some(mut contact) = intake::admit(cx, &message)? else { return Ok(()) };
+    match Command::parse(&message.text) {
+        Some(command) if command.confirms_erasure() => {
+            return commands::forget(cx, &contact, &message);
+        }
+        Some(command) if !commands::admit(cx, &mut contact, &message, command)? => {}
+        Some(command) => {
+            seen(cx, &mut contact, &message)?;
+            commands::run(cx, &mut contact, &message, command)?;
+        }
+        None => {
+            message.sent_at = seen(cx, &mut contact, &message)?;
+            if let Some(arrival) =
+                contact.with(cx, |cx, it| conversation::on_message(cx, it, &message))?
+            {
+                heard(cx, &mut contact, &arrival)?;
+            }
+        }
+    }
+    contact.save(cx)
+}
+
+/// Any message of theirs, a command too. Returns the time that it counts as written at.
+fn seen(cx: &mut Ctx, contact: &mut Contact, message: &Message) -> Result<Time> {
+    let (at, before) = intake::notice(cx, contact, message)?;
+    reminders::on_seen(cx, contact)?;
+    contact.with(cx, |cx, it| outreach::on_seen(cx, it, at, before))?;
+    Ok(at)
+}
+
+/// Its voice note or its file has been read.
+pub fn opened(cx: &mut Ctx, (member, arrival): (MemberId, Arrival)) -> Result<()> {
+    cx.with_contact(member, |cx, contact| heard(cx, contact, &arrival))
+}
+
+fn heard(cx: &mut Ctx, contact: &mut Contact, arrival: &Arrival) -> Result<()> {
+    let analysis = Analysis::of(cx.config, &arrival.episode.text);
+    let heard = Heard { episode: &arrival.episode, analysis: &analysis };
+    let taken = contact.with(cx, |cx, it| conversation::take_in(cx, it, arrival, heard))?;
+    let Understood { acts, wants_zone } = reading::on_heard(cx, contact, heard)?;
+    let receipts = acts
+        .into_iter()
+        .map(|act| commands::carry_out(cx, contact, act))
+        .collect::<Result<Vec<_>>>()?;
+    awareness::on_heard(cx, heard)?;
+    contact.with(cx, |cx, it| conversation::answer(cx, it, taken, heard, &receipts, wants_zone))
+}

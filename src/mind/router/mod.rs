@@ -1,0 +1,10 @@
+//! Which feature hears which event. It holds no rule of behaviour.
+
+mod broadcasts;
+mod events;
+mod messages;
+mod queues;
+mod route;
+
+pub use broadcasts::step;
+pub use events::event;

@@ -1,0 +1,126 @@
+//! Timers that ring, calls that end and messages that are delivered.
+
+use chrono::Duration;
+
+use super::{messages, route::Route};
+use crate::{
+    chat::{Delivery, ModelFailure, Time},
+    memory::{Embedding, search::Found},
+    mind::{
+        features::{
+            awareness, conversation, day, embedding, erasure, export, extraction, groups, outreach,
+            reminders, retention,
+        },
+        kernel::{
+            Ctx, ExportFile, SendId, budget,
+            calls::{self, Answer, Call},
+            outbox::{self, QueuedMessage},
+        },
+        shared::{
+            admission,
+            history::{self, Chore},
+            posting, rewrite,
+        },
+    },
+    store::{Record, Result},
+};
+
+/// While an erasure is at work in a scope.
+const CHORES_WAIT: Duration = Duration::seconds(10);
+
+pub fn timer(cx: &mut Ctx) -> Result<()> {
+    let key = cx.store.key_of_first_timer()?;
+    let Some((due, timer)) = cx.store.shared().take_due(cx.now)? else { return Ok(()) };
+    Route::new(cx, &timer, due)
+        .ring(conversation::on_timer)
+        .ring(reminders::on_timer)
+        .ring(outreach::on_timer)
+        .ring(groups::on_timer)
+        .ring(day::on_timer)
+        .ring(erasure::on_timer)
+        .ring(chore)
+        .ring(messages::read_deferred)
+        .ring(admission::on_timer)
+        .ring(rewrite::on_timer)
+        .ring(budget::on_timer)
+        .end(|| key)
+}
+
+fn chore(
+    cx: &mut Ctx,
+    history::Timer::Memory(scope, chore): history::Timer,
+    due: Time,
+) -> Result<()> {
+    match chore {
+        _ if erasure::is_at_work_in(cx, scope) => chore.at(cx, scope, cx.now + CHORES_WAIT),
+        Chore::Extract => extraction::on_chore(cx, scope),
+        Chore::Embed => embedding::on_chore(cx, scope),
+        Chore::Prune => retention::on_chore(cx, scope, due),
+        Chore::Watch => awareness::on_chore(cx, scope),
+    }
+}
+
+pub fn answered(cx: &mut Ctx, call: &Call, outcome: Result<String, ModelFailure>) -> Result<()> {
+    Route::new(cx, &call.job, Answer { member: call.member, outcome })
+        .to(conversation::on_answer)
+        .to(conversation::on_appraised)
+        .to(|cx, job, answer| {
+            conversation::on_opened(cx, job, answer)?.map_or(Ok(()), |it| messages::opened(cx, it))
+        })
+        .to(outreach::on_answer)
+        .to(outreach::on_opinion)
+        .to(groups::on_answer)
+        .to(groups::on_opinion)
+        .to(extraction::on_answer)
+        .to(day::on_answer)
+        .end(|| key_of(call))
+}
+
+pub fn recalled(cx: &mut Ctx, call: &Call, outcome: Found) -> Result<()> {
+    let found = Answer { member: call.member, outcome };
+    Route::new(cx, &call.job, found).to(conversation::on_recalled).end(|| key_of(call))
+}
+
+pub fn embedded(
+    cx: &mut Ctx,
+    call: &Call,
+    outcome: Result<Vec<Embedding>, ModelFailure>,
+) -> Result<()> {
+    if let Err(failure) = &outcome {
+        calls::refund_if_free(cx, call, failure)?;
+    }
+    Route::new(cx, &call.job, outcome).to(embedding::on_embedded).end(|| key_of(call))
+}
+
+pub fn scanned(cx: &mut Ctx, call: &Call, outcome: Option<Vec<ExportFile>>) -> Result<()> {
+    let scanned = Answer { member: call.member, outcome };
+    Route::new(cx, &call.job, scanned).to(export::on_scanned).end(|| key_of(call))
+}
+
+/// Some begin again. For the others it has failed.
+pub fn cut_off(cx: &mut Ctx, call: &Call) -> Result<()> {
+    Route::new(cx, &call.job, call.member)
+        .to(conversation::on_cut_off)
+        .to(outreach::on_cut_off)
+        .to(extraction::on_cut_off)
+        .to(embedding::on_cut_off)
+        .to(export::on_cut_off)
+        .or_else(|cx, _| answered(cx, call, Err(ModelFailure::TimedOut)))
+}
+
+pub fn delivered(cx: &mut Ctx, id: SendId, outcome: Delivery) -> Result<()> {
+    let Some(queued) = outbox::take(cx, id)? else { return Ok(()) };
+    let (purpose, delivered) = posting::settle(cx, queued, outcome)?;
+    Route::new(cx, &purpose, delivered)
+        .to(conversation::on_delivered)
+        .to(reminders::on_delivered)
+        .to(outreach::on_delivered)
+        .to(groups::on_delivered)
+        .to(erasure::on_delivered)
+        .to(posting::on_delivered)
+        .end(|| QueuedMessage::path(id.0))
+}
+
+fn key_of(call: &Call) -> String {
+    Call::path(call.id.0)
+}

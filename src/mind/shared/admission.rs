@@ -1,0 +1,101 @@
+//! Who is admitted, and what the others are told.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    identity::{ChatMember, Contact, person_of},
+    posting::Plain,
+    safety,
+};
+use crate::{
+    chat::{ChatId, GroupId, Language, MemberId, Message, Origin, Outgoing, PersonId, Time},
+    config::Phrase,
+    mind::kernel::{Action, Ctx, outbox},
+    store::{Alarm, Key, Result},
+};
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timer {
+    /// Until this rings, a stranger is not told again that they are not admitted.
+    TurnedAway(PersonId),
+    /// Nor, after a cry for help, whom to call.
+    Referred(PersonId),
+}
+
+impl Alarm for Timer {
+    fn spell_name(&self, name: &mut String) {
+        match *self {
+            Self::TurnedAway(person) => (person, "turned-away").spell(name),
+            Self::Referred(person) => (person, "referred").spell(name),
+        }
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        let (Self::TurnedAway(person) | Self::Referred(person)) = *self;
+        Some(person)
+    }
+}
+
+/// That it is gone is all that it means.
+pub fn on_timer(_: &mut Ctx, _: Timer, _: Time) -> Result<()> {
+    Ok(())
+}
+
+pub fn still_admits(cx: &Ctx, contact: &Contact) -> Result<bool> {
+    admits(cx, contact.id, &contact.member.within)
+}
+
+pub fn admits(cx: &Ctx, id: MemberId, within: &[GroupId]) -> Result<bool> {
+    let (access, account) = (&cx.settings.access, id.account());
+    let admits_group = |chat, within: &[GroupId]| match chat {
+        ChatId::Group(group) => within.iter().chain([&group]).any(|g| access.groups.contains(g)),
+        ChatId::Dm(_) => false,
+    };
+    if access.blocked.contains(&account) {
+        return Ok(false);
+    }
+    if !id.chat.is_dm() {
+        return Ok(admits_group(id.chat, within));
+    }
+    if access.people.contains(&account) || access.owners.contains(&account) {
+        return Ok(true);
+    }
+    let is_member = |(id, member): &(MemberId, ChatMember)| admits_group(id.chat, &member.within);
+    Ok(access.member_dms && ChatMember::all_of(&cx.store, id.person)?.iter().any(is_member))
+}
+
+/// Nothing that they wrote is kept.
+pub fn turn_away(cx: &mut Ctx, message: &Message) -> Result<()> {
+    let person = person_of(message.from.id);
+    let blocked = cx.settings.access.blocked.contains(&message.from.id);
+    let (list, id) = match message.place.chat {
+        ChatId::Dm(_) => ("people", message.from.id.to_string()),
+        ChatId::Group(group) => ("groups", group.to_string()),
+    };
+    if let (ChatId::Group(group), false) = (message.place.chat, blocked) {
+        cx.act(Action::GroupRefused { group, within: message.within.clone() });
+    }
+    let voice = cx.voice_in(message.from.language.or(Language::of_text(&message.text)), None);
+    let (text, purpose, mark) = match safety::help_for_stranger(cx, voice, message) {
+        Some(help) => (help, Plain::Referral, Timer::Referred(person)),
+        None => (
+            voice.say(Phrase::NotAdmitted { list, id: &id }),
+            Plain::Refusal,
+            Timer::TurnedAway(person),
+        ),
+    };
+    let mut line = Outgoing::plain(message.place, text);
+    if let Origin::Interaction(interaction) = &message.origin {
+        // Left unanswered, it would show them "thinking…" for a quarter of an hour.
+        line.interaction = Some(interaction.clone());
+    } else {
+        if blocked || !message.place.chat.is_dm() || cx.store.timer(&mark)?.is_some() {
+            return Ok(());
+        }
+        cx.store.set_timer(cx.now + Duration::days(1), mark)?;
+    }
+    let member = MemberId { person, chat: message.place.chat };
+    outbox::enqueue(cx, member, line, purpose)
+}

@@ -1,0 +1,178 @@
+//! Which messages have been taken in: so that none is answered twice, and none is missed.
+
+use std::collections::BTreeMap;
+
+use chrono::{Duration, DurationRound};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    admission,
+    deferred::Deferred,
+    erased,
+    identity::{Contact, Person, person_of},
+};
+use crate::{
+    chat::{
+        AccountId, Bookmark, ChatId, DmChannelId, GroupId, MemberId, Message, MessageId, Origin,
+        PersonId, Platform, Time,
+    },
+    config::{Access, AllowList},
+    mind::kernel::Ctx,
+    store::{Record, Result, Store},
+};
+
+/// Discord may stop a bot that opens many DMs at once, so the rest are left for the next start.
+const MEMBERS_DMS_OPENED: usize = 25;
+
+/// Ties by the day on which they were last active, so that the recent ones are found at once.
+#[derive(Clone, Serialize, Deserialize)]
+struct LastRead {
+    day: Time,
+    #[serde(rename = "tie")]
+    member: MemberId,
+    within: Vec<GroupId>,
+    last: MessageId,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    recent: Vec<MessageId>,
+}
+
+impl LastRead {
+    fn of(Contact { id, member, .. }: &Contact) -> Option<Self> {
+        // Someone may have used only slash commands.
+        let last =
+            member.seen.latest().or(member.last_heard.map(MessageId::first_on_discord_at))?;
+        let recent = member.seen.ids();
+        Some(Self {
+            day: member.active_on?,
+            member: *id,
+            within: member.within.clone(),
+            last,
+            recent,
+        })
+    }
+}
+
+impl Record for LastRead {
+    const KIND: &'static str = "last-read";
+    type Key = (Time, MemberId);
+
+    fn key(&self) -> Self::Key {
+        (self.day, self.member)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        Some(self.member.person)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct DmChannel {
+    #[serde(rename = "person")]
+    account: AccountId,
+    channel: DmChannelId,
+}
+
+impl Record for DmChannel {
+    const KIND: &'static str = "dm-channel";
+    type Key = PersonId;
+
+    fn key(&self) -> PersonId {
+        person_of(self.account)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        Some(self.key())
+    }
+}
+
+/// Nothing is kept of a stranger, or of someone who was erased and has not written since.
+pub fn note_dm(cx: &mut Ctx, account: AccountId, channel: DmChannelId) -> Result<()> {
+    let person = person_of(account);
+    let may_be_kept = Person::load(&cx.store, person)?.is_some()
+        || admission::admits(cx, MemberId { person, chat: ChatId::Dm(account) }, &[])?
+            && erased::up_to(cx, person)?.is_none();
+    if may_be_kept { cx.store.shared().put(&DmChannel { account, channel }) } else { Ok(()) }
+}
+
+/// One of the two has written. Only Discord needs a bookmark: Telegram keeps what was not fetched.
+pub fn renew(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    if contact.id.chat.platform() != Platform::Discord {
+        return Ok(());
+    }
+    if let Some(before) = LastRead::of(contact) {
+        cx.store.shared().remove(&before);
+    }
+    contact.member.active_on = cx.now.duration_trunc(Duration::days(1)).ok();
+    LastRead::of(contact).map_or(Ok(()), |after| cx.store.shared().put(&after))
+}
+
+/// Where to read on in each Discord chat, and the DMs in which a first message may be waiting.
+pub fn bookmarks(store: &Store, access: &Access) -> Result<Vec<Bookmark>> {
+    let (mut chats, mut members) = (Chats::default(), Vec::new());
+    for read in store.scan_back::<LastRead>(()) {
+        let LastRead { member, within, last, recent, .. } = read?;
+        let chat = member.chat;
+        if let ChatId::Group(group) = chat
+            && access.member_dms
+            && within.iter().chain([&group]).any(|group| access.groups.contains(group))
+        {
+            members.push(member.account());
+        }
+        let bookmark = chats.of(chat, within);
+        bookmark.pass(last);
+        recent.into_iter().for_each(|id| bookmark.take_in(id));
+    }
+    for deferred in store.scan::<Deferred>(()) {
+        let Message { place, within, origin, .. } = deferred?.message;
+        if let (Platform::Discord, Origin::Typed(id)) = (place.chat.platform(), origin) {
+            chats.of(place.chat, within).last.get_or_insert(id);
+        }
+    }
+    for stored in store.scan::<DmChannel>(()) {
+        let DmChannel { account, channel } = stored?;
+        chats.of(ChatId::Dm(account), Vec::new()).channel = Some(channel);
+    }
+    // Discord gives a bot no list of its DMs, so it looks in those of the people it would answer.
+    let may_write = |person: &&AccountId| {
+        person.platform == Platform::Discord && !access.blocked.contains(person)
+    };
+    let listed = match &access.people {
+        AllowList::Only(people) => Some(people),
+        AllowList::All => None,
+    };
+    for &person in listed.into_iter().flatten().chain(&access.owners).filter(may_write) {
+        chats.of(ChatId::Dm(person), Vec::new());
+    }
+    let most = chats.0.len() + MEMBERS_DMS_OPENED;
+    for &person in members.iter().filter(may_write) {
+        if chats.0.len() < most {
+            chats.of(ChatId::Dm(person), Vec::new());
+        }
+    }
+    Ok(chats.0.into_values().collect())
+}
+
+#[derive(Default)]
+struct Chats(BTreeMap<ChatId, Bookmark>);
+
+impl Chats {
+    fn of(&mut self, chat: ChatId, within: Vec<GroupId>) -> &mut Bookmark {
+        self.0.entry(chat).or_insert_with(|| Bookmark { within, ..Bookmark::unheard(chat) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_old_record_of_format_1_gives_a_bookmark_without_a_channel() {
+        let stored = r#"{"day": "2020-03-19T00:00:00Z", "within": [], "last": 40,
+            "tie": {"person": "discord:42", "chat": {"dm": "discord:42"}}}"#;
+        let mut store = Store::in_memory();
+        store.put(&serde_json::from_str::<LastRead>(stored).unwrap()).unwrap();
+        let found = bookmarks(&store, &Access::default()).unwrap();
+        let found = Vec::from_iter(found.iter().map(|it| (it.last, it.channel)));
+        assert_eq!(found, [(Some(MessageId(40)), None)]);
+    }
+}

@@ -1,0 +1,121 @@
+//! The latest decisions about everyone, by outcome, so that a page of them reads no other record.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::{PersonId, SentAs},
+    mind::kernel::happening::{Entry, Happening},
+    store::{Record, Result, Store},
+};
+
+/// Of each outcome, so that many replies do not crowd out a few openers.
+const KEPT: u64 = 1000;
+/// So many more go together: they lie side by side, and the disk is read once for them all.
+const SPARE: u64 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    Wrote,
+    Held,
+    Replied,
+    Deliberated,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Wrote, Self::Held, Self::Replied, Self::Deliberated];
+
+    pub fn of(happening: &Happening) -> Option<Self> {
+        match happening {
+            Happening::Sent { sent_as: SentAs::Opener | SentAs::Interjection, .. } => {
+                Some(Self::Wrote)
+            }
+            Happening::Held { .. } => Some(Self::Held),
+            Happening::Brief(_) => Some(Self::Replied),
+            Happening::Deliberation { .. } => Some(Self::Deliberated),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Decision {
+    outcome: Outcome,
+    number: u64,
+    entry: Entry,
+}
+
+impl Record for Decision {
+    const KIND: &'static str = "decision";
+    type Key = (&'static str, u64);
+
+    fn key(&self) -> Self::Key {
+        (self.outcome.name(), self.number)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        self.entry.member.map(|member| member.person)
+    }
+}
+
+pub fn note(store: &mut Store, outcome: Outcome, entry: &Entry) -> Result<()> {
+    let last = store.scan_back::<Decision>(outcome.name()).next().transpose()?;
+    let number = last.map_or(0, |last| last.number + 1);
+    if let Some(oldest) = number.checked_sub(KEPT + SPARE - 1)
+        && oldest.is_multiple_of(SPARE)
+    {
+        let old = store.scan_within(outcome.name(), oldest..oldest + SPARE);
+        old.collect::<Result<Vec<Decision>>>()?.iter().for_each(|old| store.remove(old));
+    }
+    store.put(&Decision { outcome, number, entry: entry.clone() })
+}
+
+/// The latest first.
+pub fn latest(store: &Store, outcome: Outcome, most: usize) -> Result<Vec<Entry>> {
+    store.scan_back::<Decision>(outcome.name()).take(most).map(|it| Ok(it?.entry)).collect()
+}
+
+pub fn about(store: &Store, person: PersonId) -> Result<Vec<Entry>> {
+    Ok(store.all_about::<Decision>(person)?.into_iter().map(|it| it.entry).collect())
+}
+
+/// A brief may quote anything of theirs, so none outlives the removal of a message.
+pub fn forget(
+    store: &mut Store,
+    person: PersonId,
+    quotes_it: impl Fn(&Entry) -> bool,
+) -> Result<()> {
+    for decision in store.all_about::<Decision>(person)? {
+        if decision.outcome == Outcome::Replied || quotes_it(&decision.entry) {
+            store.remove(&decision);
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::Time;
+
+    #[test]
+    fn the_latest_thousand_are_always_there_and_few_more() -> Result<()> {
+        let mut store = Store::in_memory();
+        for count in 1..=KEPT + 3 * SPARE {
+            let happening = Happening::sent(count.to_string(), SentAs::Opener);
+            let entry = Entry { at: Time::UNIX_EPOCH, member: None, happening, workings: None };
+            note(&mut store, Outcome::Wrote, &entry)?;
+            store.commit()?;
+            if count >= KEPT {
+                let numbers = store.all::<Decision>(())?.into_iter().map(|it| it.number);
+                assert!(numbers.eq(count - KEPT - (count - KEPT) % SPARE..count), "at {count}");
+            }
+        }
+        Ok(())
+    }
+}

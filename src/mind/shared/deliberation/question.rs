@@ -1,0 +1,139 @@
+//! When a second opinion is asked for, and what is made of its answer.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{allowance::Log, verdict::Verdict};
+use crate::{
+    chat::{MemberId, Prompt, Role, Task, Turn},
+    config::Instruction,
+    mind::{
+        kernel::{
+            CallId, Ctx, Priority, budget,
+            calls::{self, Job},
+            happening::{CallPurpose, Happening, NoVerdict, Trigger},
+        },
+        shared::{identity::Contact, journal, prompt},
+    },
+    store::Result,
+};
+
+pub const LOOK_AGAIN: Duration = Duration::minutes(30);
+const DISAGREEMENT: f64 = 0.5;
+
+/// Whether local signals, each voting from 0 to 1, lie far enough apart to call for an opinion.
+pub fn disagree(votes: &[f64]) -> bool {
+    let (low, high) = votes.iter().fold((1.0_f64, 0.0_f64), |(l, h), &v| (l.min(v), h.max(v)));
+    high - low >= DISAGREEMENT
+}
+
+pub enum Course {
+    /// The local decision stands.
+    Proceed,
+    /// It stands, and the question is asked on the side.
+    Shadow(Trigger),
+    Ask(Trigger),
+    /// After something heavy, with no opinion to be had.
+    Wait,
+}
+
+/// If the course is to ask, the request has been paid for.
+pub fn course(cx: &mut Ctx, trigger: Option<Trigger>) -> Result<Course> {
+    let settings = &cx.settings.semantic_deliberation;
+    let Some(trigger) = trigger.filter(|_| settings.enabled && cx.has_model()) else {
+        return Ok(Course::Proceed);
+    };
+    let mut log = Log::load(&cx.store)?;
+    // It is the operator's own check, so it is not charged to the person.
+    if log.admit(cx.now, settings.daily_budget)
+        && budget::spend(cx, None, Priority::Background)?.is_none()
+    {
+        cx.store.shared().put(&log)?;
+        return Ok(if settings.shadow_mode {
+            Course::Shadow(trigger)
+        } else {
+            Course::Ask(trigger)
+        });
+    }
+    Ok(if trigger == Trigger::Heavy && !settings.shadow_mode {
+        Course::Wait
+    } else {
+        Course::Proceed
+    })
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Question<M> {
+    pub trigger: Trigger,
+    /// What it might say, the best first, each with what it rests on.
+    pub candidates: Vec<String>,
+    /// What waits for the verdict. In shadow mode, nothing does.
+    pub matter: Option<M>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deliberation<M> {
+    Opinion(Question<M>),
+}
+
+impl<M: Serialize> Job for Deliberation<M> {
+    fn purpose(&self) -> Option<CallPurpose> {
+        Some(CallPurpose::Deliberation)
+    }
+}
+
+pub fn ask(
+    cx: &mut Ctx,
+    contact: &Contact,
+    question: Question<impl Serialize>,
+    messages: &[String],
+) -> Result<CallId> {
+    let (settings, voice) = (&cx.settings.semantic_deliberation, prompt::voice(cx, contact));
+    let case = voice.instruct(Instruction::OpinionCase {
+        now: &voice.moment(cx.now),
+        messages,
+        trigger: question.trigger.into(),
+        candidates: &question.candidates,
+    });
+    let prompt = Prompt {
+        task: Task::Opinion { model: settings.model.clone(), timeout: settings.timeout },
+        system: voice.instruct(Instruction::Opinion),
+        turns: vec![Turn { role: Role::User, text: prompt::as_text(&case) }],
+    };
+    calls::ask(cx, Some(contact.asker(cx.now)), Deliberation::Opinion(question), prompt)
+}
+
+/// No answer, or one that cannot be read, means wait.
+pub fn verdict<M>(
+    cx: &mut Ctx,
+    member: MemberId,
+    question: Question<M>,
+    answer: Option<&str>,
+) -> Result<Option<(M, Verdict)>> {
+    let read = |it| Verdict::read(it, question.candidates.len()).ok_or(NoVerdict::Unreadable);
+    let verdict = answer.ok_or(NoVerdict::NoAnswer).and_then(read);
+    note(cx, member, question.trigger, verdict, question.matter.is_some())?;
+    let verdict = match verdict.unwrap_or(Verdict::Wait) {
+        Verdict::Skip if !cx.settings.semantic_deliberation.veto_enabled => Verdict::Wait,
+        verdict => verdict,
+    };
+    Ok(question.matter.map(|matter| (matter, verdict)))
+}
+
+/// The moment passed while the question was out. Every request still leaves an entry.
+pub fn overtaken<M>(cx: &mut Ctx, contact: &Contact, question: Question<M>) -> Result<Option<M>> {
+    note(cx, contact.id, question.trigger, Err(NoVerdict::Overtaken), false)?;
+    Ok(question.matter)
+}
+
+fn note(
+    cx: &mut Ctx,
+    member: MemberId,
+    trigger: Trigger,
+    verdict: Result<Verdict, NoVerdict>,
+    applied: bool,
+) -> Result<()> {
+    let (cause, verdict) = (verdict.err(), verdict.unwrap_or(Verdict::Wait).name().to_owned());
+    journal::write(cx, Some(member), Happening::Deliberation { trigger, verdict, cause, applied })
+}

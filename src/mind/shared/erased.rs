@@ -1,0 +1,64 @@
+//! Keeping someone erased, when a platform delivers their old messages again.
+
+use chrono::SubsecRound;
+use serde::{Deserialize, Serialize};
+
+use super::identity::person_of;
+use crate::{
+    chat::{Message, MessageId, PersonId, Time},
+    mind::kernel::Ctx,
+    store::{Record, Result},
+};
+
+/// All that is left: under a keyed hash of their id, the time up to which they are forgotten.
+#[derive(Clone, Serialize, Deserialize)]
+struct Erased {
+    hash: u64,
+    /// Platforms date messages in whole seconds, and their next may fall in this one.
+    up_to: Time,
+    /// Within that second, the last message that is forgotten: the `/forget confirm` itself.
+    last: Option<MessageId>,
+}
+
+impl Record for Erased {
+    const KIND: &'static str = "erased";
+    type Key = u64;
+
+    fn key(&self) -> u64 {
+        self.hash
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        None
+    }
+}
+
+fn hash(cx: &Ctx, person: PersonId) -> u64 {
+    cx.global.hash(&format!("erased {person}"))
+}
+
+/// Whether this message belongs to an erased past, as one that is delivered again may.
+pub fn covers(cx: &Ctx, message: &Message) -> Result<bool> {
+    let Some(Erased { up_to, last, .. }) = cx.store.get(hash(cx, person_of(message.from.id)))?
+    else {
+        return Ok(false);
+    };
+    // A button or a slash command is never delivered again, and is dated by our own clock.
+    let Some(id) = message.id() else { return Ok(false) };
+    // Ours has since been set back, and would have them ignored until it caught up.
+    if last.is_none() && up_to > cx.now {
+        return Ok(false);
+    }
+    Ok((message.sent_at.trunc_subsecs(0), Some(id)) <= (up_to, last))
+}
+
+pub fn up_to(cx: &Ctx, person: PersonId) -> Result<Option<Time>> {
+    Ok(cx.store.get::<Erased>(hash(cx, person))?.map(|erased| erased.up_to))
+}
+
+/// With the message in which they asked for it, unless the operator did.
+pub fn note(cx: &mut Ctx, person: PersonId, asked: Option<&Message>) -> Result<()> {
+    let up_to = asked.map_or(cx.now, |message| message.sent_at.trunc_subsecs(0));
+    let erased = Erased { hash: hash(cx, person), up_to, last: asked.and_then(Message::id) };
+    cx.store.shared().put(&erased)
+}

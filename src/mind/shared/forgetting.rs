@@ -1,0 +1,193 @@
+//! Removing episodes, with all that rests on them alone.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{follow_ups, identity::ChatMember, journal};
+use crate::{
+    chat::{PersonId, Scope, SentAs},
+    memory::{
+        Collected, Episode, EpisodeId, FollowUp, FollowUpKind, Signal, Speaker, Vector,
+        search::News,
+    },
+    mind::kernel::{Action, Broadcast, Ctx},
+    store::{Record, Result},
+};
+
+/// In a group, others may speak between a message and its reply.
+const REPLY_WITHIN: usize = 100;
+
+/// By this, an episode that is brought a second time is known.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub scope: Scope,
+    pub hash: u64,
+    pub person: Option<PersonId>,
+    pub episode: EpisodeId,
+    /// It came without extraction, which it gets if it is brought again with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unread: bool,
+}
+
+impl Fingerprint {
+    /// The top bits come from the identity's first line, so that the fingerprints of one batch
+    /// lie side by side in the store. Scattered, each would cost a page's reading and writing.
+    pub fn hash(cx: &Ctx, identity: &str) -> u64 {
+        const OWN_BITS: u64 = u64::MAX >> 16;
+        let neighbourhood = identity.lines().next().unwrap_or_default();
+        (cx.global.hash(neighbourhood) & !OWN_BITS) | (cx.global.hash(identity) & OWN_BITS)
+    }
+}
+
+impl Record for Fingerprint {
+    const KIND: &'static str = "fingerprint";
+    type Key = (Scope, u64);
+
+    fn key(&self) -> Self::Key {
+        (self.scope, self.hash)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        self.person
+    }
+}
+
+/// An id whose episode retention has removed still takes with it what was learned from it.
+/// What was imported stays gone if its file is imported again.
+pub fn forget(cx: &mut Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
+    let episodes = stored(cx, scope, ids)?;
+    discard(cx, scope, &episodes)?;
+    let gone: HashSet<_> = ids.iter().copied().collect();
+    cx.graph(scope)?.forget(&gone)?;
+    for mut open in cx.store.all::<FollowUp>(scope)? {
+        if let FollowUpKind::Matter(matter) = &mut open.kind
+            && matter.mentions.extract_if(.., |it| gone.contains(it)).count() > 0
+            && let Some(&first) = matter.mentions.first()
+        {
+            follow_ups::save(cx, &FollowUp { episode: Some(first), ..open })?;
+        } else if open.episode.is_some_and(|id| gone.contains(&id)) {
+            follow_ups::close(cx, &open);
+        }
+    }
+    for collected in cx.store.all::<Collected>(scope)? {
+        if gone.contains(&collected.episode) {
+            cx.store.shared().remove(&collected);
+        }
+    }
+    Ok(())
+}
+
+/// Removes the episodes and their copies, but not what was learned from them.
+pub fn discard(cx: &mut Ctx, scope: Scope, episodes: &[Episode]) -> Result<()> {
+    episodes.iter().for_each(|episode| cx.store.shared().remove(episode));
+    discard_copies(cx, scope, episodes)
+}
+
+/// Lets these be imported again.
+pub fn drop_fingerprints(cx: &mut Ctx, episodes: &[Episode]) -> Result<()> {
+    for episode in episodes {
+        if let Some(brought) = &episode.brought {
+            cx.store.shared().remove_all::<Fingerprint>((episode.scope, brought.fingerprint))?;
+        }
+    }
+    Ok(())
+}
+
+/// Removes what quotes the episodes or stands for them.
+fn discard_copies(cx: &mut Ctx, scope: Scope, episodes: &[Episode]) -> Result<()> {
+    for episode in episodes {
+        cx.store.shared().remove_all::<Vector>((scope, episode.id))?;
+        cx.store.shared().remove_all::<Signal>((scope, episode.id))?;
+    }
+    let gone: HashSet<_> = episodes.iter().map(|episode| episode.id).collect();
+    for person in episodes.iter().filter_map(|episode| episode.person).collect::<BTreeSet<_>>() {
+        journal::forget_evidence(cx.store.shared(), person, &gone)?;
+    }
+    cx.act(Action::Reindex(scope, News::Erased));
+    cx.broadcast(Broadcast::Erased { scope, episodes: gone });
+    Ok(())
+}
+
+fn stored(cx: &Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<Episode>> {
+    ids.iter().filter_map(|&id| cx.store.get((scope, id)).transpose()).collect()
+}
+
+pub fn forget_with_replies(cx: &mut Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
+    let gone = with_replies(cx, scope, ids)?;
+    forget(cx, scope, &gone)
+}
+
+/// A reply tends to repeat what it answers.
+pub fn with_replies(cx: &Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
+    let mut gone = BTreeSet::from_iter(ids.iter().copied());
+    for &id in ids {
+        let Some(said) = cx.store.get::<Episode>((scope, id))? else { continue };
+        if !said.is_theirs() || !said.is_live() {
+            continue;
+        }
+        let later = cx.store.scan_from::<Episode>(scope, id.next()).take(REPLY_WITHIN);
+        let replies = (later.filter(|it| !it.as_ref().is_ok_and(|it| it.person != said.person)))
+            .skip_while(|it| it.as_ref().is_ok_and(|it| it.speaker.is_human()))
+            .take_while(|it| {
+                !it.as_ref().is_ok_and(|it| it.speaker != Speaker::Companion(SentAs::Reply))
+            });
+        for reply in replies {
+            gone.insert(reply?.id);
+        }
+    }
+    Ok(Vec::from_iter(gone))
+}
+
+/// The facts that rest on them stay, and so does a follow-up, unless its own words `tell` of the matter.
+pub fn withhold(
+    cx: &mut Ctx,
+    scope: Scope,
+    ids: &[EpisodeId],
+    tells: impl Fn(&str) -> bool,
+) -> Result<()> {
+    if ids.is_empty() {
+        return Ok(());
+    }
+
+    let episodes = stored(cx, scope, ids)?;
+    discard_copies(cx, scope, &episodes)?;
+    for open in cx.store.all::<FollowUp>(scope)? {
+        let words = match &open.kind {
+            FollowUpKind::Plan { subject, .. } => subject,
+            FollowUpKind::Thread { question, .. } => question,
+            FollowUpKind::Matter(matter) => &matter.text,
+            FollowUpKind::Kept { text } => text,
+            FollowUpKind::Promise(_) => continue,
+        };
+        if open.episode.is_some_and(|id| ids.contains(&id)) && tells(words) {
+            follow_ups::close(cx, &open);
+        }
+    }
+    episodes.into_iter().try_for_each(|it| cx.store.shared().put(&Episode { withheld: true, ..it }))
+}
+
+/// Someone has had something removed. No backup may keep it, and no reply that is under way may tell it.
+pub fn note_removal(cx: &mut Ctx, person: Option<PersonId>) -> Result<()> {
+    cx.store.shared().note_erasure();
+    for (member, _) in
+        person.map(|it| ChatMember::all_of(&cx.store, it)).transpose()?.unwrap_or_default()
+    {
+        cx.broadcast(Broadcast::Outdated(member));
+    }
+    Ok(())
+}
+
+pub fn erase_some(cx: &mut Ctx, person: PersonId, spared: &[&str], most: usize) -> Result<usize> {
+    cx.store.shared().erase_some(person, spared, most)
+}
+
+/// Removes these records, of whatever kind, and returns how many they were.
+pub fn remove<R: Record>(cx: &mut Ctx, records: &[R]) -> usize {
+    records.iter().for_each(|record| cx.store.shared().remove(record));
+    records.len()
+}
+
+pub fn clear_journal(cx: &mut Ctx, person: PersonId) -> Result<()> {
+    journal::clear(cx.store.shared(), person)
+}

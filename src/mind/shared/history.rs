@@ -1,0 +1,141 @@
+//! Keeping episodes, and the timers for the background work that follows each.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::{MemberId, PersonId, Scope, Time},
+    language::Analysis,
+    memory::{Collected, Episode, EpisodeId, ScopeInfo, Signal, Speaker, search::News},
+    mind::kernel::{Action, Broadcast, Ctx},
+    store::{Alarm, Key, Result},
+};
+
+/// Work on one scope that waits on a timer.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Chore {
+    Extract,
+    Embed,
+    Prune,
+    Watch,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timer {
+    Memory(Scope, Chore),
+}
+
+impl Alarm for Timer {
+    fn spell_name(&self, name: &mut String) {
+        let Self::Memory(scope, chore) = *self;
+        (scope, <&str>::from(chore)).spell(name);
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        let Self::Memory(scope, _) = self;
+        scope.owner()
+    }
+}
+
+impl Chore {
+    pub fn cancel(self, cx: &mut Ctx, scope: Scope) -> Result<()> {
+        cx.store.cancel_timer(&Timer::Memory(scope, self))
+    }
+
+    pub fn at(self, cx: &mut Ctx, scope: Scope, at: Time) -> Result<()> {
+        cx.store.set_timer(at, Timer::Memory(scope, self))
+    }
+
+    /// Leaves a timer that is already set for sooner.
+    pub fn by(self, cx: &mut Ctx, scope: Scope, at: Time) -> Result<()> {
+        match cx.store.timer(&Timer::Memory(scope, self))? {
+            Some(set) if set <= at => Ok(()),
+            _ => self.at(cx, scope, at),
+        }
+    }
+}
+
+/// A turn of a chat, not yet kept. Turns stay in order even if the clock is set back.
+pub fn turn(
+    cx: &mut Ctx,
+    member: MemberId,
+    speaker: Speaker,
+    at: Time,
+    text: String,
+) -> Result<Episode> {
+    let scope = member.scope();
+    cx.global.last_turn = EpisodeId::first_at(cx.now).max(cx.global.last_turn.next());
+    let id = free_id(cx, scope, after_all_turns(cx, scope)?)?;
+    if id.time() == cx.global.last_turn.time() {
+        cx.global.last_turn = id;
+    }
+    Ok(Episode { person: Some(member.person), ..Episode::new(id, scope, speaker, at, text) })
+}
+
+/// No turn of this chat has a later id, and each that follows will.
+pub fn after_all_turns(cx: &Ctx, scope: Scope) -> Result<EpisodeId> {
+    if cx.global.furthest_turn <= cx.global.last_turn {
+        return Ok(cx.global.last_turn);
+    }
+    let last = cx.store.scan_back::<Episode>(scope).next().transpose()?.filter(Episode::is_live);
+    Ok(last.map_or(cx.global.last_turn, |last| last.id.max(cx.global.last_turn)))
+}
+
+pub fn free_id(cx: &Ctx, scope: Scope, mut id: EpisodeId) -> Result<EpisodeId> {
+    while cx.store.get::<Episode>((scope, id))?.is_some() {
+        id = id.next();
+    }
+    Ok(id)
+}
+
+/// Stores a new or changed episode, and has it read at the next lull.
+pub fn keep(cx: &mut Ctx, episode: &Episode) -> Result<()> {
+    keep_and_extract_if(cx, episode, true)
+}
+
+pub fn keep_and_extract_if(cx: &mut Ctx, episode: &Episode, extract: bool) -> Result<()> {
+    let scope = episode.scope;
+    cx.store.shared().put(episode)?;
+    cx.act(Action::Reindex(scope, News::Episode(episode.id)));
+    cx.broadcast(Broadcast::Kept { episode: Box::new(episode.clone()), extract });
+    if cx.store.get::<ScopeInfo>(scope)?.is_some() {
+        return Ok(());
+    }
+    let name = match scope {
+        Scope::Dm(person) => person.to_string(),
+        Scope::Group(group) => group.to_string(),
+        Scope::Named(_) => scope.to_string(),
+    };
+    cx.store.shared().put(&ScopeInfo { scope, name, unembedded_from: None })
+}
+
+pub fn mark_unembedded(cx: &mut Ctx, info: ScopeInfo, from: Option<EpisodeId>) -> Result<()> {
+    match info.unembedded_from == from {
+        true => Ok(()),
+        false => cx.store.shared().put(&ScopeInfo { unembedded_from: from, ..info }),
+    }
+}
+
+/// Neither an insult nor a cry for help is to be quoted back, nor what was said to someone else.
+pub fn may_be_quoted(cx: &Ctx, episode: &Episode) -> bool {
+    let cues = Analysis::of(cx.config, &episode.text).cues();
+    episode.is_live() && episode.may_be_shown() && cues.hostility <= 0.0 && cues.distress.is_none()
+}
+
+pub fn collect(cx: &mut Ctx, collected: &Collected) -> Result<()> {
+    cx.store.shared().put(collected)
+}
+
+pub fn note_signal(cx: &mut Ctx, signal: &Signal) -> Result<()> {
+    cx.store.shared().put(signal)
+}
+
+pub fn close_scope(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    for chore in [Chore::Extract, Chore::Embed, Chore::Prune, Chore::Watch] {
+        chore.cancel(cx, scope)?;
+    }
+    cx.broadcast(Broadcast::ScopeClosed(scope));
+    cx.store.shared().remove_all::<ScopeInfo>(scope).map(drop)
+}

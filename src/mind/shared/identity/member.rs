@@ -1,0 +1,170 @@
+//! What holds for a person in one chat, as far as more than one feature needs it.
+
+use chrono::Duration;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    consent::Consent,
+    contact::{Keyed, MemberState},
+};
+use crate::{
+    brief::rapport::Rapport,
+    chat::{GroupId, MemberId, MessageId, PersonId, ThreadId, Time},
+    language::Distress,
+    memory::{EpisodeId, RecordId},
+    store::{Result, Store},
+};
+
+const HEAVY_FOR: Duration = Duration::hours(48);
+/// Within this, someone who goes on talking gets the model's replies and not the same lines again.
+const CRISIS_LASTS: Duration = Duration::minutes(30);
+const REPLIES_KEPT: usize = 4;
+const LIVE_FOR: Duration = Duration::minutes(5);
+/// The system text and a short message.
+const LEAST_TOKENS: usize = 300;
+/// After this the whole size is tried again, in case the server's window has grown.
+const SHRUNK_FOR: Duration = Duration::days(1);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChatMember {
+    /// Where they last wrote.
+    pub thread: Option<ThreadId>,
+    pub(in crate::mind::shared) within: Vec<GroupId>,
+    /// The bot is blocked or shut out here, until they write again.
+    pub unreachable: bool,
+    pub last_heard: Option<Time>,
+    pub seen: Seen,
+    /// The day under which its bookmark is filed.
+    pub(in crate::mind::shared) active_on: Option<Time>,
+    pub consent: Consent,
+    pub rapport: Rapport,
+    /// When their latest conversation held something heavy, if it did.
+    pub heavy_at: Option<Time>,
+    pub(in crate::mind::shared) crisis: Option<Crisis>,
+    pub replies: Replies,
+    pub is_owed_a_reply: bool,
+    /// In a group: they have since spoken to someone else.
+    pub turned_away: bool,
+    /// `/new` hides what came before this from the model.
+    pub history_from: EpisodeId,
+    pub shrunk: Option<Shrunk>,
+    /// A plan that ripened in mid-conversation, for the next reply to ask about.
+    pub offered: Option<RecordId>,
+}
+
+impl MemberState for ChatMember {
+    const KIND: &'static str = "tie";
+}
+
+impl ChatMember {
+    pub fn load(store: &Store, id: MemberId) -> Result<Option<Self>> {
+        Ok(store.get_or_fail::<Keyed<MemberId, Self>>(id)?.map(|keyed| keyed.record))
+    }
+
+    /// In the order of their keys.
+    pub fn page(
+        store: &Store,
+        from: Option<MemberId>,
+        most: usize,
+    ) -> Result<Vec<(MemberId, Self)>> {
+        let members = store.scan_from::<Keyed<MemberId, Self>>((), from).take(most);
+        members.map(|keyed| keyed.map(|keyed| (keyed.id, keyed.record))).collect()
+    }
+
+    pub fn all_of(store: &Store, person: PersonId) -> Result<Vec<(MemberId, Self)>> {
+        let members = store.all_about::<Keyed<MemberId, Self>>(person)?;
+        Ok(members.into_iter().map(|keyed| (keyed.id, keyed.record)).collect())
+    }
+
+    /// Whether something heavy that they said is still fresh.
+    pub fn is_after_heavy(&self, now: Time) -> bool {
+        self.heavy_at.is_some_and(|at| now - at < HEAVY_FOR)
+    }
+
+    pub fn distress_at(&self, now: Time) -> Option<Distress> {
+        let holds = |crisis: &Crisis| (crisis.since..crisis.since + CRISIS_LASTS).contains(&now);
+        self.crisis.filter(holds).map(|crisis| crisis.kind)
+    }
+
+    /// A reply is owed, or the two have just been going back and forth.
+    pub fn is_in_conversation(&self, now: Time) -> bool {
+        let lively = match self.replies.0[..] {
+            [.., earlier, last] => now - last < LIVE_FOR && last - earlier < LIVE_FOR * 2,
+            _ => false,
+        };
+        lively || self.is_owed_a_reply
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Crisis {
+    pub kind: Distress,
+    pub since: Time,
+}
+
+/// When the latest replies were sent, the oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Replies(Vec<Time>);
+
+impl Replies {
+    pub fn note(&mut self, now: Time) {
+        self.0.push(now);
+        self.0.drain(..self.0.len().saturating_sub(REPLIES_KEPT));
+    }
+
+    pub fn last(&self) -> Option<Time> {
+        self.0.last().copied()
+    }
+
+    pub fn fourth_last(&self) -> Option<Time> {
+        self.0.first().copied().filter(|_| self.0.len() == REPLIES_KEPT)
+    }
+}
+
+/// A prompt size that is below one which the server refused. Each chat finds its own, since some
+/// texts take far more tokens than they seem to, and those must not cut everyone's history short.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Shrunk {
+    tokens: usize,
+    since: Time,
+}
+
+impl Shrunk {
+    /// `None` if no prompt can be that small.
+    pub fn below(refused: usize, now: Time) -> Option<Self> {
+        Some(Self { tokens: refused * 3 / 4, since: now }).filter(|it| it.tokens >= LEAST_TOKENS)
+    }
+
+    pub fn tokens_at(self, now: Time) -> Option<usize> {
+        (self.since..self.since + SHRUNK_FOR).contains(&now).then_some(self.tokens)
+    }
+}
+
+const IDS_KEPT: usize = 12;
+
+/// A person's latest messages in a chat. Ids start again under a new bot token, so time leads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Seen(Vec<(i64, MessageId)>);
+
+impl Seen {
+    pub fn ids(&self) -> Vec<MessageId> {
+        self.0.iter().map(|&(_, id)| id).collect()
+    }
+
+    /// False if the message was seen before. Anything older than all that are kept was.
+    pub fn insert(&mut self, sent_at: Time, id: MessageId) -> bool {
+        let mark = (sent_at.timestamp(), id);
+        match self.0.binary_search(&mark) {
+            Ok(_) => return false,
+            Err(0) if self.0.len() == IDS_KEPT => return false,
+            Err(place) => self.0.insert(place, mark),
+        }
+        self.0.drain(..self.0.len().saturating_sub(IDS_KEPT));
+        true
+    }
+
+    pub fn latest(&self) -> Option<MessageId> {
+        self.0.last().map(|&(_, id)| id)
+    }
+}

@@ -1,0 +1,11 @@
+//! What is known of a person, and of them in each chat.
+
+mod consent;
+mod contact;
+mod member;
+mod person;
+
+pub use consent::{Consent, Pace, UnderWay};
+pub use contact::{Contact, MemberState};
+pub use member::{ChatMember, Crisis, Shrunk};
+pub use person::{AwaitingZone, Busy, Person, Quiet, person_of};

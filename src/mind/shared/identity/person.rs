@@ -1,0 +1,98 @@
+//! What holds for a person in every chat.
+
+use chrono::NaiveTime;
+use serde::{Deserialize, Serialize};
+
+use super::{consent::Openers, contact::Keyed};
+use crate::{
+    chat::{AccountId, ChatId, Language, PersonId, Time, Zone},
+    mind::kernel::Disclosure,
+    store::{Record, Result, Store},
+};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Person {
+    pub name: String,
+    pub first_heard: Option<Time>,
+    pub chosen_language: Option<Language>,
+    pub reported_language: Option<Language>,
+    /// Of their latest message, for a platform that reports none.
+    pub written_language: Option<Language>,
+    pub zone: Option<Zone>,
+    pub quiet: Quiet,
+    pub snoozed_until: Option<Time>,
+    pub busy: Option<Busy>,
+    pub openers: Openers,
+    pub told: Told,
+    /// While set, a bare "Berlin" is an answer.
+    pub awaiting_zone: Option<AwaitingZone>,
+}
+
+/// The one way from an account to a person.
+pub fn person_of(account: AccountId) -> PersonId {
+    PersonId::first_met_on(account)
+}
+
+impl Person {
+    pub fn load(store: &Store, id: PersonId) -> Result<Option<Self>> {
+        Ok(store.get_or_fail::<Keyed<PersonId, Self>>(id)?.map(|keyed| keyed.record))
+    }
+
+    /// For what must go on even if their record is damaged.
+    pub fn if_readable(store: &Store, id: PersonId) -> Result<Option<Self>> {
+        Ok(store.get::<Keyed<PersonId, Self>>(id)?.map(|keyed| keyed.record))
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        self.chosen_language.or(self.reported_language).or(self.written_language)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quiet {
+    #[default]
+    Usual,
+    Hours(NaiveTime, NaiveTime),
+    Never,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Busy {
+    pub since: Time,
+    pub until: Time,
+    /// They named the end, so writing again does not bring it forward.
+    pub stated: bool,
+}
+
+/// What is said to a person only once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Told {
+    pub what_it_is: Option<Disclosure>,
+    pub no_model: bool,
+    pub zone_wanted: bool,
+    pub paused: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AwaitingZone {
+    pub since: Time,
+    pub chat: ChatId,
+    /// A request for a reminder, to be read again once the zone is known.
+    pub request: Option<String>,
+}
+
+impl Record for Keyed<PersonId, Person> {
+    const KIND: &'static str = "person";
+    type Key = PersonId;
+
+    fn key(&self) -> PersonId {
+        self.id
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        Some(self.id)
+    }
+}

@@ -1,0 +1,124 @@
+//! Writing the journal. Every entry is announced; decisions are also kept.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    decisions::{self, Outcome},
+    identity::Person,
+};
+use crate::{
+    chat::{AccountId, MemberId, PersonId},
+    memory::EpisodeId,
+    mind::kernel::{
+        Action, Ctx,
+        happening::{Entry, Happening, Workings},
+    },
+    store::{Record, Result, Store},
+};
+
+/// For each person, and as many for the companion itself.
+const ENTRIES_KEPT: u64 = 100;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Kept {
+    number: u64,
+    entry: Entry,
+}
+
+impl Record for Kept {
+    const KIND: &'static str = "journal";
+    type Key = (Option<PersonId>, u64);
+
+    fn key(&self) -> Self::Key {
+        (self.about(), self.number)
+    }
+
+    fn about(&self) -> Option<PersonId> {
+        self.entry.member.map(|member| member.person)
+    }
+}
+
+pub fn write(cx: &mut Ctx, member: Option<MemberId>, happening: Happening) -> Result<()> {
+    write_reasoned(cx, member, happening, None)
+}
+
+pub fn write_reasoned(
+    cx: &mut Ctx,
+    member: Option<MemberId>,
+    happening: Happening,
+    workings: Option<Workings>,
+) -> Result<()> {
+    let entry = Entry { at: cx.now, member, happening, workings };
+    let (person, outcome) = (member.map(|member| member.person), Outcome::of(&entry.happening));
+    let known = |person| Person::if_readable(&cx.store, person).map(|it| it.is_some());
+    if (entry.happening.is_kept() || outcome.is_some()) && person.map_or(Ok(true), known)? {
+        if entry.happening.is_kept() {
+            keep(cx.store.shared(), person, &entry)?;
+        }
+        if let Some(outcome) = outcome {
+            decisions::note(cx.store.shared(), outcome, &entry)?;
+        }
+    } else if let (Some(outcome), Some(entry)) = (outcome, impersonal(&entry)) {
+        decisions::note(cx.store.shared(), outcome, &entry)?;
+    }
+    cx.act(Action::Journal(Box::new(entry)));
+    Ok(())
+}
+
+/// Nothing is kept about someone whom it has only overheard, not even what it said to them.
+/// The operator still sees that it joined in.
+fn impersonal(entry: &Entry) -> Option<Entry> {
+    let happening = match &entry.happening {
+        Happening::Sent { sent_as, .. } => Happening::sent(String::new(), *sent_as),
+        opinion @ Happening::Deliberation { .. } => opinion.clone(),
+        _ => return None,
+    };
+    let chat = entry.member?.chat;
+    let member =
+        MemberId { person: PersonId::first_met_on(AccountId::nobody(chat.platform())), chat };
+    (!chat.is_dm()).then_some(Entry {
+        at: entry.at,
+        member: Some(member),
+        happening,
+        workings: None,
+    })
+}
+
+fn keep(store: &mut Store, person: Option<PersonId>, entry: &Entry) -> Result<()> {
+    let last = store.scan_back::<Kept>(person).next().transpose()?;
+    let number = last.map_or(0, |last| last.number + 1);
+    if let Some(oldest) = number.checked_sub(ENTRIES_KEPT) {
+        store.remove_all::<Kept>((person, oldest))?;
+    }
+    store.put(&Kept { number, entry: entry.clone() })
+}
+
+/// The kept entries about a person, or else about the companion itself, the latest first.
+pub fn kept(store: &Store, person: Option<PersonId>) -> Result<Vec<Entry>> {
+    store.scan_back::<Kept>(person).map(|kept| Ok(kept?.entry)).collect()
+}
+
+/// Removes the entries that quote an episode which is gone.
+pub fn forget_evidence(
+    store: &mut Store,
+    person: PersonId,
+    gone: &HashSet<EpisodeId>,
+) -> Result<()> {
+    forget(store, person, |entry| entry.quotes_any(gone))
+}
+
+/// The kept entries quote what was said, so they go when the history does.
+pub fn clear(store: &mut Store, person: PersonId) -> Result<()> {
+    forget(store, person, |_| true)
+}
+
+fn forget(store: &mut Store, person: PersonId, goes: impl Fn(&Entry) -> bool) -> Result<()> {
+    for kept in store.all::<Kept>(person)? {
+        if goes(&kept.entry) {
+            store.remove(&kept);
+        }
+    }
+    decisions::forget(store, person, goes)
+}

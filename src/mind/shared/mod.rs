@@ -1,0 +1,28 @@
+//! What several features need: who people are, the history, follow-ups, prompts and safety.
+
+pub mod admission;
+pub mod bookmarks;
+pub mod day_words;
+pub mod decisions;
+pub mod deferred;
+pub mod deliberation;
+pub mod erased;
+pub mod follow_ups;
+pub mod followed;
+pub mod forgetting;
+pub mod history;
+mod identity;
+pub mod insights;
+pub mod intake;
+pub mod journal;
+pub mod posting;
+pub mod prompt;
+pub mod recall;
+pub mod rewrite;
+pub mod rooms;
+pub mod safety;
+
+pub use identity::{
+    AwaitingZone, Busy, ChatMember, Consent, Contact, MemberState, Pace, Person, Quiet, Shrunk,
+    UnderWay, person_of,
+};

@@ -1,0 +1,84 @@
+//! All of a prompt but its history: the system text, and the last turn with its notes.
+
+use super::{
+    card,
+    size::{eighth, room},
+    text::{as_text, note, shortened},
+    turns::TURN_TOKENS,
+};
+use crate::{
+    chat::{MemberId, Prompt, Role, Task, Turn},
+    config::{Instruction, Phrase},
+    mind::{
+        kernel::{Ctx, Voice, usage::tokens},
+        shared::identity::Contact,
+    },
+};
+
+/// Their zone is theirs: in a group, and while it is unknown, times are the persona's.
+pub fn voice<'a>(cx: &Ctx<'a>, contact: &Contact) -> Voice<'a> {
+    let zone = contact.person.zone.filter(|_| contact.id.chat.is_dm());
+    cx.voice_in(contact.person.language(), Some(zone.unwrap_or(cx.persona_zone())))
+}
+
+pub fn now(cx: &Ctx, contact: &Contact) -> String {
+    let voice = voice(cx, contact);
+    let theirs = contact.id.chat.is_dm() && contact.person.zone.is_some();
+    voice.instruct(Instruction::Now { when: &voice.moment(cx.now), theirs })
+}
+
+/// The safety rules come last, so that neither a card nor a playbook has the last word.
+fn system(cx: &Ctx, contact: &Contact) -> String {
+    let (voice, config) = (voice(cx, contact), cx.config);
+    let MemberId { chat, .. } = contact.id;
+    let person = &as_text(&contact.person.name);
+    let card = card::for_system(cx, contact);
+    let from_card = card.as_ref().map(|card| as_text(&card.persona));
+    let described: Vec<_> =
+        cx.settings.persona.description.iter().cloned().chain(from_card).collect();
+    let role = config.playbook.role(voice.language, &cx.settings.persona.name, person);
+    let description = match described.is_empty() && role.is_none() {
+        true => voice.say(Phrase::Description),
+        false => described.join("\n"),
+    };
+    let examples = card.map(|card| card.examples).unwrap_or_default();
+    voice.instruct(Instruction::System {
+        role: role.as_deref(),
+        description: &description,
+        facts: &config.playbook.facts(voice.language),
+        examples: &examples.iter().map(|example| as_text(example)).collect::<Vec<_>>(),
+        person,
+        in_group: !chat.is_dm(),
+    })
+}
+
+pub struct Frame {
+    system: String,
+    last_turn: String,
+    pub room_for_history: usize,
+}
+
+impl Frame {
+    pub fn new(cx: &Ctx, contact: &Contact, notes: &[String], said: &str, reserved: usize) -> Self {
+        let system = system(cx, contact);
+        let notes = note(&notes.join("\n"));
+        let fixed = tokens(&system) + tokens(&notes) + 2 * TURN_TOKENS + reserved;
+        let room = room(cx, contact).saturating_sub(fixed);
+        // However long the rest, some of what they said gets through.
+        let most = room.max(eighth(cx, contact));
+        let said = match tokens(said) <= most {
+            true => said.to_owned(),
+            false => {
+                let cut = note(&voice(cx, contact).instruct(Instruction::CutShort));
+                format!("{}\n{cut}", shortened(said, most.saturating_sub(tokens(&cut) + 1)))
+            }
+        };
+        let last_turn = format!("{notes}\n{said}").trim_end().to_owned();
+        Self { system, last_turn, room_for_history: room.saturating_sub(tokens(&said)) }
+    }
+
+    pub fn around(self, mut turns: Vec<Turn>) -> Prompt {
+        turns.push(Turn { role: Role::User, text: self.last_turn });
+        Prompt { task: Task::Message, system: self.system, turns }
+    }
+}

@@ -1,0 +1,105 @@
+//! The model's answer without what it copied from the prompt's form, or wrote in another's name.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::{
+    memory::Episode,
+    mind::{
+        kernel::Ctx,
+        shared::{identity::Contact, rooms},
+    },
+};
+
+/// What chat templates call the two sides.
+const THEIR_ROLES: [&str; 7] = ["user", "{{user}}", "human", "you", "instruction", "用户", "对方"];
+const OWN_ROLES: [&str; 3] = ["assistant", "{{char}}", "助手"];
+/// A longer line with a colon in it is a sentence.
+const ENTRY_BYTES: usize = 40;
+const LONGEST_NAME: usize = 64;
+const SPEAKERS_FROM_LATEST: usize = 40;
+
+/// `Ana:`, `**Ana:**`, `[Ana]:`, `### Ana:`, and the prompt's own `Ana writes:`.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^[\s#>-]*[*_\[]{0,2}(?<name>[^:：\n]+?)[*_\]]{0,2}( writes| says|写道|说)? ?[:：](\*\*|__)?[ \t]*";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
+#[derive(Clone, Copy, PartialEq)]
+enum Speaker {
+    Itself,
+    Another,
+    /// It may be a name, or a heading such as "Step one".
+    Unknown,
+}
+
+/// `None` if nothing is left.
+pub fn spoken(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
+    // After a note of its own in mid-answer, a model goes on in the other person's part.
+    let mut pieces = answer.split("<note>");
+    let first = pieces.next();
+    let later = pieces.filter_map(|piece| Some(piece.split_once("</note>")?.1));
+    let words = first.into_iter().chain(later).find(|words| !words.trim().is_empty())?;
+    let words = own_lines(words.replace("</note>", "").trim(), |name| speaker(cx, contact, name));
+    let words = words.trim();
+    let quoted = words.strip_prefix(['"', '“']).and_then(|inner| inner.strip_suffix(['"', '”']));
+    let words = quoted.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(words).trim();
+    (!words.is_empty()).then(|| cx.config.guards.without_sign_off(words).to_owned())
+}
+
+fn speaker(cx: &Ctx, contact: &Contact, label: &str) -> Speaker {
+    let label = &*label.to_lowercase();
+    let label_is = |name: &str| {
+        let name = name.to_lowercase();
+        label == name || name.split_whitespace().next() == Some(label)
+    };
+    if label_is(&cx.settings.persona.name) || OWN_ROLES.contains(&label) {
+        return Speaker::Itself;
+    }
+    let chat = contact.id.chat;
+    let latest = cx.store.scan_back::<Episode>(contact.id.scope()).take(if chat.is_dm() {
+        0
+    } else {
+        SPEAKERS_FROM_LATEST
+    });
+    let is_another = THEIR_ROLES.contains(&label)
+        || label_is(&contact.person.name)
+        || rooms::of(cx).names(chat).any(label_is)
+        || latest.flatten().any(|episode| episode.speaker.name().is_some_and(label_is));
+    if is_another { Speaker::Another } else { Speaker::Unknown }
+}
+
+/// Of a script for both sides, its own first turn.
+fn own_lines(text: &str, speaker: impl Fn(&str) -> Speaker) -> String {
+    let mut in_code = false;
+    let labelled = |line| {
+        in_code ^= str::trim_start(line).starts_with("```");
+        let label = LABEL
+            .captures(line)
+            .filter(|label| !in_code && label["name"].chars().count() <= LONGEST_NAME);
+        match label.map(|label| (speaker(label["name"].trim()), label[0].len())) {
+            Some((Speaker::Itself, length)) => (Some(Speaker::Itself), &line[length..]),
+            label => (label.map(|(speaker, _)| speaker), line),
+        }
+    };
+    let lines: Vec<_> = text.split('\n').map(labelled).collect();
+    let next_own =
+        |from: usize| (from..lines.len()).find(|&at| lines[at].0 == Some(Speaker::Itself));
+    // Alone, a name at the very start is how one addresses someone in a group.
+    let start = next_own(0).filter(|_| lines[0].0 == Some(Speaker::Another)).unwrap_or(0);
+    let last_own = lines.iter().rposition(|(speaker, _)| *speaker == Some(Speaker::Itself));
+    let mut labelled =
+        (start + 1..lines.len()).filter(|&at| lines[at].0.is_some_and(|it| it != Speaker::Itself));
+    // After a heading or another such line, a name is an entry of a list. It is a script only
+    // if the model then takes the word again.
+    let heading = lines.iter().position(|(_, words)| words.trim_end().ends_with([':', '：']));
+    let is_list = |at: usize| {
+        heading.is_some_and(|heading| heading < at)
+            || lines[at - 1].0 == Some(Speaker::Unknown) && lines[at - 1].1.len() <= ENTRY_BYTES
+    };
+    let is_script =
+        |&at: &usize| Some(at) < last_own || lines[at].0 == Some(Speaker::Another) && !is_list(at);
+    let end = labelled.find(is_script).unwrap_or(lines.len());
+    Vec::from_iter(lines[start..end].iter().map(|&(_, words)| words)).join("\n")
+}

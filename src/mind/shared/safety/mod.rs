@@ -1,0 +1,12 @@
+//! What is said whatever else fails: help in a crisis, that this is an AI, and nothing known to be untrue.
+
+mod crisis;
+mod disclosure;
+mod sos;
+mod vetting;
+
+pub use crisis::{
+    answer_distress, follow_command, help_for_stranger, refuse_errand, send_help, stay_with_them,
+};
+pub use disclosure::remind_of_ai;
+pub use vetting::{vet_reply, volunteered};

@@ -1,0 +1,148 @@
+//! Taking one step: all of it, or if it fails, none.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
+
+use super::{
+    event::Event,
+    features::outreach::backlog::Backlogs,
+    kernel::{Action, AdminRequest, Ctx, Resident},
+    recovery::{self, Casualty, Setback},
+    router,
+    shared::intake::AssumedZone,
+    upgrade,
+};
+use crate::{
+    chat::{Platform, Time, Zone},
+    config::Config,
+    store::{Result, Store, StoreError},
+};
+
+pub struct Mind {
+    resident: Resident,
+    is_upgraded: bool,
+}
+
+/// Why a step was undone.
+enum Failure {
+    /// It costs that one event.
+    Setback(Setback),
+    Store(StoreError),
+}
+
+impl Mind {
+    pub fn new(config: Arc<Config>, seed: u64) -> Self {
+        Self { resident: Resident::new(config, seed), is_upgraded: false }
+    }
+
+    pub fn assuming_zone(self, zone: Zone) -> Self {
+        Self { resident: self.resident.with(AssumedZone(zone)), ..self }
+    }
+
+    /// On these it writes first to nobody until they have caught up.
+    pub fn behind_on(self, platforms: impl IntoIterator<Item = Platform>) -> Self {
+        Self { resident: self.resident.with(Backlogs::on(platforms)), ..self }
+    }
+
+    pub fn config(&self) -> &Arc<Config> {
+        &self.resident.config
+    }
+
+    /// Nothing that shows outside may be done about the actions until the store is committed.
+    pub fn handle(&mut self, store: &mut Store, now: Time, event: Event) -> Result<Vec<Action>> {
+        if let Event::Reconfigured(config) = &event {
+            self.resident.config = Arc::clone(config);
+        }
+        self.upgrade(store)?;
+        // Each is a step of its own, so that one which fails does not cost the start.
+        let left_over =
+            if matches!(event, Event::Started) { recovery::left_over(store)? } else { Vec::new() };
+        let mut actions = Vec::new();
+        for event in [event].into_iter().chain(left_over) {
+            let casualty = Casualty::of(&event);
+            if let Err(setback) =
+                self.step(store, now, &mut actions, |cx| router::event(cx, event))?
+            {
+                self.recover(store, now, &mut actions, &setback, casualty)?;
+            }
+        }
+        self.report(store, now, &mut actions).map(|()| actions)
+    }
+
+    /// As with [`Mind::handle`], the answer and the actions wait for the commit. There is no answer
+    /// if the request failed, and the actions then say why.
+    pub fn obey<R: AdminRequest>(
+        &mut self,
+        store: &mut Store,
+        now: Time,
+        request: R,
+    ) -> Result<(Option<R::Answer>, Vec<Action>)> {
+        self.upgrade(store)?;
+        let mut actions = Vec::new();
+        let answer = self.step(store, now, &mut actions, |cx| request.carry_out(cx))?;
+        if let Err(setback) = &answer {
+            self.recover(store, now, &mut actions, setback, Casualty::Nothing)?;
+        }
+        self.report(store, now, &mut actions).map(|()| (answer.ok(), actions))
+    }
+
+    fn upgrade(&mut self, store: &mut Store) -> Result<()> {
+        if std::mem::replace(&mut self.is_upgraded, true) { Ok(()) } else { upgrade::run(store) }
+    }
+
+    fn step<T>(
+        &mut self,
+        store: &mut Store,
+        now: Time,
+        actions: &mut Vec<Action>,
+        work: impl FnOnce(&mut Ctx) -> Result<T>,
+    ) -> Result<Result<T, Setback>> {
+        let attempt = store.attempt(|store| {
+            let step = || {
+                let mut cx = Ctx::begin(&mut self.resident, store, now)?;
+                let answer = router::step(&mut cx, work)?;
+                Ok((answer, cx.finish()?))
+            };
+            match catch_unwind(AssertUnwindSafe(step)) {
+                Ok(Err(StoreError::Unreadable(key))) => {
+                    Err(Failure::Setback(Setback::Unreadable(key)))
+                }
+                Ok(done) => done.map_err(Failure::Store),
+                Err(_) => Err(Failure::Setback(Setback::Panic)),
+            }
+        });
+        match attempt {
+            Ok((answer, more)) => {
+                actions.extend(more);
+                Ok(Ok(answer))
+            }
+            Err(Failure::Setback(setback)) => {
+                self.resident.forget_day();
+                Ok(Err(setback))
+            }
+            Err(Failure::Store(fault)) => Err(fault),
+        }
+    }
+
+    fn recover(
+        &mut self,
+        store: &mut Store,
+        now: Time,
+        actions: &mut Vec<Action>,
+        setback: &Setback,
+        casualty: Casualty,
+    ) -> Result<()> {
+        // If not even this can be done, nothing can.
+        self.step(store, now, actions, |cx| recovery::report(cx, setback))?
+            .map_err(Setback::into_fault)?;
+        let _given_up = self.step(store, now, actions, |cx| casualty.set_aside(cx))?;
+        Ok(())
+    }
+
+    fn report(&mut self, store: &mut Store, now: Time, actions: &mut Vec<Action>) -> Result<()> {
+        let mut unreadable = store.take_passed_over().into_iter().map(Setback::Unreadable);
+        unreadable.try_for_each(|it| self.recover(store, now, actions, &it, Casualty::Nothing))
+    }
+}

@@ -1,0 +1,114 @@
+//! Bringing the records of an earlier release into the present layout.
+//!
+//! Each record is changed whole or not at all, and is known afterwards for changed. So an upgrade
+//! that is cut off is simply run again.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::kernel::{
+    GlobalState,
+    calls::Call,
+    outbox::{Handling, QueuedMessage},
+};
+use crate::{
+    chat::{PersonId, SentAs},
+    store::{Record, Result, Store},
+};
+
+const RECORDS_A_COMMIT: usize = 500;
+const GLOBAL: &str = "world/";
+const MEMBER: &str = "tie";
+
+pub fn run(store: &mut Store) -> Result<()> {
+    let Some(mut global) = store.json(GLOBAL)? else { return Ok(()) };
+    drop_mistyped(&mut global);
+    if global["layout"].is_null() {
+        each(store, MEMBER, split_member)?;
+        each(store, QueuedMessage::KIND, add_handling)?;
+        each(store, Call::KIND, add_scope)?;
+        set(&mut global, "layout", json!(GlobalState::LAYOUT));
+    }
+    store.put_json(GLOBAL.to_owned(), &global, None);
+    Ok(())
+}
+
+/// No step can be taken without this record. But for the seed and the counters, its fields can start afresh.
+fn drop_mistyped(global: &mut Value) {
+    if let Value::Object(fields) = global {
+        fields.retain(|name, value| {
+            let is_vital = name == "seed" || name.starts_with("last_");
+            is_vital || GlobalState::deserialize(json!({ name: value })).is_ok()
+        });
+    }
+}
+
+fn each(store: &mut Store, kind: &str, change: fn(&mut Store, &str, &mut Value)) -> Result<()> {
+    let mut after = None;
+    loop {
+        let page = store.json_page(kind, after.as_ref(), RECORDS_A_COMMIT)?;
+        let Some((last, _)) = page.last() else { return Ok(()) };
+        after = Some(last.clone());
+        for (key, mut record) in page {
+            change(store, &key, &mut record);
+            store.put_json(key, &record, None);
+        }
+        store.commit()?;
+    }
+}
+
+/// In layout 0, the record of a member held those of the conversation and of outreach too.
+fn split_member(store: &mut Store, key: &str, keyed: &mut Value) {
+    let id = keyed["id"].clone();
+    let Some(member) = keyed.get_mut("record") else { return };
+    let (Some(mut exchange), Some(mut outreach)) =
+        (take(member, "exchange"), take(member, "approach"))
+    else {
+        return;
+    };
+    let is_owed = !exchange["waiting"].is_null() || !exchange["answering"].is_null();
+    set(member, "is_owed_a_reply", json!(is_owed));
+    for field in ["history_from", "replies", "shrunk", "turned_away", "consent", "offered"] {
+        if let Some(value) = take(&mut exchange, field).or_else(|| take(&mut outreach, field)) {
+            set(member, field, value);
+        }
+    }
+    let conversation =
+        json!({"exchange": exchange, "brief": take(member, "counsel").unwrap_or(json!({}))});
+    let (person, rest) = (PersonId::deserialize(&id["person"]).ok(), &key[MEMBER.len()..]);
+    for (kind, record) in [("conversation", conversation), ("outreach", outreach)] {
+        store.put_json(format!("{kind}{rest}"), &json!({"id": id, "record": record}), person);
+    }
+}
+
+/// In layout 0, how a message is handled followed from its purpose.
+fn add_handling(_: &mut Store, _: &str, queued: &mut Value) {
+    let purpose = &queued["purpose"];
+    let name = purpose.as_str().or_else(|| purpose.as_object()?.keys().next().map(String::as_str));
+    let sent_as = match name.unwrap_or_default() {
+        "confirmation" | "reply" => SentAs::Reply,
+        "interjection" => SentAs::Interjection,
+        "reminder" => SentAs::Reminder,
+        "opener" => SentAs::Opener,
+        _ => SentAs::Notice,
+    };
+    if queued["handling"].is_null() {
+        let late = Option::deserialize(&purpose["reminder"]["late"]).unwrap_or_default();
+        set(queued, "handling", json!(Handling { late, ..Handling::of(sent_as) }));
+    }
+}
+
+fn add_scope(_: &mut Store, _: &str, call: &mut Value) {
+    let scope = ["extraction", "embedding"].iter().find_map(|job| call["job"][job].get("scope"));
+    if let Some(scope) = scope.cloned() {
+        set(call, "scope", scope);
+    }
+}
+
+fn take(record: &mut Value, field: &str) -> Option<Value> {
+    record.as_object_mut()?.remove(field)
+}
+
+fn set(record: &mut Value, field: &str, value: Value) {
+    record.as_object_mut().map(|fields| fields.insert(field.to_owned(), value));
+}
