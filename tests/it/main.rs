@@ -16,6 +16,7 @@ mod dashboard;
 mod discord;
 mod edits;
 mod erasure;
+mod fairness;
 mod harness;
 mod host_faults;
 mod import;
