@@ -2,7 +2,7 @@
 
 use std::{error::Error, iter, time::Duration};
 
-use telegram_reqwest::{Client, Proxy, Url, redirect::Policy};
+use telegram_reqwest::{Client, Proxy, Response, Url, redirect::Policy};
 
 use super::{Fatal, SendError};
 use crate::{config::Address, tls};
@@ -32,25 +32,50 @@ pub fn api_url(section: &str, address: &Address) -> Result<Url, Fatal> {
     url.ok_or_else(|| Fatal(format!("{section}.api_url must begin with http:// or https://")))
 }
 
-pub fn failure(error: &telegram_reqwest::Error) -> SendError {
-    let cause = root_cause(error);
-    if error.is_connect() {
-        return SendError::NotSent { cause, retry_after: None };
+/// One step of an exchange, within a time limit.
+pub async fn within<T>(
+    limit: Duration,
+    step: impl Future<Output = telegram_reqwest::Result<T>>,
+) -> Result<T, SendError> {
+    match tokio::time::timeout(limit, step).await {
+        Ok(Ok(done)) => Ok(done),
+        Ok(Err(error)) if error.is_connect() => Err(SendError::not_sent(root_cause(&error))),
+        Ok(Err(error)) => Err(SendError::Unknown(root_cause(&error))),
+        Err(_) => Err(SendError::Unknown(format!("no answer within {} s", limit.as_secs()))),
     }
-    SendError::Unknown(cause)
 }
 
-pub fn no_answer(limit: Duration) -> SendError {
-    SendError::Unknown(format!("no answer within {} s", limit.as_secs()))
+/// `None` if it has more than `most` bytes.
+pub async fn body(
+    mut response: Response,
+    most: usize,
+) -> telegram_reqwest::Result<Option<Vec<u8>>> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > most {
+            return Ok(None);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(Some(body))
 }
 
 /// The error's own words hold the URL, and with it a token; those of its sources do not.
-fn root_cause(error: &telegram_reqwest::Error) -> String {
+pub fn root_cause(error: &telegram_reqwest::Error) -> String {
     let deepest = iter::successors(error.source(), |&source| source.source()).last();
     deepest.map_or_else(|| "the connection failed".to_owned(), ToString::to_string)
 }
 
 impl SendError {
+    pub(super) fn not_sent(cause: impl Into<String>) -> Self {
+        Self::NotSent { cause: cause.into(), retry_after: None }
+    }
+
+    /// The wait that the platform has asked for.
+    pub(super) fn retry_after(&self) -> Option<Duration> {
+        if let Self::NotSent { retry_after, .. } = self { *retry_after } else { None }
+    }
+
     /// The cause alone, for calls that send no message.
     pub(super) fn cause(&self) -> &str {
         match self {

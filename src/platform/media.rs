@@ -41,23 +41,15 @@ fn is_text(mime_type: &str) -> bool {
 }
 
 pub async fn download(client: &Client, url: Url) -> Result<Vec<u8>, Unfetched> {
-    let bytes = tokio::time::timeout(DOWNLOAD_WITHIN, read(client, url)).await;
-    bytes.map_err(|_| http::no_answer(DOWNLOAD_WITHIN))?
-}
-
-async fn read(client: &Client, url: Url) -> Result<Vec<u8>, Unfetched> {
-    let mut response = client.get(url).send().await.map_err(|error| http::failure(&error))?;
-    if !response.status().is_success() {
-        return Err(Unfetched(format!("status {}", response.status())));
-    }
-    let mut bytes = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|error| http::failure(&error))? {
-        if bytes.len() + chunk.len() > LARGEST_FILE {
-            return Err(Unfetched(format!("it is larger than {} MiB", LARGEST_FILE >> 20)));
+    let read = async {
+        let response = client.get(url).send().await?;
+        if !response.status().is_success() {
+            return Ok(Err(format!("status {}", response.status())));
         }
-        bytes.extend_from_slice(&chunk);
-    }
-    Ok(bytes)
+        let bytes = http::body(response, LARGEST_FILE).await?;
+        Ok(bytes.ok_or_else(|| format!("it is larger than {} MiB", LARGEST_FILE >> 20)))
+    };
+    http::within(DOWNLOAD_WITHIN, read).await?.map_err(Unfetched)
 }
 
 #[cfg(test)]

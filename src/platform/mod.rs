@@ -118,7 +118,7 @@ pub struct Opening {
 pub struct Fatal(pub String);
 
 /// The causes are fit for the log: they hold no token and no message text.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum SendError {
     #[error("not sent: {cause}")]
     NotSent { cause: String, retry_after: Option<Duration> },

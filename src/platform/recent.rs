@@ -1,12 +1,9 @@
 //! A shared map that keeps only its recently written entries.
 
-use std::{
-    hash::Hash,
-    num::NonZeroUsize,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::{hash::Hash, num::NonZeroUsize};
 
 use lru::LruCache;
+use parking_lot::Mutex;
 
 const KEPT: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
 
@@ -20,14 +17,10 @@ impl<K: Eq + Hash, V> Default for Recent<K, V> {
 
 impl<K: Eq + Hash, V: Clone> Recent<K, V> {
     pub fn get(&self, key: &K) -> Option<V> {
-        self.lock().peek(key).cloned()
+        self.0.lock().peek(key).cloned()
     }
 
     pub fn insert(&self, key: K, value: V) {
-        self.lock().put(key, value);
-    }
-
-    fn lock(&self) -> MutexGuard<'_, LruCache<K, V>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().put(key, value);
     }
 }

@@ -7,11 +7,12 @@ use std::{
     time::Duration,
 };
 
+use backon::{BackoffBuilder, ExponentialBackoff};
 use tokio::time::Instant;
 
 use crate::{
     chat::{Bookmark, ChatId},
-    platform::backoff::Backoff,
+    platform::backoff::BACKOFF,
 };
 
 /// Past either, what is live in a chat goes ahead of its history, which is still asked for.
@@ -31,7 +32,7 @@ pub struct Backlog<T> {
     known_chats: usize,
     /// After a failure no read begins until then, since it may be all of Discord that fails.
     rests_until: Option<Instant>,
-    backoff: Backoff,
+    pauses: ExponentialBackoff,
 }
 
 struct Gap<T> {
@@ -62,7 +63,7 @@ impl<T> Hold<T> {
 impl<T> Default for Backlog<T> {
     fn default() -> Self {
         let (gaps, queue) = (HashMap::new(), VecDeque::new());
-        Self { gaps, queue, known_chats: 0, rests_until: None, backoff: Backoff::default() }
+        Self { gaps, queue, known_chats: 0, rests_until: None, pauses: BACKOFF.build() }
     }
 }
 
@@ -79,7 +80,7 @@ impl<T> Backlog<T> {
         self.queue = gaps.iter().map(|gap| gap.from.chat).collect();
         self.known_chats = self.awaited().count();
         self.rests_until = None;
-        self.backoff.reset();
+        self.pauses = BACKOFF.build();
     }
 
     /// A gap to read now. It stays open until [`Backlog::close`].
@@ -118,7 +119,7 @@ impl<T> Backlog<T> {
 
     /// The gap has been read, or never will be. Returns what was held for it.
     pub fn close(&mut self, chat: ChatId) -> Vec<T> {
-        self.backoff.reset();
+        self.pauses = BACKOFF.build();
         let held = self.gaps.remove(&chat).map(|mut gap| gap.hold.release());
         if self.gaps.is_empty() {
             self.gaps.shrink_to_fit();
@@ -138,7 +139,7 @@ impl<T> Backlog<T> {
         self.queue.insert(place.min(self.queue.len()), chat);
         // Reads that fail together count as one failure.
         let until = self.rests_until.get_or_insert_with(|| {
-            now + asked.map_or_else(|| self.backoff.next_pause(), |asked| asked.min(LONGEST_REST))
+            now + asked.or_else(|| self.pauses.next()).unwrap_or_default().min(LONGEST_REST)
         });
         if is_awaited {
             *until = (*until).min(now + LONGEST_REST_WHILE_HOLDING);

@@ -2,6 +2,7 @@
 
 use std::{hash::Hash, time::Duration};
 
+use backon::Retryable;
 use serde::{Deserialize, de::DeserializeOwned};
 use serenity::{
     all::{ChannelId, ChannelType, GuildId, RoleId, RoleTags, UserId},
@@ -9,15 +10,14 @@ use serenity::{
 };
 use tokio::time::Instant;
 
-use super::{
-    ids,
-    rest::{Rest, with_retries},
-};
+use super::{failure::Failure, ids, rest::Rest};
 use crate::{
     chat::{ChatId, GroupId},
-    platform::recent::Recent,
+    platform::{backoff::BACKOFF, recent::Recent},
 };
 
+/// Only a few, since every chat's messages wait meanwhile.
+const RETRIES: usize = 3;
 const TROUBLE_LASTS: Duration = Duration::from_secs(60);
 const THREADS: [ChannelType; 3] =
     [ChannelType::PublicThread, ChannelType::PrivateThread, ChannelType::NewsThread];
@@ -106,7 +106,8 @@ async fn look_up<K: Eq + Hash, T: Clone + DeserializeOwned>(
     if let Some(answer) = known.get(&key) {
         return answer;
     }
-    let answer = with_retries(|| rest.get::<T>(route)).await;
+    let ask = || rest.get::<T>(route);
+    let answer = ask.retry(BACKOFF.with_max_times(RETRIES)).when(Failure::is_passing).await;
     match &answer {
         Err(failure) if failure.is_passing() => *last_trouble = Some(Instant::now()),
         _ => known.insert(key, answer.as_ref().ok().cloned()),

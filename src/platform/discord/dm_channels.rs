@@ -1,10 +1,8 @@
 //! The channel of each person's DM. Discord may stop a bot that opens many, so each is opened once.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::collections::HashMap;
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serenity::{
     all::ChannelId,
@@ -23,15 +21,11 @@ pub struct DmChannels(Mutex<HashMap<AccountId, ChannelId>>);
 
 impl DmChannels {
     pub fn of(&self, person: AccountId) -> Option<ChannelId> {
-        self.lock().get(&person).copied()
+        self.0.lock().get(&person).copied()
     }
 
     pub fn note(&self, person: AccountId, channel: ChannelId) {
-        self.lock().insert(person, channel);
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<AccountId, ChannelId>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().insert(person, channel);
     }
 }
 

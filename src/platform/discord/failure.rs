@@ -53,12 +53,10 @@ impl Failure {
         );
         let error = match (status.as_u16(), code) {
             (_, Some(code)) if CLOSED_DOORS.contains(&code) => SendError::Unreachable(cause),
-            (401, _) | (_, Some(OPENING_DMS_TOO_FAST)) => {
-                SendError::NotSent { cause, retry_after: None }
-            }
+            (401, _) | (_, Some(OPENING_DMS_TOO_FAST)) => SendError::not_sent(cause),
             (400..500, Some(_)) | (413, _) => SendError::Refused(cause),
             // Without a code of Discord's, something in between has turned it back, which may pass.
-            (300..500, None) => SendError::NotSent { cause, retry_after: None },
+            (300..500, None) => SendError::not_sent(cause),
             _ => SendError::Unknown(cause),
         };
         Self { code, is_unauthorized: status == StatusCode::UNAUTHORIZED, error }
@@ -78,19 +76,10 @@ impl Failure {
         matches!(self.error, SendError::NotSent { .. } | SendError::Unknown(_))
     }
 
-    pub fn retry_after(&self) -> Option<Duration> {
-        match self.error {
-            SendError::NotSent { retry_after, .. } => retry_after,
-            _ => None,
-        }
-    }
-
     /// For a call that comes before the message itself, which so has surely not been sent.
     pub fn before_sending(self) -> Self {
         match self.error {
-            SendError::Unknown(cause) => {
-                Self { error: SendError::NotSent { cause, retry_after: None }, ..self }
-            }
+            SendError::Unknown(cause) => Self { error: SendError::not_sent(cause), ..self },
             _ => self,
         }
     }

@@ -1,8 +1,6 @@
 //! Writes a page in Discord's Markdown, escaping all that is not meant as markup.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use crate::platform::text::{Emphasis, Measure, Page, Style};
 
@@ -21,12 +19,6 @@ pub const MEASURE: Measure = Measure {
         Style::Ping(_) => "<@18446744073709551615>".len(),
     },
 };
-
-/// An address, which a backslash would break; or markup, some of it only at the start of a line.
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)https?://[!-;=-~]+|(?<lead>^[ \t]*)(?<block>[>#-])|(?<number>^[ \t]*[0-9]+)\. |[\\*_~`|\[<]")
-        .expect("the pattern is a constant")
-});
 
 pub fn content(page: &Page) -> String {
     let mut content = String::new();
@@ -49,13 +41,17 @@ pub fn content(page: &Page) -> String {
 }
 
 fn escaped(text: &str) -> String {
+    // An address, which a backslash would break; or markup, some of it only at the start of a line.
+    let markup = regex!(
+        r"(?m)https?://[!-;=-~]+|(?<lead>^[ \t]*)(?<block>[>#-])|(?<number>^[ \t]*[0-9]+)\. |[\\*_~`|\[<]"
+    );
     let escape = |found: &Captures| match (found.name("block"), found.name("number")) {
         (Some(block), _) => format!(r"{}\{}", &found["lead"], block.as_str()),
         (_, Some(number)) => format!(r"{}\. ", number.as_str()),
         _ if found[0].starts_with("http") => found[0].to_owned(),
         _ => format!(r"\{}", &found[0]),
     };
-    MARKUP.replace_all(text, escape).into_owned()
+    markup.replace_all(text, escape).into_owned()
 }
 
 /// Discord ignores a marker that has a space on its inner side.
@@ -135,7 +131,7 @@ mod tests {
         fn plain_text_is_only_ever_escaped(text in awkward_text()) {
             // A backslash in an address is not doubled, so it would read as an escape here.
             let text = text.replace("https://", "");
-            let escape = Regex::new(r"\\(.)").unwrap();
+            let escape = regex!(r"\\(.)");
             for page in pages(&plain(&text), &MEASURE) {
                 let written = content(&page);
                 prop_assert_eq!(escape.replace_all(&written, "$1"), &*page.runs[0].text);

@@ -6,6 +6,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use backon::BackoffBuilder;
 use governor::{DefaultDirectRateLimiter, RateLimiter};
 use serde_json::{Value, json};
 use serenity::{
@@ -25,8 +26,10 @@ use super::{
     rest::Rest,
     socket::{Ended, Frame, Payload, Socket},
 };
-use crate::platform::{Fatal, Opening, backoff::Backoff, pace::quota, text::shortened};
-use crate::{chat::Platform, platform::Inbox};
+use crate::{
+    chat::Platform,
+    platform::{Fatal, Inbox, Opening, backoff::BACKOFF, pace::quota, text::shortened},
+};
 
 /// Only a connection that lasted this long shows that the trouble is over.
 const STEADY_AFTER: Duration = Duration::from_secs(60);
@@ -77,7 +80,7 @@ impl Gateway {
     }
 
     pub async fn run(&mut self, inbox: &impl Inbox) -> Fatal {
-        let mut backoff = Backoff::default();
+        let mut pauses = BACKOFF.build();
         loop {
             let began = Instant::now();
             let Err(cause) = self.connect_and_listen(inbox).await;
@@ -89,9 +92,9 @@ impl Gateway {
             }
             self.hand_over(Arrival::Disconnected).await;
             if began.elapsed() > STEADY_AFTER {
-                backoff.reset();
+                pauses = BACKOFF.build();
             }
-            let pause = backoff.next_pause();
+            let pause = pauses.next().unwrap_or_default();
             warn!("no connection to Discord: {cause}; trying again in {pause:.1?}");
             inbox.set_outage(Platform::Discord, Some(cause.to_string()));
             sleep(pause).await;
@@ -193,15 +196,14 @@ impl Gateway {
         (Opcode::Identify, identify)
     }
 
-    /// Hands a message over, and returns any other event.
+    /// Hands over what is for the intake, and returns any other event.
     async fn take(&mut self, frame: Frame) -> Option<GatewayEvent> {
         if let (Some(session), Some(sequence)) = (&mut self.session, frame.sequence) {
             session.sequence = sequence;
         }
         match frame.payload? {
-            Payload::Message(posted) => self.hand_over(Arrival::Message(posted)).await,
-            Payload::Update(posted) => self.hand_over(Arrival::Update(posted)).await,
-            Payload::Other(event) => return Some(*event),
+            Payload::ForIntake(arrival) => self.hand_over(arrival).await,
+            Payload::ForGateway(event) => return Some(*event),
         }
         None
     }
@@ -210,15 +212,6 @@ impl Gateway {
         let arrival = match event {
             Event::Ready(event) => self.begin_session(event.ready),
             Event::Resumed(_) => self.resume_session(),
-            Event::MessageDelete(it) => Arrival::Deletion {
-                server: it.guild_id,
-                channel: it.channel_id,
-                messages: vec![it.message_id],
-            },
-            Event::MessageDeleteBulk(it) => {
-                Arrival::Deletion { server: it.guild_id, channel: it.channel_id, messages: it.ids }
-            }
-            Event::ReactionAdd(event) => Arrival::Reaction(Box::new(event.reaction)),
             // Deferred apart from the intake, which may be behind by more than the 3 s allowed.
             Event::InteractionCreate(event) => Arrival::Interaction(tokio::spawn(
                 interactions::defer(self.rest.clone(), event.interaction),

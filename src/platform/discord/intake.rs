@@ -1,7 +1,7 @@
 //! Feeds the inbox in order: in each chat, what was missed comes before what is live.
 
 use futures::{StreamExt, stream::FuturesUnordered};
-use serenity::all::{ChannelId, GuildId, Reaction, UserId};
+use serenity::all::{ChannelId, Reaction, UserId};
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
@@ -17,7 +17,7 @@ use super::{
     ids, incoming,
     interactions::Invocation,
     rest::Rest,
-    wire::Posted,
+    wire::{Deletion, Posted},
 };
 use crate::{
     chat::{Bookmark, ChatId, Incoming, Platform},
@@ -38,11 +38,7 @@ pub enum Arrival {
     Resumed,
     Message(Box<Posted>),
     Update(Box<Posted>),
-    Deletion {
-        server: Option<GuildId>,
-        channel: ChannelId,
-        messages: Vec<serenity::all::MessageId>,
-    },
+    Deletion(Deletion),
     Reaction(Box<Reaction>),
     /// Finishes once the interaction has been deferred.
     Interaction(JoinHandle<Option<Invocation>>),
@@ -117,10 +113,10 @@ impl<I: Inbox> Intake<'_, I> {
                 self.live(incoming::chat(&posted), posted.channel_id, Change::Edited(posted)).await
             }
             Arrival::Message(_) | Arrival::Update(_) => Ok(()),
-            Arrival::Deletion { server, channel, messages } => {
-                let deleted = Change::Deleted(messages.into_iter().map(ids::message).collect());
-                match self.handover.directory.chat_in(server, channel).await {
-                    Some(chat) => self.live(chat, channel, deleted).await,
+            Arrival::Deletion(Deletion { guild_id, channel_id, ids }) => {
+                let deleted = Change::Deleted(ids.into_iter().map(ids::message).collect());
+                match self.handover.directory.chat_in(guild_id, channel_id).await {
+                    Some(chat) => self.live(chat, channel_id, deleted).await,
                     None => Ok(()),
                 }
             }
@@ -150,7 +146,7 @@ impl<I: Inbox> Intake<'_, I> {
         }
         let changes = match read {
             Err(failure) if failure.is_passing() => {
-                self.backlog.failed(chat, failure.retry_after(), Instant::now())
+                self.backlog.failed(chat, failure.error.retry_after(), Instant::now())
             }
             read => in_order(read.unwrap_or_default(), self.backlog.close(chat)),
         };

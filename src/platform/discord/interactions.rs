@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use backon::Retryable;
 use serenity::{
     all::{
         ChannelId, ChannelType, CommandOptionType, CreateCommand, CreateCommandOption,
@@ -19,7 +20,7 @@ use super::{
 };
 use crate::{
     chat::{ChatId, Command, Language, MenuItem, Sender, Time},
-    platform::{backoff::Backoff, text::shortened},
+    platform::{backoff::BACKOFF, text::shortened},
 };
 
 const LONGEST_DESCRIPTION: usize = 100;
@@ -96,19 +97,14 @@ fn sender(user: &User, member: Option<&Member>, locale: &str) -> Sender {
 /// Replaces the bot's slash commands, trying until Discord has them or refuses them.
 pub async fn publish_menu(rest: &Rest, menu: &[MenuItem]) {
     let commands: Vec<CreateCommand> = menu.iter().filter_map(command).collect();
-    let mut backoff = Backoff::default();
-    while let Err(failure) = put_commands(rest, &commands).await {
-        if !failure.is_passing() {
-            return warn!("Discord refused the slash commands: {}", failure.error.cause());
-        }
-        tokio::time::sleep(backoff.next_pause().max(failure.retry_after().unwrap_or_default()))
-            .await;
+    let put = || async {
+        let route = Route::Commands { application_id: rest.application_id().await? };
+        rest.perform(request(LightMethod::Put, route, &commands, None)).await
+    };
+    let tries = put.retry(BACKOFF).when(Failure::is_passing);
+    if let Err(failure) = tries.adjust(|it, pause| pause.max(it.error.retry_after())).await {
+        warn!("Discord refused the slash commands: {}", failure.error.cause());
     }
-}
-
-async fn put_commands(rest: &Rest, commands: &[CreateCommand]) -> Result<(), Failure> {
-    let route = Route::Commands { application_id: rest.application_id().await? };
-    rest.perform(request(LightMethod::Put, route, &commands, None)).await
 }
 
 fn command(item: &MenuItem) -> Option<CreateCommand> {

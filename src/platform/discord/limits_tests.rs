@@ -14,7 +14,7 @@ fn headers(pairs: &[(&str, &str)]) -> HeaderMap {
 }
 
 fn exceed(limits: &Limits, pairs: &[(&str, &str)], body: Value) -> Option<Duration> {
-    limits.on(&post_to(1)).exceeded(&headers(pairs), &from_value(body).unwrap()).retry_after()
+    limits.on(&post_to(1)).exceeded(&headers(pairs), &from_value(body).unwrap()).error.retry_after()
 }
 
 async fn may_go(limits: &Limits, request: Request<'_>) -> bool {
@@ -28,7 +28,7 @@ async fn a_spent_allowance_holds_back_its_own_route_only() {
         |calls| headers(&[("x-ratelimit-remaining", calls), ("x-ratelimit-reset-after", "900")]);
     limits.on(&post_to(1)).note(&left("0"));
     limits.on(&post_to(2)).note(&left("1"));
-    let wait = limits.on(&post_to(1)).take_turn().await.unwrap_err().retry_after().unwrap();
+    let wait = limits.on(&post_to(1)).take_turn().await.unwrap_err().error.retry_after().unwrap();
     assert!((600..=900).contains(&wait.as_secs()));
     assert!(may_go(&limits, post_to(2)).await);
     assert!(may_go(&limits, Request::new(*post_to(1).route_ref(), LightMethod::Get)).await);

@@ -22,10 +22,16 @@ mod wire;
 
 use std::{sync::Arc, time::Duration};
 
+use serenity::http::{LightMethod, Request, Route};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::{Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched, media, text::Page};
+use super::{
+    Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched, media,
+    pace::{ChatPace, quota},
+    recent::Recent,
+    text::Page,
+};
 use crate::{
     chat::{ChatId, Media, Outgoing, Place},
     config::{DiscordSettings, Groups},
@@ -36,14 +42,17 @@ const WAITING_EVENTS: usize = 256;
 
 pub struct Discord {
     rest: Arc<rest::Rest>,
-    sender: send::Sender,
+    pace: ChatPace,
+    /// For each interaction's token, the nonce of the page that took the place of "thinking…".
+    first_answers: Recent<String, String>,
     status: watch::Sender<String>,
 }
 
 impl Discord {
     pub fn new(settings: &DiscordSettings) -> Result<Self, Fatal> {
         let rest = Arc::new(rest::Rest::new(settings)?);
-        Ok(Self { sender: send::Sender::new(rest.clone()), rest, status: watch::Sender::default() })
+        let pace = ChatPace::new(quota(Duration::from_secs(1), 5));
+        Ok(Self { rest, pace, first_answers: Recent::default(), status: watch::Sender::default() })
     }
 }
 
@@ -81,15 +90,18 @@ impl Adapter for Discord {
     }
 
     async fn wait_for_turn(&self, chat: ChatId) {
-        self.sender.wait_for_turn(chat).await;
+        self.pace.wait_for_turn(chat).await;
     }
 
     async fn send(&self, message: &Outgoing, page: &Page, nonce: &str) -> Result<(), SendError> {
-        self.sender.send(message, page, nonce).await
+        self.send_page(message, page, nonce).await
     }
 
     async fn typing(&self, place: Place) {
-        let _ = self.sender.typing(place.chat).await;
+        let typing = |channel_id| {
+            self.rest.perform(Request::new(Route::ChannelTyping { channel_id }, LightMethod::Post))
+        };
+        let _ = self.rest.in_channel(place.chat, typing).await;
     }
 
     fn show_status(&self, text: &str) {

@@ -8,7 +8,6 @@ use serenity::{
     http::{LightMethod, Multipart, MultipartUpload, Request, Route},
 };
 use telegram_reqwest::{Client, Response, StatusCode, Url, header::CONTENT_TYPE};
-use tokio::time::timeout;
 
 use super::{
     dm_channels::DmChannels,
@@ -17,14 +16,13 @@ use super::{
 };
 use crate::{
     config::{DiscordSettings, Secret},
-    platform::{Fatal, SendError, backoff::Backoff, http},
+    platform::{Fatal, SendError, http},
 };
 
 /// For the status, and again for the body.
 const ANSWER_WITHIN: Duration = Duration::from_secs(10);
 /// Several times a page of the longest messages.
 const LARGEST_ANSWER: usize = 16 << 20;
-const ATTEMPTS: usize = 4;
 
 pub struct Rest {
     /// Sends no token by itself.
@@ -122,7 +120,7 @@ impl Rest {
         let request = request
             .build(&self.client, &authorization, self.api_url.as_ref().map(Url::as_str))
             .map_err(|_| SendError::Refused("the request is malformed".to_owned()))?;
-        let response = in_time(request.send()).await?;
+        let response = http::within(ANSWER_WITHIN, request.send()).await?;
         allowance.note(response.headers());
         if response.status().is_success() {
             return Ok(response);
@@ -158,39 +156,9 @@ fn is_from_discord(response: &Response) -> bool {
         || kind.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
 }
 
-async fn body_of(mut response: Response) -> Result<Vec<u8>, Failure> {
-    let read = async {
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            if body.len() + chunk.len() > LARGEST_ANSWER {
-                return Ok(None);
-            }
-            body.extend_from_slice(&chunk);
-        }
-        Ok(Some(body))
-    };
-    in_time(read).await?.ok_or_else(Failure::unreadable)
-}
-
-async fn in_time<T>(step: impl Future<Output = telegram_reqwest::Result<T>>) -> Result<T, Failure> {
-    let outcome = timeout(ANSWER_WITHIN, step).await.map_err(|_| http::no_answer(ANSWER_WITHIN))?;
-    Ok(outcome.map_err(|error| http::failure(&error))?)
-}
-
-/// Only a few, since every chat's messages wait meanwhile.
-pub async fn with_retries<T, F>(call: impl Fn() -> F) -> Result<T, Failure>
-where
-    F: Future<Output = Result<T, Failure>>,
-{
-    let mut backoff = Backoff::default();
-    for _ in 1..ATTEMPTS {
-        match call().await {
-            Err(failure) if failure.is_passing() => {}
-            outcome => return outcome,
-        }
-        tokio::time::sleep(backoff.next_pause()).await;
-    }
-    call().await
+async fn body_of(response: Response) -> Result<Vec<u8>, Failure> {
+    let body = http::within(ANSWER_WITHIN, http::body(response, LARGEST_ANSWER)).await?;
+    body.ok_or_else(Failure::unreadable)
 }
 
 fn bare_token(token: &Secret) -> Option<Secret> {

@@ -1,27 +1,19 @@
 //! Sends a page to a Discord channel, or as the answer to an interaction.
 
-use std::{sync::Arc, time::Duration};
-
 use serenity::{
     all::{
         ButtonStyle, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment,
         CreateButton, CreateInteractionResponseFollowup, CreateMessage, EditInteractionResponse,
         MessageReference, MessageReferenceKind, Nonce, UserId,
     },
-    http::{LightMethod, Request, Route},
+    http::{LightMethod, Route},
 };
 
-use super::{
-    failure::Failure,
-    format, ids,
-    rest::{Rest, request},
-};
+use super::{Discord, failure::Failure, format, ids, rest::request};
 use crate::{
-    chat::{Button, ChatId, Interaction, MessageId, Outgoing},
+    chat::{Button, Interaction, MessageId, Outgoing},
     platform::{
         SendError,
-        pace::{ChatPace, quota},
-        recent::Recent,
         text::{self, Page, shortened},
     },
 };
@@ -33,13 +25,6 @@ const ROWS: usize = 5;
 /// A reply needs the permission Read Message History.
 const MAY_NOT_REPLY: u32 = 160_002;
 
-pub struct Sender {
-    rest: Arc<Rest>,
-    pace: ChatPace,
-    /// For each interaction's token, the nonce of the page that took the place of "thinking…".
-    first_answers: Recent<String, String>,
-}
-
 pub fn pages(message: &Outgoing) -> Vec<Page> {
     let pages = text::pages(message, &format::MEASURE);
     if pages.is_empty() && message.attachment.is_some() {
@@ -48,17 +33,8 @@ pub fn pages(message: &Outgoing) -> Vec<Page> {
     pages
 }
 
-impl Sender {
-    pub fn new(rest: Arc<Rest>) -> Self {
-        let pace = ChatPace::new(quota(Duration::from_secs(1), 5));
-        Self { rest, pace, first_answers: Recent::default() }
-    }
-
-    pub async fn wait_for_turn(&self, chat: ChatId) {
-        self.pace.wait_for_turn(chat).await;
-    }
-
-    pub async fn send(
+impl Discord {
+    pub(super) async fn send_page(
         &self,
         message: &Outgoing,
         page: &Page,
@@ -75,12 +51,6 @@ impl Sender {
             Err(_) if message.place.chat.is_dm() => self.post(message, body, nonce).await,
             Err(failure) => Err(SendError::Refused(failure.error.cause().to_owned())),
         }
-    }
-
-    pub async fn typing(&self, chat: ChatId) -> Result<(), Failure> {
-        let typing =
-            |channel_id| Request::new(Route::ChannelTyping { channel_id }, LightMethod::Post);
-        self.rest.in_channel(chat, |channel| self.rest.perform(typing(channel))).await
     }
 
     async fn post(&self, message: &Outgoing, body: Body, nonce: &str) -> Result<(), SendError> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
 use serenity::{
     all::{Event, GatewayEvent},
@@ -23,7 +23,7 @@ use tracing::warn;
 
 use super::{
     failure::{NO_CONTENT_INTENT, TOKEN_REJECTED},
-    wire::Posted,
+    intake::Arrival,
 };
 use crate::platform::{Fatal, http};
 
@@ -44,9 +44,8 @@ pub struct Frame {
 }
 
 pub enum Payload {
-    Message(Box<Posted>),
-    Update(Box<Posted>),
-    Other(Box<GatewayEvent>),
+    ForIntake(Arrival),
+    ForGateway(Box<GatewayEvent>),
 }
 
 /// Why a connection is over.
@@ -90,7 +89,7 @@ impl Socket {
         let stream = WebSocketStream::from_raw_socket(upgraded, Role::Client, None).await;
         let mut socket = Self { stream, between_heartbeats: Duration::ZERO };
         let first = timeout(HELLO_WITHIN, socket.receive()).await.ok().transpose()?;
-        if let Some(Payload::Other(event)) = first.and_then(|frame| frame.payload)
+        if let Some(Payload::ForGateway(event)) = first.and_then(|frame| frame.payload)
             && let GatewayEvent::Hello(millis) = *event
         {
             socket.between_heartbeats = Duration::from_millis(millis.clamp(100, 600_000));
@@ -132,7 +131,7 @@ async fn upgrade(client: &Client, url: &str) -> Result<Upgraded, Ended> {
     let scheme = url.scheme().replace("ws", "http");
     url.set_scheme(&scheme).map_err(|()| Ended::dropped("its address is no WebSocket's"))?;
     url.set_query(Some("v=10&encoding=json"));
-    let failed = |error| Ended::dropped(http::failure(&error).cause());
+    let failed = |error| Ended::Dropped(http::root_cause(&error));
     let key = generate_key();
     let request = (client.get(url))
         .header(header::USER_AGENT, USER_AGENT)
@@ -161,19 +160,20 @@ fn read(text: &str) -> Result<Frame, Ended> {
 
     let Envelope { s: sequence, t: name, d: data } =
         serde_json::from_str(text).map_err(|_| Ended::dropped("it does not speak JSON"))?;
-    let posted = || serde_json::from_str(data?.get()).ok();
+    let data = data.map_or("", RawValue::get);
     // serenity calls an event that it cannot parse unknown.
     let other = || match serde_json::from_str(text).ok()? {
         GatewayEvent::Dispatch(_, Event::Unknown(_)) => None,
-        event => Some(Payload::Other(Box::new(event))),
+        event => Some(Payload::ForGateway(Box::new(event))),
     };
     let Some(name) = name else { return Ok(Frame { sequence, payload: other() }) };
     let payload = match name.as_str() {
-        "MESSAGE_CREATE" => posted().map(Payload::Message),
+        "MESSAGE_CREATE" => arrival(data, Arrival::Message),
         // One that holds only a link's preview has no author, and is no edit.
-        "MESSAGE_UPDATE" => return Ok(Frame { sequence, payload: posted().map(Payload::Update) }),
+        "MESSAGE_UPDATE" => return Ok(Frame { sequence, payload: arrival(data, Arrival::Update) }),
+        "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" => arrival(data, Arrival::Deletion),
+        "MESSAGE_REACTION_ADD" => arrival(data, Arrival::Reaction),
         "READY" | "RESUMED" | "INTERACTION_CREATE" => other(),
-        "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" | "MESSAGE_REACTION_ADD" => other(),
         // The rest are not even parsed; a large server's first event takes megabytes.
         _ => return Ok(Frame { sequence, payload: None }),
     };
@@ -181,4 +181,8 @@ fn read(text: &str) -> Result<Frame, Ended> {
         warn!("skipped a {name} from Discord, which has an unknown form");
     }
     Ok(Frame { sequence, payload })
+}
+
+fn arrival<T: DeserializeOwned>(json: &str, kind: fn(T) -> Arrival) -> Option<Payload> {
+    serde_json::from_str(json).ok().map(kind).map(Payload::ForIntake)
 }

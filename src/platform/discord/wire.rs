@@ -3,11 +3,15 @@
 //! serenity's type fails as a whole over one part in a form that it does not know, and a person's
 //! words would be lost with it. Here such a part counts as absent.
 
-use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde::Deserialize;
 use serde_json::Value;
+use serde_with::{As, DefaultOnError, OneOrMany, Same, VecSkipError};
 use serenity::all::{ChannelId, ChannelType, GuildId, MessageId, RoleId, UserId};
 
 use crate::chat::Time;
+
+type OrAbsent = As<DefaultOnError>;
+type ThoseKnown = As<DefaultOnError<VecSkipError<Same>>>;
 
 #[derive(Deserialize)]
 pub struct Posted {
@@ -15,20 +19,20 @@ pub struct Posted {
     pub channel_id: ChannelId,
     /// Only the gateway names these two.
     pub guild_id: Option<GuildId>,
-    #[serde(default, deserialize_with = "or_absent")]
+    #[serde(default, with = "OrAbsent")]
     pub channel_type: Option<ChannelType>,
     #[serde(default, rename = "type")]
     pub kind: u64,
     pub author: User,
-    #[serde(default, deserialize_with = "or_absent")]
+    #[serde(default, with = "OrAbsent")]
     pub member: Member,
     pub webhook_id: Option<Value>,
     pub timestamp: Option<Time>,
     pub edited_timestamp: Option<Time>,
-    #[serde(default, deserialize_with = "or_absent")]
+    #[serde(default, with = "OrAbsent")]
     pub referenced_message: Option<Box<Posted>>,
     /// What it forwards.
-    #[serde(default, deserialize_with = "those_known")]
+    #[serde(default, with = "ThoseKnown")]
     pub message_snapshots: Vec<Snapshot>,
     #[serde(flatten)]
     pub body: Body,
@@ -44,15 +48,15 @@ pub struct Snapshot {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Body {
-    #[serde(deserialize_with = "or_absent")]
+    #[serde(with = "OrAbsent")]
     pub content: Option<String>,
-    #[serde(deserialize_with = "those_known")]
+    #[serde(with = "ThoseKnown")]
     pub mentions: Vec<User>,
-    #[serde(deserialize_with = "those_known")]
+    #[serde(with = "ThoseKnown")]
     pub mention_roles: Vec<RoleId>,
-    #[serde(deserialize_with = "those_known")]
+    #[serde(with = "ThoseKnown")]
     pub attachments: Vec<Attachment>,
-    #[serde(deserialize_with = "those_known")]
+    #[serde(with = "ThoseKnown")]
     pub sticker_items: Vec<Sticker>,
     /// These three come in many forms, of which only the words are picked out.
     pub embeds: Value,
@@ -66,9 +70,9 @@ pub struct User {
     #[serde(default)]
     username: String,
     global_name: Option<String>,
-    #[serde(default, deserialize_with = "or_absent")]
+    #[serde(default, with = "OrAbsent")]
     pub bot: bool,
-    #[serde(default, deserialize_with = "or_absent")]
+    #[serde(default, with = "OrAbsent")]
     pub system: bool,
 }
 
@@ -97,15 +101,11 @@ pub struct Sticker {
     pub name: String,
 }
 
-fn or_absent<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
-    input: D,
-) -> Result<T, D::Error> {
-    Ok(T::deserialize(Value::deserialize(input)?).unwrap_or_default())
-}
-
-fn those_known<'de, D: Deserializer<'de>, T: DeserializeOwned>(
-    input: D,
-) -> Result<Vec<T>, D::Error> {
-    let items: Vec<Value> = or_absent(input)?;
-    Ok(items.into_iter().filter_map(|item| T::deserialize(item).ok()).collect())
+/// Of one message, or of many at once.
+#[derive(Deserialize)]
+pub struct Deletion {
+    pub guild_id: Option<GuildId>,
+    pub channel_id: ChannelId,
+    #[serde(alias = "id", with = "As::<OneOrMany<Same>>")]
+    pub ids: Vec<MessageId>,
 }

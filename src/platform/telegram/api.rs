@@ -5,13 +5,11 @@
 
 use std::time::Duration;
 
-use serde::{
-    Deserialize, Serialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 use telegram_reqwest::{Client, RequestBuilder, Url, multipart::Form};
 use teloxide::{net::TELEGRAM_API_URL, payloads::GetMe, requests::Payload};
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 
 use super::failure::Failure;
 use crate::{
@@ -61,20 +59,16 @@ impl Api {
     }
 
     /// As [`Api::call`], with more patience.
-    pub async fn send<T, P>(&self, payload: P) -> Result<T, Failure>
-    where
-        T: DeserializeOwned,
-        P: Payload + Serialize,
-    {
+    pub async fn send<P: Payload + Serialize>(&self, payload: P) -> Result<Value, Failure> {
         self.answer(self.post(P::NAME).json(&payload), SEND_WITHIN).await
     }
 
-    pub async fn send_document<T: DeserializeOwned>(&self, form: Form) -> Result<T, Failure> {
+    pub async fn send_document(&self, form: Form) -> Result<Value, Failure> {
         self.answer(self.post("SendDocument").multipart(form), UPLOAD_WITHIN).await
     }
 
     pub async fn is_up(&self) -> bool {
-        self.send::<IgnoredAny, _>(GetMe::new()).await.is_ok()
+        self.send(GetMe::new()).await.is_ok()
     }
 
     /// It holds the token.
@@ -108,9 +102,7 @@ impl Api {
             let response = request.send().await?;
             Ok((response.status().as_u16(), response.bytes().await?))
         };
-        let (status, body) = (timeout(limit, exchange).await)
-            .map_err(|_| Failure::Other(http::no_answer(limit)))?
-            .map_err(|error| Failure::Other(http::failure(&error)))?;
+        let (status, body) = http::within(limit, exchange).await.map_err(Failure::Other)?;
         match serde_json::from_slice(&body) {
             Ok(Success { result }) if status == 200 => Ok(result),
             _ => Err(Failure::of(status, &body, began.elapsed(), &self.token)),

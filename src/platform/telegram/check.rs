@@ -4,7 +4,7 @@ use teloxide::payloads::{GetMe, GetWebhookInfo};
 
 use super::{
     api::Api,
-    failure::{CANNOT_OVERHEAR, Failure, TOKEN_REJECTED, WEBHOOK_SET},
+    failure::{CANNOT_OVERHEAR, Failure, WEBHOOK_SET},
     wire,
 };
 use crate::{
@@ -43,7 +43,7 @@ pub async fn findings(api: &Api, groups: &Groups) -> Vec<Finding> {
 
 fn problem(failure: Failure) -> Finding {
     Finding::Problem(match failure {
-        Failure::TokenRejected => TOKEN_REJECTED.to_owned(),
+        Failure::Fatal(cure) => cure.to_owned(),
         passing => format!(
             "Telegram is unavailable: {}; check the network, telegram.proxy and telegram.api_url",
             SendError::from(passing).cause()

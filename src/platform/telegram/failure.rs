@@ -22,7 +22,7 @@ const MUTED: [&str; 5] = [
     "CHAT_WRITE_FORBIDDEN",
 ];
 
-pub const TOKEN_REJECTED: &str =
+const TOKEN_REJECTED: &str =
     "Telegram rejected telegram.token; send /token to @BotFather and copy the token again";
 pub const WEBHOOK_SET: &str = "telegram.token belongs to a bot with a webhook, which takes all its \
     messages; remove it by opening https://api.telegram.org/bot<token>/deleteWebhook";
@@ -31,10 +31,10 @@ pub const CANNOT_OVERHEAR: &str = "[groups] has `interject` or responds to its n
     privacy mode prevents; send /setprivacy to @BotFather, choose Disable, and add the bot to its \
     groups again";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Failure {
-    TokenRejected,
-    WebhookSet,
+    /// Only the operator can mend it, as the text says.
+    Fatal(&'static str),
     /// The group became this supergroup.
     Moved(ChatId),
     /// A 5xx that all but rules out that the request had an effect.
@@ -49,10 +49,8 @@ pub enum Failure {
 
 impl From<Failure> for SendError {
     fn from(failure: Failure) -> Self {
-        let not_sent = |cause: &str| Self::NotSent { cause: cause.to_owned(), retry_after: None };
         match failure {
-            Failure::TokenRejected => not_sent(TOKEN_REJECTED),
-            Failure::WebhookSet => not_sent(WEBHOOK_SET),
+            Failure::Fatal(cure) => Self::not_sent(cure),
             Failure::Moved(_) => Self::Unreachable("the group became a supergroup".to_owned()),
             Failure::ServerDown { cause, retry_after } => Self::NotSent { cause, retry_after },
             Failure::Muted(cause) => Self::NotSent { cause, retry_after: Some(PAUSE_WHILE_MUTED) },
@@ -102,9 +100,9 @@ impl Failure {
         };
         let retry_after = parameters.retry_after.map(Duration::from_secs);
         Self::Other(match error_code.unwrap_or(status) {
-            _ if says(&["webhook is active"]) => return Self::WebhookSet,
+            _ if says(&["webhook is active"]) => return Self::Fatal(WEBHOOK_SET),
             _ if matches!(words, "Unauthorized" | "Not Found") || says(&["invalid token"]) => {
-                return Self::TokenRejected;
+                return Self::Fatal(TOKEN_REJECTED);
             }
             // A gateway found no working server, however long it looked.
             502 | 503 => return Self::ServerDown { cause, retry_after },
@@ -147,8 +145,8 @@ mod tests {
             (400, "Bad Request: message is too long", "Refused"),
             (429, "Too Many Requests", "NotSent"),
             (502, "Bad Gateway at /bot1:sesame/SendMessage", "ServerDown"),
-            (409, "Conflict: can't use getUpdates method while webhook is active", "WebhookSet"),
-            (401, "Unauthorized", "TokenRejected"),
+            (409, "Conflict: can't use getUpdates method while webhook is active", WEBHOOK_SET),
+            (401, "Unauthorized", TOKEN_REJECTED),
         ] {
             let body = json!({"ok": false, "error_code": code, "description": words});
             assert!(meaning(code, &body.to_string(), 0).contains(expected), "{words}");

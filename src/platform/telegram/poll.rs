@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use backon::Retryable;
 use chrono::{TimeDelta, Utc};
 use futures::future::join_all;
 use serde::de::IgnoredAny;
@@ -15,19 +16,19 @@ use teloxide::{
     payloads::{AnswerCallbackQuery, GetMe, GetUpdates, SetMyCommands},
     types::{AllowedUpdate, BotCommand, CallbackQueryId},
 };
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{info, warn};
 
 use super::{
     Telegram,
     api::Api,
-    failure::{CANNOT_OVERHEAR, Failure, TOKEN_REJECTED, WEBHOOK_SET},
+    failure::{CANNOT_OVERHEAR, Failure},
     incoming::Reader,
     wire,
 };
 use crate::{
     chat::{Incoming, Language, MenuItem, Message, Origin, Platform, Time},
-    platform::{Closed, Fatal, Inbox, Opening, SendError, backoff::Backoff, text::shortened},
+    platform::{Closed, Fatal, Inbox, Opening, SendError, backoff::BACKOFF, text::shortened},
 };
 
 const POLL_SECONDS: u32 = 25;
@@ -207,21 +208,15 @@ async fn persist<T, F>(call: impl Fn() -> F) -> Result<T, Fatal>
 where
     F: Future<Output = Result<T, Failure>>,
 {
-    let mut backoff = Backoff::default();
-    loop {
-        let error = match call().await {
-            Ok(result) => return Ok(result),
-            Err(Failure::TokenRejected) => return Err(Fatal(TOKEN_REJECTED.to_owned())),
-            Err(Failure::WebhookSet) => return Err(Fatal(WEBHOOK_SET.to_owned())),
-            Err(passing) => SendError::from(passing),
-        };
-        let mut pause = backoff.next_pause();
-        if let SendError::NotSent { retry_after: Some(asked), .. } = error {
-            pause = pause.max(asked);
-        }
-        warn!("Telegram is unavailable: {}; trying again in {pause:.1?}", error.cause());
-        sleep(pause).await;
-    }
+    let error = |failure: &Failure| SendError::from(failure.clone());
+    call.retry(BACKOFF)
+        .when(|failure| !matches!(failure, Failure::Fatal(_)))
+        .adjust(|failure, pause| pause.max(error(failure).retry_after()))
+        .notify(|it, pause| {
+            warn!("Telegram is unavailable: {}; trying again in {pause:.1?}", error(it).cause());
+        })
+        .await
+        .map_err(|failure| Fatal(error(&failure).cause().to_owned()))
 }
 
 #[cfg(test)]

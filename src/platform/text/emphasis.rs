@@ -3,9 +3,9 @@
 //! CommonMark finds emphasis in `2*3*4` and `^_^ hi ^_^`, and none in `**你好！**吗`. In doubt a
 //! marker stays as written, which loses nothing.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
-use regex::Regex;
+use regex::regex;
 
 use super::{
     literal::{FILLER, hidden},
@@ -15,25 +15,6 @@ use super::{
 /// How many unclosed markers a closing one looks back over.
 const DEEPEST: usize = 8;
 const LONGEST_WORD: usize = 30;
-
-/// Runs of markers, what ends their reach, and the escapes and code that they are not looked for in.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?<marker>\*+|_+|~+)|(?<end>\n\s*\n|```)|\\.|`[^`\n]+`")
-        .expect("the pattern is fixed")
-});
-/// The start of words, and not the rest of a face.
-static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    let lead = r#"[*_~\p{Ps}\p{Pi}\p{Sc}"'#@¿¡+—-]"#;
-    Regex::new(&format!(r"^{lead}{{0,5}}(?:[\p{{L}}\p{{N}}\p{{So}}`--\p{{Lm}}]|\.\.|…)"))
-        .expect("the pattern is fixed")
-});
-/// What a sum may have after an operator, besides a bare number or name.
-static SIGNED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:[-+−√]{1,2}[\p{L}\p{N}(.]|[.\p{Sc}]\p{N})").expect("the pattern is fixed")
-});
-static PRICE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\p{Sc}?[0-9][0-9.,]*[元块円%]?$").expect("the pattern is fixed")
-});
 
 /// A run of one sign, between two characters. The text's ends count as spaces.
 struct Marker {
@@ -60,7 +41,9 @@ pub fn settled(text: &str) -> String {
 
 fn paired(text: &str) -> Vec<Marker> {
     let (mut markers, mut open) = (Vec::<Marker>::new(), Vec::<usize>::new());
-    for token in TOKEN.captures_iter(text) {
+    // Runs of markers, what ends their reach, and the escapes and code that they are not looked for in.
+    let tokens = regex!(r"(?<marker>\*+|_+|~+)|(?<end>\n\s*\n|```)|\\.|`[^`\n]+`");
+    for token in tokens.captures_iter(text) {
         if token.name("end").is_some() {
             open.clear();
         }
@@ -90,7 +73,9 @@ impl Marker {
         let first = |text: &str| text.chars().next().unwrap_or(' ');
         let (sign, after) = (first(&text[span.start..]), first(&text[span.end..]));
         let before = text[..span.start].chars().next_back().unwrap_or(' ');
-        let is_before_sign = SIGNED.is_match(&text[span.end..]);
+        // What a sum may have after an operator, besides a bare number or name.
+        let signed = regex!(r"^(?:[-+−√]{1,2}[\p{L}\p{N}(.]|[.\p{Sc}]\p{N})");
+        let is_before_sign = signed.is_match(&text[span.end..]);
         Self { sign, span, before, after, is_before_sign, closing: 0, opening: 0 }
     }
 
@@ -121,12 +106,16 @@ impl Marker {
         if !self.has_usable_length() || self.after.is_whitespace() || self.is_wildcard() {
             return false;
         }
+        // The start of words, and not the rest of a face.
+        let words = regex!(
+            r#"^[*_~\p{Ps}\p{Pi}\p{Sc}"'#@¿¡+—-]{0,5}(?:[\p{L}\p{N}\p{So}`--\p{Lm}]|\.\.|…)"#
+        );
         match (self.sign, self.unused()) {
             _ if "、，。；".contains(self.after) && self.before.is_alphabetic() => false,
-            ('_', _) => is_outside_word(self.before) && WORDS.is_match(rest),
+            ('_', _) => is_outside_word(self.before) && words.is_match(rest),
             ('*', 1) => {
                 let is_times = self.before.is_alphanumeric() && self.after.is_numeric();
-                !self.is_infix() && !is_times && WORDS.is_match(rest)
+                !self.is_infix() && !is_times && words.is_match(rest)
             }
             _ => true,
         }
@@ -151,7 +140,8 @@ impl Marker {
         match (self.sign, signs.min(others)) {
             // `好的~~明天见~~` is a tone of voice, and `3~~5` a range.
             ('~', _) if self.before.is_alphanumeric() => {
-                self.before.is_alphabetic() && PRICE.is_match(inner)
+                let price = regex!(r"^\p{Sc}?[0-9][0-9.,]*[元块円%]?$");
+                self.before.is_alphabetic() && price.is_match(inner)
             }
             ('*', _) if masked::are_names(self.before, inner) => false,
             // `单价*数量*折扣`
