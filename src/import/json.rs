@@ -9,7 +9,7 @@ use std::{
 
 use serde::{
     Deserialize, Deserializer,
-    de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor},
+    de::{self, DeserializeOwned, DeserializeSeed, SeqAccess, Visitor},
 };
 
 use super::{Fault, Item, Take};
@@ -146,10 +146,12 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> f
 }
 
 /// A number that may be written as a string, and may then have a prefix: `"user123"`.
-#[derive(Deserialize)]
+#[derive(Deserialize, strum::Display)]
 #[serde(untagged, expecting = "expected a whole number or a string")]
 pub enum Id {
+    #[strum(transparent)]
     Number(i64),
+    #[strum(transparent)]
     Text(String),
 }
 
@@ -159,60 +161,5 @@ impl Id {
             Self::Number(number) => Some(*number),
             Self::Text(text) => text.strip_prefix("user").unwrap_or(text).trim().parse().ok(),
         }
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
-
-/// Text that is a string, or a list of strings and typed objects.
-#[derive(Default)]
-pub struct Pieces(pub Vec<Piece>);
-
-#[derive(Deserialize)]
-pub struct Piece {
-    /// `None` for a bare string.
-    #[serde(rename = "type")]
-    pub kind: Option<String>,
-    #[serde(default)]
-    pub text: String,
-}
-
-impl<'de> Deserialize<'de> for Pieces {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Pieces {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("text, or a list of its pieces")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
-        Ok(Self(vec![Piece { kind: None, text: text.to_owned() }]))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
-        Ok(Self(vec![Piece::deserialize(de::value::MapAccessDeserializer::new(map))?]))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(Self(pieces)) = list.next_element()? {
-            self.0.extend(pieces.into_iter().filter(|piece| !piece.text.is_empty()));
-        }
-        Ok(self)
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use pulldown_cmark::{Event, Parser};
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 
 const BLOCKS: &str = "address article aside blockquote body center dd details div dl dt fieldset \
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html legend main nav ol p pre section \
@@ -19,7 +19,7 @@ const WITHOUT_CONTENT: &str = "area br col embed hr img input link meta source t
 /// What these hold is for a browser that cannot show them.
 const WITH_FALLBACK: &str = "audio canvas iframe noscript object template video";
 
-fn regex(pattern: &str) -> Regex {
+fn compiled(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed")
 }
 
@@ -27,17 +27,14 @@ fn regex(pattern: &str) -> Regex {
 static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
     let elements = ["style", "script", "svg"].map(|it| format!(r"<{it}\b.*?(?:</{it}\s*>|$)"));
     let head = r"<head\s*>.*?(?:</head\s*>|$)";
-    regex(&format!(
+    compiled(&format!(
         r"(?is){}|{head}|<!--.*?(?:-->|$)|<!doctype[^>]*>|!\[[^\]\n]*\]\([^)\n]*\)",
         elements.join("|")
     ))
 });
-/// SillyTavern's add-ons show such a block as a page.
-static FENCED_PAGE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?is)```(?:html\s|\s*(<(?:html|body|div)\b))(.*?)```"));
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     let value = r#"=\s* (?: "[^"]*" | '[^']*' | [^\s<>"'] )"#;
-    regex(&format!(
+    compiled(&format!(
         r#"(?x) (?s:```.*?```) | `[^`\n]+` | (?<entity> &\#?\w{{1,32}}; )
         # Markdown has no comments, so authors use a link without text, or a link's definition.
         | (?<comment> \[\]\( (?: \#\s*['"][^\[]*?['"] | (?: [^()] | \([^()]*\) )* ) \)
@@ -45,19 +42,6 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         | < /? (?<tag> \p{{L}}[\w-]* ) (?<attributes> (?:[\s/]|{value}) (?:[^<>=]|{value})* =? )? >"#
     ))
 });
-static ATTRIBUTE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"([^\s=/]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?"#));
-static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r#"(?x) (?:^|[\s;"']) (?: display\s*:\s*none | visibility\s*:\s*hidden
-        | font-size\s*:\s*0[a-z]*\s*(?:[;!"']|$) )"#,
-    )
-});
-static CLOSING: LazyLock<Regex> = LazyLock::new(|| regex(r"</(\p{L}[\w-]*)\s*>"));
-/// Where a block begins or ends, with the space around it.
-static BREAKS: LazyLock<Regex> = LazyLock::new(|| regex(r"\s*\x0C[\s\x0C]*"));
-static BLANK_LINES: LazyLock<Regex> = LazyLock::new(|| regex(r"\n\s*\n"));
-
 struct Tag {
     /// In lower case, as are the attributes.
     name: String,
@@ -69,9 +53,13 @@ struct Tag {
 
 pub fn to_markdown(text: &str) -> String {
     let text = UNSEEN.replace_all(text, "");
-    let text = FENCED_PAGE.replace_all(&text, "$1$2");
+    // SillyTavern's add-ons show such a block as a page.
+    let fenced_page = regex!(r"(?is)```(?:html\s|\s*(<(?:html|body|div)\b))(.*?)```");
+    let text = fenced_page.replace_all(&text, "$1$2");
     let text = without_tags(&text);
-    let text = BREAKS.replace_all(&text, |gap: &Captures| match gap[0].matches('\x0C').count() {
+    // Where a block begins or ends, with the space around it.
+    let breaks = regex!(r"\s*\x0C[\s\x0C]*");
+    let text = breaks.replace_all(&text, |gap: &Captures| match gap[0].matches('\x0C').count() {
         1 if !gap[0].contains("\n\n") => "\n",
         _ => "\n\n",
     });
@@ -81,11 +69,12 @@ pub fn to_markdown(text: &str) -> String {
         is_code ^= line.matches("```").count() % 2 == 1;
         if is_code { line } else { line.trim() }
     });
-    BLANK_LINES.replace_all(&lines.collect::<Vec<_>>().join("\n"), "\n\n").into_owned()
+    regex!(r"\n\s*\n").replace_all(&lines.collect::<Vec<_>>().join("\n"), "\n\n").into_owned()
 }
 
 fn without_tags(text: &str) -> String {
-    let closed: HashSet<_> = CLOSING.captures_iter(text).map(|it| it[1].to_lowercase()).collect();
+    let end_tags = regex!(r"</(\p{L}[\w-]*)\s*>").captures_iter(text);
+    let closed: HashSet<_> = end_tags.map(|it| it[1].to_lowercase()).collect();
     let (mut shown, mut end) = (String::new(), 0);
     let mut all = MARKUP.captures_iter(text);
     while let Some(found) = all.next() {
@@ -126,12 +115,17 @@ impl Tag {
     }
 
     fn hides_content(&self) -> bool {
+        let attributes = regex!(r#"([^\s=/]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?"#);
+        let invisible = regex!(
+            r#"(?x) (?:^|[\s;"']) (?: display\s*:\s*none | visibility\s*:\s*hidden
+            | font-size\s*:\s*0[a-z]*\s*(?:[;!"']|$) )"#
+        );
         let hides = |attribute: Captures| match &attribute[1] {
-            "style" => attribute.get(2).is_some_and(|style| INVISIBLE.is_match(style.as_str())),
+            "style" => attribute.get(2).is_some_and(|style| invisible.is_match(style.as_str())),
             name => name == "hidden",
         };
         let is_fallback = self.is_closed && is_among(WITH_FALLBACK, &self.name);
-        self.has_content() && (is_fallback || ATTRIBUTE.captures_iter(&self.attributes).any(hides))
+        self.has_content() && (is_fallback || attributes.captures_iter(&self.attributes).any(hides))
     }
 
     /// `depth` counts the open elements of its name.

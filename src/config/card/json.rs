@@ -9,6 +9,7 @@ use serde::{
     de::{Error, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::value::RawValue;
+use serde_with::{Bytes, DeserializeAs};
 
 /// In one list or object.
 const MOST_ITEMS: usize = 20_000;
@@ -18,11 +19,7 @@ const NAME_IN_PATH: usize = 40;
 
 /// Of several names, the first that has a value counts. Letter case and underscores do not.
 #[derive(Clone, Default)]
-pub struct Object<'a> {
-    /// In lower case, without underscores.
-    names: Vec<String>,
-    values: Vec<Value<'a>>,
-}
+pub struct Object<'a>(Vec<Value<'a>>);
 
 #[derive(Clone)]
 pub struct Value<'a> {
@@ -43,12 +40,12 @@ impl<'a> Object<'a> {
     }
 
     pub fn values(&self) -> &[Value<'a>] {
-        &self.values
+        &self.0
     }
 
     /// Even if its value is empty.
     pub fn has(&self, name: &str) -> bool {
-        self.names.contains(&plain(name))
+        self.0.iter().any(|value| value.is_called(name))
     }
 
     pub fn get(&self, names: &[&str]) -> Option<&Value<'a>> {
@@ -57,16 +54,13 @@ impl<'a> Object<'a> {
 
     /// The value of each name that has one.
     pub fn each(&self, names: &[&str]) -> impl Iterator<Item = &Value<'a>> {
-        names.iter().filter_map(|name| {
-            let (name, mut all) = (plain(name), self.names.iter().zip(&self.values));
-            all.find(|(other, value)| **other == name && !value.is_empty()).map(|(_, value)| value)
-        })
+        let find = |name| self.0.iter().find(|value| value.is_called(name) && !value.is_empty());
+        names.iter().copied().filter_map(find)
     }
 
     /// With the fields of `fallback` where it has none of its own.
     pub fn or(mut self, fallback: &Self) -> Self {
-        self.names.extend_from_slice(&fallback.names);
-        self.values.extend_from_slice(&fallback.values);
+        self.0.extend_from_slice(&fallback.0);
         self
     }
 
@@ -97,8 +91,7 @@ impl<'a> Value<'a> {
         if !self.is_object() {
             return Err(self.fault("must be an object"));
         }
-        let values = self.children()?;
-        Ok(Object { names: values.iter().map(|it| plain(&it.name)).collect(), values })
+        self.children().map(Object)
     }
 
     /// Those of a list, or the values of an object, less the empty ones.
@@ -118,11 +111,21 @@ impl<'a> Value<'a> {
         if self.json.parse::<f64>().is_ok() {
             return Some(self.json.to_owned());
         }
-        serde_json::Deserializer::from_str(self.json).deserialize_bytes(Text).ok()
+        // Read as bytes, since JavaScript may leave half of an emoji, which no `String` can hold.
+        let string = self.json.starts_with('"').then_some(self.json)?;
+        let bytes: Vec<u8> =
+            Bytes::deserialize_as(&mut serde_json::Deserializer::from_str(string)).ok()?;
+        let text: String = bytes.utf8_chunks().map(|chunk| chunk.valid()).collect();
+        Some(text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), ""))
     }
 
     pub fn boolean(&self) -> Option<bool> {
         self.json.parse().ok()
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        let plain = |byte: u8| (byte != b'_').then(|| byte.to_ascii_lowercase());
+        self.name.bytes().filter_map(plain).eq(name.bytes().filter_map(plain))
     }
 
     fn is_empty(&self) -> bool {
@@ -148,26 +151,6 @@ impl<'a> Value<'a> {
             json: json.get(),
         };
         Ok(children.into_iter().map(child).collect())
-    }
-}
-
-fn plain(name: &str) -> String {
-    name.replace('_', "").to_ascii_lowercase()
-}
-
-/// Read as bytes, since JavaScript may leave half of an emoji, which no `String` can hold.
-struct Text;
-
-impl Visitor<'_> for Text {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("text")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        let text: String = bytes.utf8_chunks().map(|chunk| chunk.valid()).collect();
-        Ok(text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), ""))
     }
 }
 

@@ -3,11 +3,10 @@
 use std::{
     collections::VecDeque,
     hash::{DefaultHasher, Hash, Hasher},
-    sync::LazyLock,
 };
 
 use chrono::NaiveDateTime;
-use regex::Regex;
+use regex::regex;
 
 use super::conditions;
 
@@ -16,17 +15,6 @@ pub const CHAR: &str = "\u{FDD0}";
 pub const USER: &str = "\u{FDD1}";
 const DEEPEST: usize = 16;
 const MOST_DICE: u64 = 100;
-
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\{\{+|\s*\{\{trim\}\}\s*|\}\}|<(?:char|bot|user)>")
-        .expect("the pattern is fixed")
-});
-static CALL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^\s*(//|[^\s:]*)\s*:{0,2}(.*)").expect("the pattern is fixed")
-});
-static DICE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:([0-9]*)[dD])?([0-9]+)([+-][0-9]+)?$").expect("the pattern is fixed")
-});
 
 /// To whom and when a card is read out.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +41,7 @@ pub enum Purpose {
 /// With marks in place of the names, for [`named`].
 pub fn expanded(text: &str, occasion: &Occasion, purpose: Purpose) -> String {
     let (mut filled, mut open, mut end) = (String::new(), VecDeque::new(), 0);
-    for token in TOKEN.find_iter(text) {
+    for token in regex!(r"(?i)\{\{+|\s*\{\{trim\}\}\s*|\}\}|<(?:char|bot|user)>").find_iter(text) {
         filled.push_str(&text[end..token.start()]);
         end = token.end();
         match token.as_str() {
@@ -91,7 +79,8 @@ pub fn draw(seed: u64, subject: impl Hash) -> u64 {
 
 /// `place` tells two calls of the same words apart.
 fn value(call: &str, place: usize, occasion: &Occasion, purpose: Purpose) -> String {
-    let Some((_, [name, argument])) = CALL.captures(call).map(|it| it.extract()) else {
+    let parts = regex!(r"(?s)^\s*(//|[^\s:]*)\s*:{0,2}(.*)").captures(call);
+    let Some((_, [name, argument])) = parts.map(|it| it.extract()) else {
         return String::new();
     };
     let luck = |seed| (purpose != Purpose::Measure).then(|| draw(seed, (call, place)));
@@ -140,7 +129,7 @@ fn chosen(list: &str, luck: Option<u64>) -> String {
 
 /// As in `6`, `d6` or `2d6+1`.
 fn rolled(formula: &str, luck: Option<u64>) -> Option<i64> {
-    let parts = DICE.captures(formula.trim())?;
+    let parts = regex!(r"^(?:([0-9]*)[dD])?([0-9]+)([+-][0-9]+)?$").captures(formula.trim())?;
     let number = |group| parts.get(group)?.as_str().parse::<i32>().ok();
     let sides = u64::try_from(number(2)?).ok().filter(|&sides| sides > 0)?;
     let dice = u64::try_from(number(1).unwrap_or(1)).ok()?.min(MOST_DICE);

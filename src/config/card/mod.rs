@@ -14,9 +14,9 @@ mod size;
 #[cfg(test)]
 mod tests;
 
-use std::{path::Path, sync::LazyLock};
+use std::path::Path;
 
-use regex::Regex;
+use regex::regex;
 
 use self::{
     lore::Lorebook,
@@ -31,9 +31,6 @@ use crate::chat::BYTES_A_TOKEN;
 const GREETING_CHARACTERS: usize = 40_000;
 /// A card's size is the same for everyone.
 const TYPICAL_NAME: &str = "Alexandra";
-
-static EXAMPLE_START: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("(?i)<start>").expect("the pattern is fixed"));
 
 pub struct Card {
     name: String,
@@ -127,7 +124,7 @@ impl Card {
     }
 
     fn example_texts(&self) -> impl Iterator<Item = &str> {
-        EXAMPLE_START.split(&self.examples).filter(|example| !example.trim().is_empty())
+        regex!("(?i)<start>").split(&self.examples).filter(|example| !example.trim().is_empty())
     }
 
     fn fill(&self, text: &str, occasion: &Occasion, purpose: Purpose) -> String {

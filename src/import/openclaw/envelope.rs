@@ -1,8 +1,6 @@
 //! What OpenClaw itself writes around a message, or in the place of one.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::Deserialize;
 
 use crate::import::json::Id;
@@ -27,33 +25,6 @@ const PROMPTS: [&str; 12] = [
 ];
 /// The last line of a heartbeat's or a cron job's prompt, whatever the operator wrote above it.
 const CLOCK_LINE: &str = "Current time: ";
-
-static WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x) \A \s* (?:
-        # A labelled block of context: fenced JSON, or prose up to a blank line.
-        (?<label> [^\n]*? ) \x20 (?: \(untrusted [^)\n]* \): | ⟦openclaw:ctx⟧ ) \r?\n
-            (?: ```json (?<json> (?s:.*?) ) \n``` | (?: [^\r\n]+ \r?\n )* )
-        # Events that were waiting for the next turn.
-        | System (?: \x20\(untrusted\) )? : \x20 \[ [^\n]* (?: \nSystem [^\n]* )*
-        | \[media\x20attached [^\n]* \]
-        # The time, perhaps after the channel and the sender.
-        | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\x20T] [0-9]{2}:[0-9]{2} [^\]\n]* \]
-    )";
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-/// What follows it was passed on. On Discord, the sender's own words may come before it.
-static FORWARD: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"\[Forwarded(?: message)?(?: from @?(?<author>[^\]\n]*?))?(?: at [0-9][^\]\s]*)?\]";
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-/// The message that a turn answers, which is put at its end.
-static QUOTE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?s)\n\[(?:Replying to|Quoting) .*\[/(?:Replying|Quoting)\]";
-    Regex::new(pattern).expect("the pattern is valid")
-});
 
 #[derive(Default)]
 pub struct Opened<'a> {
@@ -88,9 +59,21 @@ struct Conversation {
 
 /// Takes the wrappers off a user's turn.
 pub fn open(whole: &str) -> Opened<'_> {
+    let wrappers = regex!(
+        r"(?x) \A \s* (?:
+            # A labelled block of context: fenced JSON, or prose up to a blank line.
+            (?<label> [^\n]*? ) \x20 (?: \(untrusted [^)\n]* \): | ⟦openclaw:ctx⟧ ) \r?\n
+                (?: ```json (?<json> (?s:.*?) ) \n``` | (?: [^\r\n]+ \r?\n )* )
+            # Events that were waiting for the next turn.
+            | System (?: \x20\(untrusted\) )? : \x20 \[ [^\n]* (?: \nSystem [^\n]* )*
+            | \[media\x20attached [^\n]* \]
+            # The time, perhaps after the channel and the sender.
+            | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\x20T] [0-9]{2}:[0-9]{2} [^\]\n]* \]
+        )"
+    );
     let mut opened = Opened { text: whole, ..Opened::default() };
     for _ in 0..MOST_WRAPPERS {
-        let Some(wrapper) = WRAPPER.captures(opened.text) else { break };
+        let Some(wrapper) = wrappers.captures(opened.text) else { break };
         // A forward's mark may hold a time too.
         if wrapper[0].trim_start().starts_with("[Forwarded ") {
             break;
@@ -103,13 +86,19 @@ pub fn open(whole: &str) -> Opened<'_> {
     let text = opened.text.trim();
     let tagged = text.rsplit_once("\n[message_id: ").filter(|(_, id)| !id.contains('\n'));
     let text = tagged.map_or(text, |(text, _)| text);
-    opened.take_words(QUOTE.find(text).map_or(text, |quote| &text[..quote.start()]).trim_end());
+    // The message that a turn answers, which is put at its end.
+    let quote = regex!(r"(?s)\n\[(?:Replying to|Quoting) .*\[/(?:Replying|Quoting)\]");
+    opened.take_words(quote.find(text).map_or(text, |quote| &text[..quote.start()]).trim_end());
     opened
 }
 
 impl<'a> Opened<'a> {
     fn take_words(&mut self, text: &'a str) {
-        if let Some(mark) = FORWARD.captures(text) {
+        // What follows it was passed on. On Discord, the sender's own words may come before it.
+        let mark = regex!(
+            r"\[Forwarded(?: message)?(?: from @?(?<author>[^\]\n]*?))?(?: at [0-9][^\]\s]*)?\]"
+        );
+        if let Some(mark) = mark.captures(text) {
             let (own, passed_on) = text.split_once(&mark[0]).unwrap_or_default();
             let author = mark.name("author").map(|name| name.as_str().to_owned());
             self.forward = Some(Forward { author, text: passed_on.trim_start() });

@@ -1,5 +1,6 @@
 //! OpenClaw's transcripts: a header line, then one entry a line.
 
+mod content;
 mod envelope;
 
 use std::io::Read;
@@ -8,7 +9,7 @@ use serde::Deserialize;
 
 use super::{
     Fault, Item, Message, Take,
-    json::{self, Id, Pieces},
+    json::{self, Id},
     name,
 };
 use crate::{chat::Time, memory::Speaker};
@@ -47,7 +48,7 @@ struct Entry {
 #[derive(Deserialize)]
 struct Turn {
     #[serde(default)]
-    content: Pieces,
+    content: content::Texts,
     provenance: Option<Provenance>,
 }
 
@@ -84,7 +85,7 @@ impl Exchange<'_> {
 
     fn begin(&mut self, entry: Entry) -> Result<(), String> {
         self.hand_over()?;
-        let whole = entry.text();
+        let whole = entry.message.content.0.join("\n");
         let Opened { text, sender, in_group, forward } = envelope::open(&whole);
         let kind = entry.message.provenance.as_ref().and_then(|it| it.kind.as_deref());
         self.origin = match kind {
@@ -109,7 +110,7 @@ impl Exchange<'_> {
     }
 
     fn answer(&mut self, entry: Entry) -> Result<(), String> {
-        let whole = entry.text();
+        let whole = entry.message.content.0.join("\n");
         let bare = whole.trim_matches(|it: char| !it.is_alphanumeric());
         let all_is_well = bare.starts_with(HEARTBEAT_OK) || bare.ends_with(HEARTBEAT_OK);
         if self.origin == Origin::Unsigned && all_is_well {
@@ -134,12 +135,6 @@ impl Exchange<'_> {
 }
 
 impl Entry {
-    fn text(&self) -> String {
-        let pieces = self.message.content.0.iter();
-        let texts = pieces.filter(|it| it.kind.as_deref().is_none_or(|kind| kind == "text"));
-        texts.map(|piece| piece.text.as_str()).collect::<Vec<_>>().join("\n")
-    }
-
     /// Its identity leaves the session out, because a fork or a checkpoint copies the entries.
     fn message_of(&self, speaker: Speaker, text: &str) -> Message {
         let id = self.id.as_ref().map_or_else(|| text.to_owned(), Id::to_string);

@@ -1,9 +1,9 @@
 //! All the keywords and patterns of a lorebook, so that one pass over a text finds them.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::collections::HashMap;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use regex::{Captures, Regex, RegexBuilder, RegexSet, RegexSetBuilder};
+use regex::{Captures, RegexBuilder, RegexSet, RegexSetBuilder, regex};
 use tracing::warn;
 
 const MOST_KEYS: usize = 100_000;
@@ -12,11 +12,6 @@ const MOST_PATTERNS: usize = 1000;
 /// Once compiled, for each pattern and for all together.
 const PATTERN_BYTES: usize = 1 << 18;
 const ALL_PATTERNS_BYTES: usize = 1 << 23;
-
-static SLASHED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?s)^/(.+)/([gimsuy]*)$").expect("the pattern is fixed"));
-static ESCAPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\\.").expect("the pattern is fixed"));
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct KeyId(usize);
@@ -151,7 +146,8 @@ fn within_word(text: &str, at: usize) -> bool {
 
 /// The key in our syntax, if it is a JavaScript pattern.
 fn pattern(key: &str, matching: Matching) -> Option<String> {
-    let (body, flags) = match SLASHED.captures(key).map(|it| it.extract()) {
+    let slashed = regex!(r"(?s)^/(.+)/([gimsuy]*)$").captures(key);
+    let (body, flags) = match slashed.map(|it| it.extract()) {
         Some((_, [body, flags])) => (body, flags.replace(['g', 'u', 'y'], "")),
         // SillyTavern begins every message with its writer's name.
         None if key.eq_ignore_ascii_case("{{user}}") => ("", String::new()),
@@ -161,7 +157,7 @@ fn pattern(key: &str, matching: Matching) -> Option<String> {
         None => return None,
     };
     // In JavaScript these know only ASCII.
-    let body = ESCAPE.replace_all(body, |escape: &Captures| match &escape[0] {
+    let body = regex!(r"\\.").replace_all(body, |escape: &Captures| match &escape[0] {
         r"\w" => "[[:word:]]".to_owned(),
         r"\W" => "[[:^word:]]".to_owned(),
         r"\d" => "[0-9]".to_owned(),
