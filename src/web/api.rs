@@ -23,7 +23,8 @@ const MAX_QUERY_CHARACTERS: usize = 4000;
 const MOST_RESULTS: usize = 1000;
 const FURTHEST_OFFSET: usize = 100_000;
 
-type Answer = Result<Json<Value>, Fault>;
+pub(super) type Answer = Result<Json<Value>, Fault>;
+type InPath = Result<Path<String>, PathRejection>;
 
 pub fn routes() -> Router<Handle> {
     Router::new()
@@ -75,30 +76,24 @@ pub(super) fn public_id(scope: Scope, id: EpisodeId) -> String {
     format!("{scope}.{id}").replace(':', "_")
 }
 
-fn parse_id(id: Result<Path<String>, PathRejection>) -> Result<(Scope, EpisodeId), Fault> {
+fn parse_id(id: InPath) -> Result<(Scope, EpisodeId), Fault> {
     let id = id?.replace('_', ":");
     let parts = id.split_once('.').and_then(|(scope, id)| scope.parse().ok().zip(id.parse().ok()));
     parts.map(|(scope, id)| (scope, EpisodeId(id))).ok_or_else(|| Fault::not_found("episode"))
 }
 
-async fn show_episode(
-    State(bot): State<Handle>,
-    id: Result<Path<String>, PathRejection>,
-) -> Answer {
+async fn show_episode(State(bot): State<Handle>, id: InPath) -> Answer {
     let (scope, id) = parse_id(id)?;
     let read = bot.read(move |store| {
         Ok(store.get::<Episode>((scope, id))?.zip(store.get::<ScopeInfo>(scope)?))
     });
-    let (episode, shelf) = read.await?.ok_or_else(|| Fault::not_found("episode"))?;
+    let (episode, info) = read.await?.ok_or_else(|| Fault::not_found("episode"))?;
     let mut shown = describe_episode(&bot, &episode);
-    shown["group_id"] = shelf.name.into();
+    shown["group_id"] = info.name.into();
     Ok(Json(shown))
 }
 
-async fn erase_episode(
-    State(bot): State<Handle>,
-    id: Result<Path<String>, PathRejection>,
-) -> Answer {
+async fn erase_episode(State(bot): State<Handle>, id: InPath) -> Answer {
     let (scope, id) = parse_id(id)?;
     match bot.order(EraseEpisode(scope, id)).await? {
         true => Ok(Json(json!({"erased": 1}))),
@@ -106,10 +101,7 @@ async fn erase_episode(
     }
 }
 
-async fn erase_group(
-    State(bot): State<Handle>,
-    group_id: Result<Path<String>, PathRejection>,
-) -> Answer {
+async fn erase_group(State(bot): State<Handle>, group_id: InPath) -> Answer {
     let scope = scope_of(&bot, group_id?.0).await?;
     Ok(Json(json!({"erased": bot.order(EraseScope(scope)).await?})))
 }

@@ -5,13 +5,12 @@ use axum::{
     extract::{Query, State, rejection::QueryRejection},
     routing::{get, post},
 };
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
     Fault,
-    api::{Body, public_id, scope_of},
+    api::{Answer, Body, public_id, scope_of},
 };
 use crate::{
     chat::Time,
@@ -34,7 +33,7 @@ struct Whose {
 async fn insights(
     State(bot): State<Handle>,
     whose: Result<Query<Whose>, QueryRejection>,
-) -> Result<Json<Value>, Fault> {
+) -> Answer {
     let scope = scope_of(&bot, whose?.0.group_id).await?;
     let report = bot.survey(Survey::whole(&bot.config(), scope, bot.now())).await?;
     let Overview { insights, low_spells, failures } = bot.order(TakeReport(report)).await?;
@@ -74,7 +73,7 @@ struct LowSpell {
 async fn mark_low_spell(
     State(bot): State<Handle>,
     Body(LowSpell { group_id, from, to }): Body<LowSpell>,
-) -> Result<Json<Value>, Fault> {
+) -> Answer {
     let from = from.ok_or_else(|| Fault::bad_request("from: it needs a time"))?;
     let (scope, to) = (scope_of(&bot, group_id).await?, to.unwrap_or(from));
     match bot.order(MarkLowSpell { scope, from, to }).await? {

@@ -8,7 +8,7 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Fault, pages};
 use crate::{
@@ -107,12 +107,12 @@ impl Visit {
         link(&self.path, &Vec::from_iter(others.chain([(name, value)])))
     }
 
-    /// The parameters of the address. An empty one counts as absent, as a form leaves it so.
-    pub fn asked<T: for<'de> Deserialize<'de>>(&self) -> Result<T, Fault> {
-        let filled: Vec<_> =
-            self.query.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
-        let text = serde_urlencoded::to_string(filled).unwrap_or_default();
-        serde_urlencoded::from_str(&text).map_err(|error| Fault::bad_request(error.to_string()))
+    /// A parameter of the address. An empty one counts as absent, as a form leaves it so.
+    pub fn asked<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Fault> {
+        let filled = self.query.iter().find(|it| it.0 == name && !it.1.trim().is_empty());
+        let text = serde_urlencoded::to_string(filled.as_slice()).unwrap_or_default();
+        let pairs = serde_urlencoded::from_str::<Vec<(String, T)>>(&text);
+        Ok(pairs.map_err(|it| Fault::bad_request(format!("{name}: {it}")))?.pop().map(|it| it.1))
     }
 }
 
@@ -125,7 +125,7 @@ impl FromRequestParts<Handle> for Visit {
 }
 
 /// Adds the headers, remembers a chosen language, and shows a browser its faults as pages.
-pub async fn dress(State(bot): State<Handle>, request: Request, next: Next) -> Response {
+pub async fn finish_response(State(bot): State<Handle>, request: Request, next: Next) -> Response {
     let (parts, body) = request.into_parts();
     let is_browser =
         header_text(&parts.headers, "accept").is_some_and(|it| it.contains("text/html"));

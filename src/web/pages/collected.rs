@@ -2,12 +2,11 @@
 
 use axum::{http::header, response::IntoResponse};
 use maud::html;
-use serde::Deserialize;
 
 use super::{
     Page,
     frame::{self, ROWS},
-    people::Start,
+    people::{first_shown, showing_first},
 };
 use crate::{
     memory::{Collected, RecordId},
@@ -20,20 +19,14 @@ use crate::{
 
 const COLUMNS: [&str; 6] = ["at", "name", "person", "chat", "goal", "words"];
 
-#[derive(Deserialize)]
-struct FirstRecord {
-    #[serde(default)]
-    id: RecordId,
-}
-
 pub async fn show(visit: Visit) -> Page {
-    let (start, FirstRecord { id }) = (visit.asked::<Start>()?.tie(), visit.asked()?);
+    let (start, id) = (first_shown(&visit)?, visit.asked::<RecordId>("id")?.unwrap_or_default());
     let read = visit.bot.read(move |store| {
         store.scan_from::<Collected>((), start.map(|tie| (tie, id))).take(ROWS + 1).collect()
     });
     let all: Vec<Collected> = read.await?;
     let next = all.get(ROWS).map(|next| {
-        let [chat, person] = Start::parameters(MemberId { person: next.person, chat: next.chat });
+        let [chat, person] = showing_first(MemberId { person: next.person, chat: next.chat });
         link("/people/collected", &[chat, person, ("id", next.id.to_string())])
     });
     let rows = html! {

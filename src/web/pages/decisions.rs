@@ -1,7 +1,6 @@
 //! Decisions: why it spoke, or kept quiet.
 
 use maud::{Markup, html};
-use serde::Deserialize;
 
 use super::{
     Page,
@@ -16,16 +15,9 @@ use crate::{
     web::{charts, visit::Visit},
 };
 
-#[derive(Deserialize)]
-struct Filter {
-    person: Option<PersonId>,
-    outcome: Option<Outcome>,
-    #[serde(default)]
-    page: PageNumber,
-}
-
 pub async fn show(visit: Visit) -> Page {
-    let Filter { person, outcome, page } = visit.asked()?;
+    let (person, page) = (visit.asked::<PersonId>("person")?, PageNumber::of(&visit)?);
+    let outcome = visit.asked::<Outcome>("outcome")?;
     let outcomes = outcome.map_or(Outcome::ALL.to_vec(), |outcome| vec![outcome]);
     let all = visit
         .bot

@@ -1,7 +1,6 @@
 //! Second opinion: its verdicts beside what happened, so that an operator can judge it.
 
 use maud::{Markup, html};
-use serde::Deserialize;
 
 use super::{
     Page,
@@ -15,14 +14,8 @@ use crate::{
 /// The comparison is over this many of the latest verdicts.
 const COMPARED: usize = 200;
 
-#[derive(Deserialize)]
-struct Asked {
-    #[serde(default)]
-    page: PageNumber,
-}
-
 pub async fn show(visit: Visit) -> Page {
-    let (Asked { page }, settings) = (visit.asked()?, &visit.config.settings.semantic_deliberation);
+    let (page, settings) = (PageNumber::of(&visit)?, &visit.config.settings.semantic_deliberation);
     let (budget, now) = (settings.daily_budget, visit.now);
     let read = visit.bot.read(move |store| {
         let opinions = decisions::opinions(store, page.reach().max(COMPARED), now)?;

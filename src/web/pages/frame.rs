@@ -116,10 +116,14 @@ pub fn figure(label: &str, value: impl maud::Render) -> Markup {
 }
 
 /// For lists that are numbered from their newest end.
-#[derive(Clone, Copy, Default, serde::Deserialize)]
+#[derive(Clone, Copy)]
 pub struct PageNumber(usize);
 
 impl PageNumber {
+    pub fn of(visit: &Visit) -> Result<Self, Fault> {
+        Ok(Self(visit.asked("page")?.unwrap_or(0)))
+    }
+
     /// How many rows to fetch: all up to this page's end, and one to tell whether more follow.
     pub fn reach(self) -> usize {
         (self.0.min(LAST_PAGE) + 1) * ROWS + 1
@@ -163,11 +167,8 @@ impl Names {
     }
 
     pub fn name(&self, person: PersonId) -> String {
-        self.0
-            .get(&person)
-            .filter(|name| !name.is_empty())
-            .cloned()
-            .unwrap_or_else(|| person.to_string())
+        let name = self.0.get(&person).filter(|name| !name.is_empty());
+        name.cloned().unwrap_or_else(|| person.to_string())
     }
 
     pub fn link(&self, visit: &Visit, tie: MemberId) -> Markup {

@@ -1,7 +1,6 @@
 //! Memory: choosing a scope, and searching it.
 
 use maud::{Markup, html};
-use serde::Deserialize;
 
 use super::{
     Page, changes,
@@ -20,17 +19,10 @@ use crate::{
     },
 };
 
-#[derive(Deserialize)]
-struct Asked {
-    group_id: Option<String>,
-    q: Option<String>,
-    from: Option<Scope>,
-    /// The change that has just been made.
-    done: Option<changes::Done>,
-}
-
 pub async fn show(visit: Visit) -> Page {
-    let Asked { group_id, q, from, done } = visit.asked()?;
+    let (group_id, q) = (visit.asked::<String>("group_id")?, visit.asked::<String>("q")?);
+    // The change that has just been made.
+    let done = visit.asked::<changes::Done>("done")?;
     let failure = visit.bot.read(health::cause_of_failure).await?;
     let content = html! {
         @if let Some(done) = done { p.notice role="status" { (visit.name("done", done)) } }
@@ -45,28 +37,27 @@ pub async fn show(visit: Visit) -> Page {
             @if let Some(text) = q { (results(&visit, group_id, &visit.bot.search(Query::new(scope, text, ROWS)).await?)) }
             (scope::show(&visit, scope, group_id).await?)
         } @else {
-            (scopes(&visit, from).await?)
+            (scopes(&visit, visit.asked("from")?).await?)
         }
     };
     Ok(frame::page(&visit, "memory", content))
 }
 
 async fn scopes(visit: &Visit, from: Option<Scope>) -> Result<Markup, Fault> {
-    let shelves: Vec<ScopeInfo> =
+    let scopes: Vec<ScopeInfo> =
         visit.bot.read(move |store| store.scan_from((), from).take(ROWS + 1).collect()).await?;
-    let names =
-        Names::of(visit, shelves.iter().filter_map(|it| it.scope.owner()).collect()).await?;
-    let next = shelves.get(ROWS).map(|next| link("/memory", &[("from", next.scope.to_string())]));
+    let names = Names::of(visit, scopes.iter().filter_map(|it| it.scope.owner()).collect()).await?;
+    let next = scopes.get(ROWS).map(|next| link("/memory", &[("from", next.scope.to_string())]));
     Ok(html! {
-        @if shelves.is_empty() { (frame::empty(visit, "memory.no_scopes")) }
+        @if scopes.is_empty() { (frame::empty(visit, "memory.no_scopes")) }
         ul.tiles {
-            @for shelf in shelves.iter().take(ROWS) {
-                @let (name, kind) = match shelf.scope.owner() {
+            @for info in scopes.iter().take(ROWS) {
+                @let (name, kind) = match info.scope.owner() {
                     Some(owner) => (names.name(owner), format!("{} · {owner}", visit.word("people.dm"))),
-                    None if shelf.scope.is_group() => (shelf.name.clone(), visit.word("memory.group")),
-                    None => (shelf.name.clone(), visit.word("memory.named")),
+                    None if info.scope.is_group() => (info.name.clone(), visit.word("memory.group")),
+                    None => (info.name.clone(), visit.word("memory.named")),
                 };
-                li { a.card href=(link("/memory", &[("group_id", &shelf.name)])) { b { bdi { (name) } } small.quiet { (kind) } } }
+                li { a.card href=(link("/memory", &[("group_id", &info.name)])) { b { bdi { (name) } } small.quiet { (kind) } } }
             }
         }
         (frame::pager(visit, from.map(|_| ("frame.first", "/memory".to_owned())), next))

@@ -3,12 +3,12 @@
 mod changes;
 mod collected;
 mod decisions;
+mod deliberation;
 mod frame;
 mod health;
 mod insights;
 mod life;
 mod memory;
-mod opinion;
 mod people;
 mod scope;
 
@@ -33,7 +33,7 @@ pub fn routes() -> Router<Handle> {
         .route("/people/collected", get(collected::show))
         .route("/people/collected.csv", get(collected::download))
         .route("/decisions", get(decisions::show))
-        .route("/opinion", get(opinion::show))
+        .route("/opinion", get(deliberation::show))
         .route("/memory", get(memory::show))
         .route("/memory/change", post(changes::make))
         .route("/health", get(health::show))

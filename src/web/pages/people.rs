@@ -1,7 +1,6 @@
 //! People: for each chat, the learned hours, consent, and when it will next look.
 
 use maud::{Markup, html};
-use serde::Deserialize;
 
 use super::{
     Page,
@@ -15,36 +14,24 @@ use crate::{
         views::people::{self, TieView},
     },
     web::{
-        charts,
+        Fault, charts,
         visit::{Visit, link},
     },
 };
 
 /// Where a page begins. It is a key, so a late page costs no more than the first.
-#[derive(Clone, Copy, Deserialize)]
-pub struct Start {
-    pub chat: Option<Scope>,
-    pub from: Option<PersonId>,
+pub fn first_shown(visit: &Visit) -> Result<Option<MemberId>, Fault> {
+    let (chat, from) = (visit.asked::<Scope>("chat")?, visit.asked("from")?);
+    Ok(chat.and_then(|chat| MemberId::of(chat, from)))
 }
 
-impl Start {
-    pub fn tie(self) -> Option<MemberId> {
-        MemberId::of(self.chat?, self.from)
-    }
-
-    pub fn parameters(tie: MemberId) -> [(&'static str, String); 2] {
-        [("chat", tie.chat.to_string()), ("from", tie.person.to_string())]
-    }
-}
-
-#[derive(Deserialize)]
-struct Filter {
-    person: Option<PersonId>,
+pub fn showing_first(member: MemberId) -> [(&'static str, String); 2] {
+    [("chat", member.chat.to_string()), ("from", member.person.to_string())]
 }
 
 pub async fn show(visit: Visit) -> Page {
-    let (Filter { person }, start, now) =
-        (visit.asked()?, visit.asked::<Start>()?.tie(), visit.now);
+    let (person, start, now) =
+        (visit.asked::<PersonId>("person")?, first_shown(&visit)?, visit.now);
     let read = visit.bot.read(move |store| match person {
         Some(person) => people::of_person(store, person, now),
         None => people::page(store, start, ROWS + 1, now),
@@ -52,7 +39,7 @@ pub async fn show(visit: Visit) -> Page {
     let mut ties = read.await?;
     let is_one_too_many = person.is_none() && ties.len() > ROWS;
     let next = ties.pop_if(|_| is_one_too_many);
-    let next = next.map(|tie| link("/people", &Start::parameters(tie.id)));
+    let next = next.map(|tie| link("/people", &showing_first(tie.id)));
     let first =
         (start.is_some() || person.is_some()).then(|| ("frame.first", "/people".to_owned()));
     let content = html! {

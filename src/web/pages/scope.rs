@@ -1,10 +1,8 @@
-//! One scope's graph, facts and loops.
+//! One scope's graph, facts and follow-ups.
 
-use crate::chat::Errand;
 use std::{cmp::Reverse, collections::HashMap};
 
 use maud::{Markup, html};
-use serde::Deserialize;
 
 use super::{
     changes,
@@ -12,6 +10,7 @@ use super::{
     insights,
 };
 use crate::{
+    chat::Errand,
     memory::{Entity, Fact, FollowUp, FollowUpKind, RecordId, Scope},
     mind::views::has_faded,
     web::{
@@ -23,20 +22,15 @@ use crate::{
 
 const NEIGHBOURS: usize = 10;
 const ENTITIES_LISTED: usize = 40;
-const LOOPS_LISTED: usize = 100;
-
-#[derive(Deserialize)]
-struct Asked {
-    entity: Option<RecordId>,
-    #[serde(default)]
-    page: PageNumber,
-}
+const FOLLOW_UPS_LISTED: usize = 100;
 
 pub async fn show(visit: &Visit, scope: Scope, group_id: &str) -> Result<Markup, Fault> {
-    let Asked { entity, page } = visit.asked()?;
+    let (entity, page) = (visit.asked("entity")?, PageNumber::of(visit)?);
     let read = visit.bot.read(move |store| {
-        let loops =
-            store.scan_back::<FollowUp>(scope).take(LOOPS_LISTED).collect::<Result<Vec<_>, _>>()?;
+        let loops = store
+            .scan_back::<FollowUp>(scope)
+            .take(FOLLOW_UPS_LISTED)
+            .collect::<Result<Vec<_>, _>>()?;
         Ok((store.all::<Entity>(scope)?, store.all::<Fact>(scope)?, loops))
     });
     let (entities, mut facts, mut loops) = read.await?;
@@ -48,7 +42,7 @@ pub async fn show(visit: &Visit, scope: Scope, group_id: &str) -> Result<Markup,
             section.card {
                 h2 { (visit.word("memory.loops")) }
                 @if loops.is_empty() { (frame::empty(visit, "memory.no_loops")) }
-                ul.rows { @for open in &loops { (open_loop(visit, group_id, open)) } }
+                ul.rows { @for open in &loops { (follow_up(visit, group_id, open)) } }
             }
         }
         section.card {
@@ -69,10 +63,9 @@ fn graph(
     chosen: Option<RecordId>,
 ) -> Markup {
     let mut degrees = HashMap::<RecordId, usize>::new();
-    facts
-        .iter()
-        .flat_map(|it| [it.subject, it.object])
-        .for_each(|id| *degrees.entry(id).or_default() += 1);
+    for id in facts.iter().flat_map(|fact| [fact.subject, fact.object]) {
+        *degrees.entry(id).or_default() += 1;
+    }
     entities.sort_by_key(|entity| Reverse(degrees.get(&entity.id).copied()));
     let find = |id| entities.iter().find(|entity| entity.id == id);
     let Some(centre) = chosen.and_then(find).or(entities.first()) else {
@@ -128,7 +121,7 @@ pub fn validity(visit: &Visit, fact: &Fact) -> Markup {
     }
 }
 
-fn open_loop(visit: &Visit, group_id: &str, open: &FollowUp) -> Markup {
+fn follow_up(visit: &Visit, group_id: &str, open: &FollowUp) -> Markup {
     let (kind, text, due) = match &open.kind {
         FollowUpKind::Thread { question, .. } => ("thread", question.clone(), None),
         FollowUpKind::Plan { subject, starts, .. } => ("plan", subject.clone(), Some(*starts)),
