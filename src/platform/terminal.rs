@@ -85,22 +85,14 @@ impl Terminal {
             Some(_) => text::body(message).iter().map(styled).collect(),
             None => printable(&message.text),
         };
-        let mut lines = Vec::new();
-        lines.extend(
-            message.buttons.iter().map(|button| format!("  [{}] {}", button.label, button.command)),
-        );
-        lines.extend(message.attachment.iter().map(|file| match save(file, folder) {
-            Ok(()) => format!("  {}", folder.join(&file.name).display()),
-            Err(error) => format!("  {}: {error}", folder.join(&file.name).display()),
-        }));
-        lines.extend(
-            message
-                .footer
-                .iter()
-                .flat_map(|footer| footer.lines())
-                .map(|line| format!("  ({line})")),
-        );
-        let rest: String = lines.iter().map(|line| format!("\n{}", printable(line))).collect();
+        let buttons = message.buttons.iter().map(|it| format!("[{}] {}", it.label, it.command));
+        let file = message.attachment.iter().map(|file| match save(file, folder) {
+            Ok(()) => folder.join(&file.name).display().to_string(),
+            Err(error) => format!("{}: {error}", folder.join(&file.name).display()),
+        });
+        let footer = message.footer.iter().flat_map(|it| it.lines()).map(|it| format!("({it})"));
+        let lines = buttons.chain(file).chain(footer);
+        let rest: String = lines.map(|line| format!("\n  {}", printable(&line))).collect();
         self.write(format!("{}: {}{rest}", printable(speaker), body.replace('\n', "\n  ")));
     }
 }

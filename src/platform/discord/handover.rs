@@ -13,14 +13,14 @@ use super::{
     wire::Posted,
 };
 use crate::{
-    chat::{Bookmark, ChatId, Incoming, Interaction, Message, MessageId, Origin},
+    chat::{Bookmark, ChatId, Incoming, Message, MessageId},
     platform::{Closed, Inbox, addressing::is_overheard, edits::Wordings},
 };
 
 /// Something that has happened in a chat.
 pub enum Change {
     Written(Box<Posted>),
-    Invoked(Invocation),
+    Invoked(Box<Invocation>),
     Edited(Box<Posted>),
     Deleted(Vec<MessageId>),
 }
@@ -70,7 +70,7 @@ impl<'a, I: Inbox> Handover<'a, I> {
         for change in changes {
             match change {
                 Change::Written(posted) => self.message(chat, &posted).await?,
-                Change::Invoked(invocation) => self.invocation(invocation).await?,
+                Change::Invoked(invocation) => self.invocation(*invocation).await?,
                 Change::Edited(posted) => self.edit(chat, &posted).await?,
                 Change::Deleted(messages) => {
                     for id in messages {
@@ -124,13 +124,11 @@ impl<'a, I: Inbox> Handover<'a, I> {
     }
 
     async fn invocation(&mut self, invocation: Invocation) -> Result<(), Closed> {
-        let Invocation { id, token, from, chat, server, channel, text, at } = invocation;
+        let Invocation { id, server, channel, message } = invocation;
         let within = self.directory.within(server, channel).await;
-        let bookmark = self.bookmark(chat);
+        let bookmark = self.bookmark(message.place.chat);
         bookmark.within.clone_from(&within);
         bookmark.last.get_or_insert(ids::message(id.get().into()));
-        let origin = Origin::Interaction(Interaction { token });
-        let message = Message::new(from, chat.into(), origin, at, text);
         self.inbox.put(Incoming::Message(Message { within, ..message })).await
     }
 

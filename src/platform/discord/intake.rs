@@ -122,7 +122,9 @@ impl<I: Inbox> Intake<'_, I> {
             }
             Arrival::Reaction(reaction) => self.handover.reaction(&reaction).await,
             Arrival::Interaction(deferred) => match deferred.await {
-                Ok(Some(it)) => self.live(it.chat, it.channel, Change::Invoked(it)).await,
+                Ok(Some(it)) => {
+                    self.live(it.message.place.chat, it.channel, Change::Invoked(it.into())).await
+                }
                 _ => Ok(()),
             },
         }

@@ -19,7 +19,7 @@ use super::{
     rest::{Rest, request},
 };
 use crate::{
-    chat::{ChatId, Command, Language, MenuItem, Sender, Time},
+    chat::{self, ChatId, Command, Language, MenuItem, Message, Origin, Sender},
     platform::{backoff::BACKOFF, text::shortened},
 };
 
@@ -28,23 +28,21 @@ const LONGEST_DESCRIPTION: usize = 100;
 /// One use of a command or a button.
 pub struct Invocation {
     pub id: InteractionId,
-    pub token: String,
-    pub from: Sender,
-    pub chat: ChatId,
     pub server: Option<GuildId>,
     pub channel: ChannelId,
-    pub text: String,
-    pub at: Time,
+    /// Its `within` is left empty, as it takes a call to find out.
+    pub message: Message,
 }
 
 /// Shows "thinking…" until the answer comes; outside the bot's DM, to the asker alone.
 /// `None` if it cannot be answered, in which case Discord tells the person so.
 pub async fn defer(rest: Arc<Rest>, interaction: Interaction) -> Option<Invocation> {
-    let invocation = invocation(interaction)?;
-    let thinking = CreateInteractionResponseMessage::new().ephemeral(!invocation.chat.is_dm());
+    let invocation = invocation(&interaction)?;
+    let is_dm = invocation.message.place.chat.is_dm();
+    let thinking = CreateInteractionResponseMessage::new().ephemeral(!is_dm);
     let thinking = CreateInteractionResponse::Defer(thinking);
     let route =
-        Route::InteractionResponse { interaction_id: invocation.id, token: &invocation.token };
+        Route::InteractionResponse { interaction_id: invocation.id, token: interaction.token() };
     if let Err(failure) = rest.perform(request(LightMethod::Post, route, &thinking, None)).await {
         warn!("could not acknowledge a command on Discord: {}", failure.error.cause());
         return None;
@@ -52,26 +50,27 @@ pub async fn defer(rest: Arc<Rest>, interaction: Interaction) -> Option<Invocati
     Some(invocation)
 }
 
-fn invocation(interaction: Interaction) -> Option<Invocation> {
-    let at = chrono::Utc::now();
-    let invocation = match interaction {
+fn invocation(interaction: &Interaction) -> Option<Invocation> {
+    let (from, server, channel, is_own_dm, text) = match interaction {
         Interaction::Command(it) => {
             let argument = it.data.options.first().and_then(|option| option.value.as_str());
             let text = format!("/{} {}", it.data.name, argument.unwrap_or_default());
             let from = sender(&it.user, it.member.as_deref(), &it.locale);
-            let (server, channel, text) = (it.guild_id, it.channel_id, text.trim_end().to_owned());
-            let chat = chat(&from, channel, is_own_dm(server, it.context, it.channel.as_ref()));
-            Invocation { id: it.id, token: it.token, from, chat, server, channel, text, at }
+            let is_own_dm = is_own_dm(it.guild_id, it.context, it.channel.as_ref());
+            (from, it.guild_id, it.channel_id, is_own_dm, text.trim_end().to_owned())
         }
         Interaction::Component(it) => {
             let from = sender(&it.user, it.member.as_ref(), &it.locale);
-            let (server, channel, text) = (it.guild_id, it.channel_id, it.data.custom_id);
-            let chat = chat(&from, channel, is_own_dm(server, it.context, it.channel.as_ref()));
-            Invocation { id: it.id, token: it.token, from, chat, server, channel, text, at }
+            let is_own_dm = is_own_dm(it.guild_id, it.context, it.channel.as_ref());
+            (from, it.guild_id, it.channel_id, is_own_dm, it.data.custom_id.clone())
         }
         _ => return None,
     };
-    Command::parse(&invocation.text).is_some().then_some(invocation)
+    Command::parse(&text)?;
+    let chat = if is_own_dm { ChatId::Dm(from.id) } else { ChatId::Group(ids::group(channel)) };
+    let origin = Origin::Interaction(chat::Interaction { token: interaction.token().to_owned() });
+    let message = Message::new(from, chat.into(), origin, chrono::Utc::now(), text);
+    Some(Invocation { id: interaction.id(), server, channel, message })
 }
 
 /// A group DM, or a DM between two people, has no server either.
@@ -83,10 +82,6 @@ fn is_own_dm(
     server.is_none()
         && context.is_none_or(|context| context == InteractionContext::BotDm)
         && channel.is_none_or(|channel| channel.kind == ChannelType::Private)
-}
-
-fn chat(from: &Sender, channel: ChannelId, is_own_dm: bool) -> ChatId {
-    if is_own_dm { ChatId::Dm(from.id) } else { ChatId::Group(ids::group(channel)) }
 }
 
 fn sender(user: &User, member: Option<&Member>, locale: &str) -> Sender {
