@@ -85,6 +85,7 @@ fn the_owner_hears_of_each_cap_once() {
     meet_a_cap(f);
     meet_a_cap(g);
 
+    ledger.wait_for_text(BO, "model.daily_calls was reached");
     telegram.dm(BO, "/usage");
     ledger.wait_for_text(BO, "4 of 4");
     let notices = ["daily_calls_per_person", "daily_calls_per_group", "daily_calls"]

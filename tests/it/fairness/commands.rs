@@ -26,7 +26,9 @@ fn a_cry_for_help_is_answered_while_another_s_export_is_read() {
 fn of_many_exports_three_are_made_and_one_line_refuses_the_rest() {
     let scene = Scene::<Telegram>::start();
     let ledger = scene.ledger();
-    scene.talk(ANA, "hello");
+    // Or it would ask whether it may write first.
+    scene.platform.dm(ANA, "/reachout off");
+    ledger.wait_for_text(ANA, "won't write first");
     ledger.wait_for_text(ANA, "an AI, not a person");
     let before = ledger.sent_to(ANA).len();
 

@@ -57,9 +57,10 @@ fn mistype(bot: &Bot, kind: &str, field: &str) -> Vec<String> {
 fn it_goes_on_and_reports(kind: &str, field: &str) {
     let mut scene = in_the_middle_of_a_chat();
     let keys = mistype(&scene.bot, kind, field);
+    scene.start_bot();
+    scene.talk(BO, "hello");
     // Her reminder is due by then.
     scene.bot.move_its_clock(TimeDelta::minutes(20));
-    scene.bot.start();
     scene.platform.dm(ANA, "hello again");
 
     wait_until("a key in the log", || keys.iter().any(|key| scene.bot.log().contains(key)));
