@@ -148,6 +148,18 @@ fn the_metrics_count_the_calls_that_the_model_got() {
 }
 
 #[test]
+fn the_metrics_come_in_the_format_that_is_asked_for() {
+    let site = Site::of("", &HELLO, "");
+    for format in ["application/openmetrics-text", "text/plain"] {
+        let answer = site.send(site.get("/metrics").bearer_auth(TOKEN).header("accept", format));
+        assert!(answer.headers["content-type"].to_str().unwrap().starts_with(format));
+        for sample in ["betimes_paused 0", "betimes_extraction_total{count=\"answers\"} 0"] {
+            assert!(answer.text.lines().any(|line| line == sample), "{}", answer.text);
+        }
+    }
+}
+
+#[test]
 fn people_come_in_pages_that_miss_nobody() {
     let names: Vec<_> = (10..35).map(|number| format!("Guest{number}")).collect();
     let site = Site::of("", &Vec::from_iter(names.iter().map(|it| ("12:00", &**it, "hi"))), "");
