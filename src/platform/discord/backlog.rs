@@ -90,6 +90,11 @@ impl<T> Backlog<T> {
         Some(self.gaps.get(&chat)?.from.clone())
     }
 
+    /// Whether something live is waiting for the next gap to be read. `None` if there is no next.
+    pub fn next_is_urgent(&self) -> Option<bool> {
+        Some(matches!(self.gaps.get(self.queue.front()?)?.hold, Hold::Since(..)))
+    }
+
     pub fn rests_until(&self) -> Option<Instant> {
         self.rests_until
     }

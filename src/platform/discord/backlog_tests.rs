@@ -30,7 +30,9 @@ fn start_all(backlog: &mut Backlog<&str>, now: Instant) -> Vec<ChatId> {
 fn whoever_is_writing_goes_first_and_then_the_latest() {
     let (mut backlog, now) = behind_in(3);
     backlog.begin([Bookmark::unheard(dm(9))]);
+    assert_eq!(backlog.next_is_urgent(), Some(false));
     assert!(backlog.admit(dm(1), "live", now).is_empty());
+    assert_eq!(backlog.next_is_urgent(), Some(true));
     assert_eq!(backlog.admit(dm(7), "no gap", now), ["no gap"]);
     assert_eq!(start_all(&mut backlog, now), [1, 3, 2, 9].map(dm));
     assert_eq!(backlog.close(dm(1)), ["live"]);

@@ -24,8 +24,9 @@ use crate::{
     platform::{Closed, Inbox},
 };
 
-/// Few enough to leave most of the rate limit to the answers.
 const READS_AT_ONCE: usize = 4;
+/// Someone who is writing does not wait for the slow reads of other chats.
+const URGENT_READS_AT_ONCE: usize = 2 * READS_AT_ONCE;
 
 /// What the gateway hands over.
 pub enum Arrival {
@@ -70,16 +71,16 @@ pub async fn run(
         Intake { rest, handover, backlog: Backlog::default(), standing: Standing::Disconnected };
     let mut reads = FuturesUnordered::new();
     loop {
-        while reads.len() < READS_AT_ONCE
-            && let Some(from) = intake.backlog.next(Instant::now())
-        {
-            let me = intake.handover.me;
-            reads.push(async move { (from.chat, history::since(rest, me, &from).await) });
-        }
-        let rests_until = intake.backlog.rests_until().filter(|_| reads.len() < READS_AT_ONCE);
+        let may_read = intake.until_a_read_may_begin(reads.len());
         tokio::select! {
             biased;
             Some((chat, missed)) = reads.next() => intake.catch_up(chat, missed).await?,
+            () = may_read => {
+                if let Some(from) = intake.backlog.next(Instant::now()) {
+                    let me = intake.handover.me;
+                    reads.push(async move { (from.chat, history::since(rest, me, &from).await) });
+                }
+            }
             arrival = arrivals.recv() => {
                 let arrival = arrival.ok_or(Closed)?;
                 // A read that began before the session may end before the gap does.
@@ -88,7 +89,6 @@ pub async fn run(
                 }
                 intake.take(arrival).await?;
             }
-            () = sleep_until(rests_until.unwrap_or_else(Instant::now)), if rests_until.is_some() => {}
         }
         if intake.standing == Standing::CatchingUp && intake.backlog.is_read(Instant::now()) {
             intake.stand(Standing::CaughtUp).await?;
@@ -97,6 +97,18 @@ pub async fn run(
 }
 
 impl<I: Inbox> Intake<'_, I> {
+    /// A read that nobody waits for gets only what other calls leave of the rate limit.
+    async fn until_a_read_may_begin(&self, under_way: usize) {
+        if let Some(until) = self.backlog.rests_until() {
+            sleep_until(until).await;
+        }
+        match self.backlog.next_is_urgent() {
+            Some(true) if under_way < URGENT_READS_AT_ONCE => {}
+            Some(false) if under_way < READS_AT_ONCE => self.rest.limits.until_none_waits().await,
+            _ => std::future::pending().await,
+        }
+    }
+
     async fn take(&mut self, arrival: Arrival) -> Result<(), Closed> {
         match arrival {
             Arrival::NewSession { me } => {

@@ -8,7 +8,10 @@ use std::{num::NonZeroU16, time::Duration};
 use governor::{DefaultDirectRateLimiter, RateLimiter};
 use serenity::http::{LightMethod, Request, Route};
 use telegram_reqwest::header::{HeaderMap, RETRY_AFTER};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, timeout},
+};
 
 use super::failure::{Complaint, Failure};
 use crate::platform::{pace::overall, recent::Recent};
@@ -20,6 +23,8 @@ const LONGEST_BELIEVED: Duration = Duration::from_secs(24 * 3600);
 pub struct Limits {
     /// Discord takes 50 requests a second.
     pace: DefaultDirectRateLimiter,
+    /// Each call that waits for the pace holds a receiver.
+    waiting: watch::Sender<()>,
     closed_until: Recent<Bucket, Instant>,
 }
 
@@ -42,7 +47,12 @@ pub struct Allowance<'a> {
 impl Limits {
     pub fn new(calls_a_second: Option<NonZeroU16>) -> Self {
         let pace = RateLimiter::direct(overall(calls_a_second, 40));
-        Self { pace, closed_until: Recent::default() }
+        Self { pace, waiting: watch::Sender::default(), closed_until: Recent::default() }
+    }
+
+    /// Returns once no call is waiting for the pace.
+    pub async fn until_none_waits(&self) {
+        self.waiting.closed().await;
     }
 
     pub fn on(&self, request: &Request) -> Allowance<'_> {
@@ -68,10 +78,10 @@ impl Allowance<'_> {
         if !closed_for.is_zero() {
             sleep(closed_for).await;
         }
-        let paced = self.limits.pace.until_ready();
+        let (paced, _counted) = (self.limits.pace.until_ready(), self.limits.waiting.subscribe());
         match self.route {
             _ if self.is_interaction => {}
-            // No stop waits for a read, and a crowd of sends must not starve it.
+            // No stop waits for a read, and one that has begun is not given up for a crowd of sends.
             Bucket::Route(LightMethod::Get, _) => paced.await,
             _ => timeout(LONGEST_WAIT, paced)
                 .await

@@ -31,7 +31,7 @@ pub struct Rest {
     pub api_url: Option<Url>,
     pub dm_channels: DmChannels,
     application_id: OnceLock<ApplicationId>,
-    limits: Limits,
+    pub limits: Limits,
 }
 
 #[derive(Deserialize)]

@@ -62,6 +62,30 @@ fn the_earliest_of_over_a_thousand_chats_is_read_on_in_too_and_last() {
 }
 
 #[test]
+fn answers_go_ahead_of_the_reading_on_in_other_chats() {
+    const WRITERS: usize = 8;
+    let mut scene = open_to_all();
+    scene.ledger().entries().has_no_limits = true;
+    scene.start_bot();
+    (1000..1200).for_each(|person| scene.platform.dm(person, "/reachout off"));
+    wait_until("every answer", || scene.ledger().times_sent("won't write first") == 200);
+    stop(&mut scene);
+
+    scene.bot.set_env("BETIMES_DISCORD__CALLS_A_SECOND", "20");
+    scene.start_bot();
+    let reads = || scene.platform.world().histories_asked.len();
+    let at_the_start = reads();
+    wait_until("the rate limit to be in use", || reads() > at_the_start + 8);
+    (2000..).take(WRITERS).for_each(|person| scene.platform.dm(person, "/timezone Berlin"));
+    let reads_by_answer = |number| {
+        wait_until("an answer", || scene.ledger().times_sent("Europe/Berlin") >= number);
+        reads()
+    };
+    let (first, last) = (reads_by_answer(1), reads_by_answer(WRITERS));
+    assert!(last - first < WRITERS / 2, "{} reads went between the answers", last - first);
+}
+
+#[test]
 fn the_first_dm_ever_of_someone_listed_or_of_a_member_is_answered() {
     let mut scene = Scene::<Discord>::start();
     scene.platform.mention(STRANGER, "in the server");
