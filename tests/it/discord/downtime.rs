@@ -1,6 +1,7 @@
 //! What people do on Discord while the bot is not listening.
 
 use chrono::TimeDelta;
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::{
@@ -76,7 +77,10 @@ fn answers_go_ahead_of_the_reading_on_in_other_chats() {
     let reads = || scene.platform.world().histories_asked.len();
     let at_the_start = reads();
     wait_until("the rate limit to be in use", || reads() > at_the_start + 8);
+    // So that they reach it together, and all their answers are due at once.
+    scene.bot.signal(Signal::STOP);
     (2000..).take(WRITERS).for_each(|person| scene.platform.dm(person, "/timezone Berlin"));
+    scene.bot.signal(Signal::CONT);
     let reads_by_answer = |number| {
         wait_until("an answer", || scene.ledger().times_sent("Europe/Berlin") >= number);
         reads()
