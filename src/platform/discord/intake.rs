@@ -1,7 +1,7 @@
 //! Feeds the inbox in order: in each chat, what was missed comes before what is live.
 
 use futures::{StreamExt, stream::FuturesUnordered};
-use serenity::all::{ChannelId, GuildId, Reaction, UserId};
+use serenity::all::{ChannelId, Reaction, UserId};
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
@@ -17,15 +17,16 @@ use super::{
     ids, incoming,
     interactions::Invocation,
     rest::Rest,
-    wire::Posted,
+    wire::{Deletion, Posted},
 };
 use crate::{
     chat::{Bookmark, ChatId, Incoming, Platform},
     platform::{Closed, Inbox},
 };
 
-/// Few enough to leave most of the rate limit to the answers.
 const READS_AT_ONCE: usize = 4;
+/// Someone who is writing does not wait for the slow reads of other chats.
+const URGENT_READS_AT_ONCE: usize = 2 * READS_AT_ONCE;
 
 /// What the gateway hands over.
 pub enum Arrival {
@@ -38,11 +39,7 @@ pub enum Arrival {
     Resumed,
     Message(Box<Posted>),
     Update(Box<Posted>),
-    Deletion {
-        server: Option<GuildId>,
-        channel: ChannelId,
-        messages: Vec<serenity::all::MessageId>,
-    },
+    Deletion(Deletion),
     Reaction(Box<Reaction>),
     /// Finishes once the interaction has been deferred.
     Interaction(JoinHandle<Option<Invocation>>),
@@ -74,16 +71,16 @@ pub async fn run(
         Intake { rest, handover, backlog: Backlog::default(), standing: Standing::Disconnected };
     let mut reads = FuturesUnordered::new();
     loop {
-        while reads.len() < READS_AT_ONCE
-            && let Some(from) = intake.backlog.next(Instant::now())
-        {
-            let me = intake.handover.me;
-            reads.push(async move { (from.chat, history::since(rest, me, &from).await) });
-        }
-        let rests_until = intake.backlog.rests_until().filter(|_| reads.len() < READS_AT_ONCE);
+        let may_read = intake.until_a_read_may_begin(reads.len());
         tokio::select! {
             biased;
             Some((chat, missed)) = reads.next() => intake.catch_up(chat, missed).await?,
+            () = may_read => {
+                if let Some(from) = intake.backlog.next(Instant::now()) {
+                    let me = intake.handover.me;
+                    reads.push(async move { (from.chat, history::since(rest, me, &from).await) });
+                }
+            }
             arrival = arrivals.recv() => {
                 let arrival = arrival.ok_or(Closed)?;
                 // A read that began before the session may end before the gap does.
@@ -92,7 +89,6 @@ pub async fn run(
                 }
                 intake.take(arrival).await?;
             }
-            () = sleep_until(rests_until.unwrap_or_else(Instant::now)), if rests_until.is_some() => {}
         }
         if intake.standing == Standing::CatchingUp && intake.backlog.is_read(Instant::now()) {
             intake.stand(Standing::CaughtUp).await?;
@@ -101,6 +97,18 @@ pub async fn run(
 }
 
 impl<I: Inbox> Intake<'_, I> {
+    /// A read that nobody waits for gets only what other calls leave of the rate limit.
+    async fn until_a_read_may_begin(&self, under_way: usize) {
+        if let Some(until) = self.backlog.rests_until() {
+            sleep_until(until).await;
+        }
+        match self.backlog.next_is_urgent() {
+            Some(true) if under_way < URGENT_READS_AT_ONCE => {}
+            Some(false) if under_way < READS_AT_ONCE => self.rest.limits.until_none_waits().await,
+            _ => std::future::pending().await,
+        }
+    }
+
     async fn take(&mut self, arrival: Arrival) -> Result<(), Closed> {
         match arrival {
             Arrival::NewSession { me } => {
@@ -117,16 +125,18 @@ impl<I: Inbox> Intake<'_, I> {
                 self.live(incoming::chat(&posted), posted.channel_id, Change::Edited(posted)).await
             }
             Arrival::Message(_) | Arrival::Update(_) => Ok(()),
-            Arrival::Deletion { server, channel, messages } => {
-                let deleted = Change::Deleted(messages.into_iter().map(ids::message).collect());
-                match self.handover.directory.chat_in(server, channel).await {
-                    Some(chat) => self.live(chat, channel, deleted).await,
+            Arrival::Deletion(Deletion { guild_id, channel_id, ids }) => {
+                let deleted = Change::Deleted(ids.into_iter().map(ids::message).collect());
+                match self.handover.directory.chat_in(guild_id, channel_id).await {
+                    Some(chat) => self.live(chat, channel_id, deleted).await,
                     None => Ok(()),
                 }
             }
             Arrival::Reaction(reaction) => self.handover.reaction(&reaction).await,
             Arrival::Interaction(deferred) => match deferred.await {
-                Ok(Some(it)) => self.live(it.chat, it.channel, Change::Invoked(it)).await,
+                Ok(Some(it)) => {
+                    self.live(it.message.place.chat, it.channel, Change::Invoked(it.into())).await
+                }
                 _ => Ok(()),
             },
         }
@@ -150,7 +160,7 @@ impl<I: Inbox> Intake<'_, I> {
         }
         let changes = match read {
             Err(failure) if failure.is_passing() => {
-                self.backlog.failed(chat, failure.retry_after(), Instant::now())
+                self.backlog.failed(chat, failure.error.retry_after(), Instant::now())
             }
             read => in_order(read.unwrap_or_default(), self.backlog.close(chat)),
         };
