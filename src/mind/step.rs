@@ -146,3 +146,31 @@ impl Mind {
         unreadable.try_for_each(|it| self.recover(store, now, actions, &it, Casualty::Nothing))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{config::Settings, mind::kernel::GlobalState};
+
+    struct Buggy;
+
+    impl AdminRequest for Buggy {
+        type Answer = ();
+
+        fn carry_out(self, cx: &mut Ctx) -> Result<()> {
+            cx.store.shared().put(&GlobalState { paused: true, ..cx.global.clone() })?;
+            cx.act(Action::Rewrite);
+            panic!("half way")
+        }
+    }
+
+    #[test]
+    fn a_step_that_panics_is_undone_and_reported() -> Result<()> {
+        let mut mind = Mind::new(Arc::new(Config::new(Settings::default()).unwrap()), 1);
+        let mut store = Store::in_memory();
+        let (answer, actions) = mind.obey(&mut store, Time::UNIX_EPOCH, Buggy)?;
+        assert!(matches!((answer, &actions[..]), (None, [Action::Warn(_)])));
+        assert!(store.get::<GlobalState>(())?.is_some_and(|global| !global.paused));
+        Ok(())
+    }
+}

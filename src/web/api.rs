@@ -10,7 +10,7 @@ use axum::{
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::Fault;
+use super::fault::Fault;
 use crate::{
     chat::Time,
     import::plain::{self, PlainEpisode},

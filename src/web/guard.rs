@@ -10,7 +10,7 @@ use axum::{
 use serde::Deserialize;
 
 use super::{
-    Fault,
+    fault::Fault,
     visit::{cookie, header_text},
 };
 use crate::config::Secret;

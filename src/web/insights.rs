@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Fault,
     api::{Answer, Body, public_id, scope_of},
+    fault::Fault,
 };
 use crate::{
     chat::Time,

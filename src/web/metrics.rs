@@ -13,7 +13,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use super::{Fault, pages, visit::header_text};
+use super::{fault::Fault, pages, visit::header_text};
 use crate::{
     mind::views::{decisions, health},
     runtime::Handle,

@@ -7,6 +7,7 @@ mod guard;
 mod insights;
 mod metrics;
 mod pages;
+mod response;
 mod visit;
 
 use std::{
@@ -89,7 +90,7 @@ impl Server {
             .method_not_allowed_fallback(async || {
                 Fault::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
             })
-            .layer(middleware::from_fn_with_state(bot.clone(), visit::finish_response))
+            .layer(middleware::from_fn_with_state(bot.clone(), response::finish))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
         tokio::spawn(axum::serve(listener, routes.with_state(bot)).into_future());
         Ok(())

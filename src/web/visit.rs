@@ -1,33 +1,21 @@
-//! One request for a page: its language, its clock, and what every answer carries.
+//! One request for a page: its language and its clock.
 
 use std::{convert::Infallible, fmt::Display, sync::Arc};
 
 use axum::{
-    extract::{FromRequestParts, Query, Request, State},
-    http::{HeaderMap, HeaderValue, header, request::Parts},
-    middleware::Next,
-    response::{IntoResponse, Response},
+    extract::{FromRequestParts, Query},
+    http::{HeaderMap, request::Parts},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Fault, pages};
+use super::fault::Fault;
 use crate::{
     chat::{Language, Time, Zone},
     config::Config,
     runtime::Handle,
 };
 
-const LANGUAGE_COOKIE: &str = "betimes_language";
-/// No page has a script, and none loads anything.
-const HEADERS: [(&str, &str); 4] = [
-    (
-        "content-security-policy",
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
-    ),
-    ("cache-control", "no-store"),
-    ("referrer-policy", "same-origin"),
-    ("x-content-type-options", "nosniff"),
-];
+pub const LANGUAGE_COOKIE: &str = "betimes_language";
 
 #[derive(Clone)]
 pub struct Visit {
@@ -39,11 +27,11 @@ pub struct Visit {
     /// Without the language.
     pub query: Vec<(String, String)>,
     /// The address itself names the language.
-    chose_language: bool,
+    pub chose_language: bool,
 }
 
 impl Visit {
-    fn of(bot: &Handle, request: &Parts) -> Self {
+    pub fn of(bot: &Handle, request: &Parts) -> Self {
         let config = bot.config();
         let mut query: Vec<(String, String)> =
             Query::try_from_uri(&request.uri).map_or(Vec::new(), |it| it.0);
@@ -122,31 +110,6 @@ impl FromRequestParts<Handle> for Visit {
     async fn from_request_parts(request: &mut Parts, bot: &Handle) -> Result<Self, Infallible> {
         Ok(Self::of(bot, request))
     }
-}
-
-/// Adds the headers, remembers a chosen language, and shows a browser its faults as pages.
-pub async fn finish_response(State(bot): State<Handle>, request: Request, next: Next) -> Response {
-    let (parts, body) = request.into_parts();
-    let is_browser =
-        header_text(&parts.headers, "accept").is_some_and(|it| it.contains("text/html"));
-    let visit = is_browser.then(|| Visit::of(&bot, &parts));
-    let mut response = next.run(Request::from_parts(parts, body)).await;
-    if let Some(visit) = visit {
-        if let Some(fault) = response.extensions().get::<Fault>() {
-            response = (fault.status, pages::fault(&visit, fault)).into_response();
-        }
-        let choice = format!(
-            "{LANGUAGE_COOKIE}={}; Path=/; SameSite=Lax; Max-Age=31536000",
-            visit.language.code()
-        );
-        if let Some(choice) = HeaderValue::try_from(choice).ok().filter(|_| visit.chose_language) {
-            response.headers_mut().append(header::SET_COOKIE, choice);
-        }
-    }
-    for (name, value) in HEADERS {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
 }
 
 pub fn link(path: &str, query: &[(&str, impl Serialize)]) -> String {

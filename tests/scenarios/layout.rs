@@ -126,10 +126,13 @@ impl Source {
             "super" => self.origin(module.split_last()?.1, rest),
             "self" => self.origin(module, rest),
             _ if self.0.contains_key(&child) => self.origin(&child, rest),
-            _ => match self.0.get(module)?.re_exports.get(first) {
-                Some(source) => self.origin(module, &[source, rest].concat()),
-                None => Some(module.to_vec()),
-            },
+            _ => {
+                match self.0.get(module)?.re_exports.get(first).filter(|source| source[0] != *first)
+                {
+                    Some(source) => self.origin(module, &[source, rest].concat()),
+                    None => Some(module.to_vec()),
+                }
+            }
         }
     }
 

@@ -282,6 +282,10 @@ impl Story {
         self.store().keys_about(person(account), &[], "", usize::MAX).unwrap()
     }
 
+    pub fn store_mut(&mut self) -> &mut Store {
+        &mut self.simulation.store
+    }
+
     pub fn store(&self) -> &Store {
         &self.simulation.store
     }

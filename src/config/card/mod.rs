@@ -10,6 +10,7 @@ mod kind;
 mod loose;
 mod lore;
 mod macros;
+mod room;
 mod size;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,8 @@ use regex::regex;
 use self::{
     lore::Lorebook,
     macros::Purpose,
-    size::{EXAMPLE_TOKENS, Size, tokens},
+    room::{take, tokens},
+    size::{EXAMPLE_TOKENS, Size},
 };
 pub use self::{lore::Recent, macros::Occasion, size::Share};
 use super::{ConfigError, ModelSettings};
@@ -136,11 +138,6 @@ impl Card {
 fn lines(mut parts: Vec<String>) -> String {
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
-}
-
-/// False if there is not that much room.
-fn take(room: &mut usize, tokens: usize) -> bool {
-    room.checked_sub(tokens).map(|left| *room = left).is_some()
 }
 
 /// The longest are cut first, so that each part is heard. Returns the tokens that are left.

@@ -5,11 +5,9 @@ use tracing::info;
 use super::{
     Card,
     macros::{Occasion, Purpose},
+    room::tokens,
 };
-use crate::{
-    chat::BYTES_A_TOKEN,
-    config::{ModelSettings, model::LEAST_PROMPT_TOKENS},
-};
+use crate::config::{ModelSettings, model::LEAST_PROMPT_TOKENS};
 
 /// For our own instructions, memory and the history.
 const USUAL_REST: usize = 1536;
@@ -37,10 +35,6 @@ pub struct Share {
     pub lore: usize,
     /// False only in a window smaller than the one that the card was loaded for.
     pub is_whole: bool,
-}
-
-pub fn tokens(text: &str) -> usize {
-    text.len().div_ceil(BYTES_A_TOKEN)
 }
 
 impl Size {

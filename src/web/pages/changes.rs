@@ -15,7 +15,8 @@ use crate::{
         awareness::MarkLowSpell,
     },
     web::{
-        Fault, api,
+        api,
+        fault::Fault,
         visit::{Visit, link},
     },
 };

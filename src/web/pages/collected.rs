@@ -12,7 +12,7 @@ use crate::{
     chat::MemberId,
     memory::{Collected, RecordId},
     web::{
-        Fault,
+        fault::Fault,
         visit::{Visit, link},
     },
 };

@@ -11,7 +11,7 @@ use crate::{
     chat::{ChatId, Language, PersonId},
     mind::views::people,
     web::{
-        Fault,
+        fault::Fault,
         visit::{Visit, link},
     },
 };

@@ -6,7 +6,7 @@ use super::{changes, frame};
 use crate::{
     memory::Scope,
     mind::{awareness::Overview, views::Standing},
-    web::{Fault, visit::Visit},
+    web::{fault::Fault, visit::Visit},
 };
 
 pub async fn show(visit: &Visit, scope: Scope, group_id: &str) -> Result<Markup, Fault> {

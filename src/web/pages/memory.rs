@@ -14,7 +14,8 @@ use crate::{
     },
     mind::views::health,
     web::{
-        Fault, api,
+        api,
+        fault::Fault,
         visit::{Visit, link},
     },
 };

@@ -21,7 +21,7 @@ use axum::{
 pub use frame::fault;
 pub use health::queues;
 
-use super::Fault;
+use super::fault::Fault;
 use crate::runtime::Handle;
 
 type Page = Result<Html<String>, Fault>;

@@ -12,7 +12,8 @@ use crate::{
     memory::Scope,
     mind::views::people::{self, MemberView},
     web::{
-        Fault, charts,
+        charts,
+        fault::Fault,
         visit::{Visit, link},
     },
 };

@@ -14,8 +14,8 @@ use crate::{
     memory::{Entity, Fact, FollowUp, FollowUpKind, RecordId, Scope},
     mind::views::has_faded,
     web::{
-        Fault,
         charts::{self, Neighbour},
+        fault::Fault,
         visit::Visit,
     },
 };

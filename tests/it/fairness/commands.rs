@@ -48,10 +48,10 @@ fn of_many_exports_three_are_made_and_one_line_refuses_the_rest() {
 }
 
 #[test]
-fn past_thirty_commands_a_minute_only_a_cry_for_help_and_an_erasure_get_through() {
+fn past_120_commands_a_minute_only_a_cry_for_help_and_an_erasure_get_through() {
     const USAGE: &str = "Give a large city";
     let said = |at, from, text: &str| json!({"at": second(at), "from": from, "text": text});
-    let flood = |from| (0..40).map(move |_| said(120, from, "/timezone"));
+    let flood = |from| (0..130).map(move |_| said(120, from, "/timezone"));
     let lines = [said(0, "ana", "/status"), said(0, "bo", "/status")].into_iter();
     let lines = lines.chain(flood("ana")).chain(flood("bo")).chain([
         said(121, "ana", &format!("/remember {CRY}")),
@@ -67,7 +67,7 @@ fn past_thirty_commands_a_minute_only_a_cry_for_help_and_an_erasure_get_through(
     for person in ["ana", "bo"] {
         let (obeyed, refusals): (Vec<_>, Vec<_>) =
             answers(person, 120).into_iter().partition(|text| text.contains(USAGE));
-        assert_eq!((obeyed.len(), refusals.len()), (30, 1), "{refusals:?}");
+        assert_eq!((obeyed.len(), refusals.len()), (120, 1), "{refusals:?}");
     }
     for (person, at, words) in
         [("ana", 121, CRISIS_LINES), ("ana", 122, ERASED), ("bo", 240, USAGE)]

@@ -5,12 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::*;
 use crate::folders::{folder, restore};
-use betimes::store::Folder;
+use betimes::{
+    mind::{Mind, admin_requests::Ping},
+    store::Folder,
+};
 
 const BACKUP: &str = "backup.jsonl";
 
@@ -44,6 +48,7 @@ fn restored(name: &str) -> (TempDir, Store) {
 #[test]
 fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
     // The audit knows a kind of record only once it has seen one written.
+    crate::long_jobs::in_mid_removal("/forget confirm");
     let ended_at = full_story(Store::in_memory()).now();
     let backup = fs::read_to_string(fixture("1").join(BACKUP)).unwrap();
     for (_dir, store) in [copied("1"), restored("1")] {
@@ -52,7 +57,7 @@ fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
         assert!(String::from_utf8(exported).unwrap().lines().skip(1).eq(backup.lines().skip(1)));
 
         let mut story = Story::over(store, &settings(""), 2, ended_at);
-        assert_eq!(story.store().audit().len(), 37, "kinds of record");
+        assert_eq!(story.store().audit().len(), 40, "kinds of record");
         story.pass("1m");
         assert!(story.requests.iter().any(|it| text_of(it).contains("the last of the marmalade")));
         for chat in [ChatId::Dm(CY), GUILD] {
@@ -63,6 +68,53 @@ fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
         assert_has(&remembered, "Lives in Quincy");
         story.pass("30d");
         assert_eq!(story.sent_as(SentAs::Reminder).len(), 2);
+    }
+}
+
+#[test]
+fn the_upgrade_keeps_every_field_of_a_member_and_may_be_cut_off_anywhere() {
+    let backup = fs::read_to_string(fixture("1").join(BACKUP)).unwrap();
+    let lines = backup.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let old = Vec::from_iter(
+        lines.filter_map(|it| Some((it["key"].as_str()?.to_owned(), it["value"].clone()))),
+    );
+    let upgraded = |store: &mut Store| {
+        Mind::new(config(&settings("")), 1).obey(store, day(99, "09:00"), Ping).unwrap();
+        store.commit().unwrap();
+        let mut bytes = Vec::new();
+        store.export(&mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap().split_once('\n').unwrap().1.to_owned()
+    };
+    let (_dir, mut store) = copied("1");
+    let whole = upgraded(&mut store);
+
+    let members = Vec::from_iter(old.iter().filter(|(key, _)| key.starts_with("tie/")));
+    assert!(members.len() > 2);
+    for (key, keyed) in &members {
+        let part =
+            |kind| store.json(&key.replacen("tie", kind, 1)).unwrap().unwrap()["record"].take();
+        let ([member, conversation, outreach], was) =
+            (["tie", "conversation", "outreach"].map(part), &keyed["record"]);
+        assert_eq!(conversation["brief"], was["counsel"]);
+        for (fields, home) in [
+            (was, &member),
+            (&was["exchange"], &conversation["exchange"]),
+            (&was["approach"], &outreach),
+        ] {
+            let moved = |name: &str| ["exchange", "approach", "counsel"].contains(&name);
+            for (name, value) in fields.as_object().unwrap().iter().filter(|it| !moved(it.0)) {
+                assert_eq!(home.get(name).or(member.get(name)), Some(value), "{key} {name}");
+            }
+        }
+    }
+
+    for done in 0..members.len() {
+        for (key, value) in
+            members[done..].iter().copied().chain(old.iter().filter(|it| it.0 == "world/"))
+        {
+            store.put_json(key.clone(), value, None);
+        }
+        assert!(upgraded(&mut store) == whole, "cut off after {done}");
     }
 }
 

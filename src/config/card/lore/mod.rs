@@ -12,8 +12,7 @@ use self::{
 use super::{
     json::{Object, Value},
     macros::{Purpose, draw},
-    size::tokens,
-    take,
+    room::{take, tokens},
 };
 
 /// What is to be answered, and the reply before it.

@@ -1,0 +1,51 @@
+//! What every answer carries.
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderValue, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+
+use super::{
+    fault::Fault,
+    pages,
+    visit::{LANGUAGE_COOKIE, Visit, header_text},
+};
+use crate::runtime::Handle;
+
+/// No page has a script, and none loads anything.
+const HEADERS: [(&str, &str); 4] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    ),
+    ("cache-control", "no-store"),
+    ("referrer-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+];
+
+/// Adds the headers, remembers a chosen language, and shows a browser its faults as pages.
+pub async fn finish(State(bot): State<Handle>, request: Request, next: Next) -> Response {
+    let (parts, body) = request.into_parts();
+    let is_browser =
+        header_text(&parts.headers, "accept").is_some_and(|it| it.contains("text/html"));
+    let visit = is_browser.then(|| Visit::of(&bot, &parts));
+    let mut response = next.run(Request::from_parts(parts, body)).await;
+    if let Some(visit) = visit {
+        if let Some(fault) = response.extensions().get::<Fault>() {
+            response = (fault.status, pages::fault(&visit, fault)).into_response();
+        }
+        let choice = format!(
+            "{LANGUAGE_COOKIE}={}; Path=/; SameSite=Lax; Max-Age=31536000",
+            visit.language.code()
+        );
+        if let Some(choice) = HeaderValue::try_from(choice).ok().filter(|_| visit.chose_language) {
+            response.headers_mut().append(header::SET_COOKIE, choice);
+        }
+    }
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

@@ -1,0 +1,72 @@
+//! A record that cannot be read, and a call that is broken off.
+
+use betimes::store::Store;
+use serde_json::{Value, json};
+
+use super::story::*;
+
+const OWNED: &str = "access.owners = ['telegram:2']\n";
+const ANAS: &str = "person/telegram:1/";
+
+impl Story {
+    /// Sets one field of a stored record, and starts again.
+    fn edit(&mut self, key: &str, field: &str, value: Value) -> &mut Self {
+        let store: &mut Store = self.store_mut();
+        let mut record = store.json(key).unwrap().unwrap();
+        *record.pointer_mut(field).unwrap() = value;
+        store.put_json(key.to_owned(), &record, None);
+        self.restart_at(self.now())
+    }
+}
+
+fn with_a_mistyped_person() -> Story {
+    let mut story = Story::new(&format!("{MODEL}{OWNED}")).with_ana();
+    story.say(ANA, "/remind in 10 minutes water the quince");
+    story.edit(ANAS, "/record/quiet", json!(7));
+    story
+}
+
+#[test]
+fn what_needs_an_unreadable_record_waits_until_it_is_mended() {
+    let mut story = with_a_mistyped_person();
+    let said = story.say(ANA, "I keep bees");
+    assert_has(&said, "wrong with my notes");
+    assert_has(&said, ANAS);
+    assert_eq!(story.say(ANA, "and hens"), "");
+    assert_has(&story.pass("3h").say(BO, "hello"), "I see.");
+    assert_eq!(story.sent_as(SentAs::Reminder), []);
+
+    story.edit(ANAS, "/record/quiet", json!("usual"));
+    assert_has(&story.last_prompt(), "I keep bees");
+    assert_has(&story.last_prompt(), "and hens");
+    assert_has(&story.pass("1h").sent_as(SentAs::Reminder)[0].message.text, "quince");
+}
+
+#[test]
+fn they_can_still_get_help_and_be_forgotten() {
+    let mut story = with_a_mistyped_person();
+    assert_has(&story.say(ANA, "I don't want to live anymore"), "988");
+    assert_has(&story.pass("1m").say(ANA, "/forget confirm"), "erased");
+    assert_lacks(&story.stored(), "quince");
+    assert_lacks(&story.stored(), "live anymore");
+    assert_has(&story.pass("1m").say(ANA, "hello"), "I see.");
+}
+
+#[test]
+fn a_mistyped_field_of_the_global_record_starts_afresh() {
+    let mut story = Story::new(MODEL).with_ana();
+    assert_has(&story.edit("world/", "/paused", json!("no")).say(ANA, "hello"), "I see.");
+}
+
+#[test]
+fn a_call_that_is_broken_off_counts_again_until_a_cap_ends_it() {
+    let mut story =
+        Story::new(&format!("{MODEL}memory.extract = true\nmodel.daily_calls_per_person = 4"));
+    story.say(ANA, "I have moved to Quincy");
+    story.model = Box::new(|_| None);
+    let call = story.until(|it| it.calls(CallPurpose::Extraction) == 1).requests.last().unwrap().id;
+    story.handle(Event::Interrupted(call));
+    assert_eq!((story.calls(CallPurpose::Extraction), story.abandoned.len()), (2, 0));
+    story.handle(Event::Interrupted(call));
+    assert_eq!((story.calls(CallPurpose::Extraction), &story.abandoned), (2, &vec![call]));
+}
