@@ -8,7 +8,7 @@ pub mod chat;
 pub mod cli;
 pub mod config;
 mod import;
-mod language;
+pub mod language;
 mod life;
 pub mod memory;
 pub mod mind;

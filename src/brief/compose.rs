@@ -10,8 +10,7 @@ use super::{
     view::View,
 };
 use crate::{
-    chat::InsightId,
-    chat::Language,
+    chat::{InsightId, Language},
     config::{
         BriefStyle,
         playbook::{Fill, Line},
@@ -114,7 +113,7 @@ fn text_of(view: &View, suggestions: &[Suggestion]) -> String {
     }
     parts.sort_by_key(|(place, _)| *place);
     let texts: Vec<_> = parts.into_iter().map(|(_, text)| text).collect();
-    texts.join(if view.situation.language == Language::Chinese { "" } else { " " })
+    texts.join(if view.situation.language == Language::CHINESE { "" } else { " " })
 }
 
 /// Two Chinese characters count as a word.

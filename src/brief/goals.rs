@@ -1,6 +1,5 @@
 //! The goal adviser: what this conversation should find out or achieve, and what is in the way.
 
-use crate::language::Cues;
 use std::collections::BTreeMap;
 
 use chrono::serde::{ts_seconds, ts_seconds_option};
@@ -14,12 +13,12 @@ use super::{
     view::{Advice, View, quoted},
 };
 use crate::{
-    chat::Time,
-    chat::excerpt,
+    chat::{Time, excerpt},
     config::{
-        Cue, Playbook,
+        Playbook,
         playbook::{Fill, Goal, Line, Sign},
     },
+    language::{Analysis, Cue, Cues},
 };
 
 const COLLECTED_CHARACTERS: usize = 500;
@@ -67,7 +66,7 @@ impl Goals {
             let goal = playbook.goals().iter().find(|goal| goal.id == *id);
             goal.is_some_and(|goal| goal.again_after().is_none_or(|wait| now - progress.at < wait))
         });
-        let Some(words) = collectable(message.text, message.cues) else {
+        let Some(words) = collectable(message.said.text(), message.cues) else {
             self.awaited = None;
             return Vec::new();
         };
@@ -163,7 +162,7 @@ impl Goals {
             Some(goal) => (Some(goal), Subject::KeyGoal),
             None => {
                 if let Some(plan) = &view.situation.follow_up {
-                    let very = view.context.cue_words.scan(plan).shows(Cue::Heavy);
+                    let very = Analysis::of(view.context.words, plan).shows(Cue::Heavy);
                     let fill = Fill { what: &quoted(plan), very, ..Fill::default() };
                     advice.line(Line::FollowUp, fill);
                     return;

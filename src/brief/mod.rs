@@ -17,7 +17,6 @@ mod suggestion;
 mod tests;
 mod view;
 
-use crate::language::{Cues, Distress};
 use std::collections::BTreeSet;
 
 use chrono::Duration;
@@ -33,23 +32,29 @@ use self::{
     message::Message,
     pacing::Pacing,
     persona::Persona,
+    rapport::Readings,
     state::{Reading, State},
     suggestion::{Cut, Mark},
     view::View,
 };
 use crate::{
     chat::{Language, Time},
-    config::SignalKind,
-    config::{BriefStyle, BriefWords, Cue, CueWords, Playbook},
+    config::{BriefStyle, BriefWords, Config, Playbook, SignalKind},
+    language::{Analysis, Cue, Cues, Distress, Words},
 };
-use rapport::Readings;
 
 /// What the operator has set. It may differ from one call to the next.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    pub cue_words: &'a CueWords,
-    pub words: &'a BriefWords,
-    pub playbook: &'a Playbook,
+    words: Words<'a>,
+    lines: &'a BriefWords,
+    playbook: &'a Playbook,
+}
+
+impl<'a> Context<'a> {
+    pub fn of(config: &'a Config) -> Self {
+        Self { words: config.into(), lines: &config.brief_words, playbook: &config.playbook }
+    }
 }
 
 /// What the rest of the mind knows as a reply is begun. All text is in `language`.
@@ -103,16 +108,17 @@ pub struct BriefState {
 }
 
 impl BriefState {
-    /// Takes in a message that is going to be answered. `cues` are those of `text`.
-    pub fn hear(&mut self, now: Time, context: &Context, text: &str, cues: &Cues) -> Heard {
+    /// Takes in a message that is going to be answered. `cues` may add to its own: distress
+    /// can lie in a file, or be spread over several messages.
+    pub fn hear(&mut self, now: Time, context: &Context, said: &Analysis, cues: &Cues) -> Heard {
         if self.state.sitting_is_over(now) {
             self.begin_sitting();
         }
-        let message = Message::read(context, text, cues);
+        let message = Message { said, cues, signs: said.meanings(&context.playbook.signs) };
         let collected = self.goals.hear(now, context.playbook, &message);
         self.persona.hear(&message);
         self.state.hear(now, &message);
-        Heard { collected, correction: message.shows(Cue::Correction) }
+        Heard { collected, correction: said.shows(Cue::Correction) }
     }
 
     /// Takes in what extraction found in a message. Where the word lists read a feeling in it,
@@ -124,8 +130,8 @@ impl BriefState {
             SignalKind::Tired => (Reading::Tiredness, Cue::Tiredness),
             _ => return,
         };
-        let scan = context.cue_words.scan(text);
-        if ![cue, Cue::Heavy, Cue::Relief].into_iter().any(|cue| scan.shows(cue)) {
+        let said = Analysis::of(context.words, text);
+        if ![cue, Cue::Heavy, Cue::Relief].into_iter().any(|cue| said.shows(cue)) {
             self.state.learn(reading, at);
         }
     }
@@ -149,7 +155,7 @@ impl BriefState {
 
     /// `sent` is what really reached them of the reply that was written to `brief`.
     pub fn replied(&mut self, now: Time, context: &Context, brief: &Brief, sent: &str) {
-        let asked = context.cue_words.scan(sent).shows(Cue::Question);
+        let asked = Analysis::of(context.words, sent).shows(Cue::Question);
         self.state.replied(&brief.calls);
         self.goals.replied(now, brief, asked);
         self.pacing.replied(asked);

@@ -10,7 +10,7 @@ use super::{
     suggestion::{Adviser, Suggestion},
     view::{Advice, NOTABLE, View, quoted},
 };
-use crate::config::{Cue, playbook::Line};
+use crate::{config::playbook::Line, language::Cue};
 
 const LONG_ABSENCE: Duration = Duration::days(3);
 const PLAN_IS_NEAR: Duration = Duration::hours(18);

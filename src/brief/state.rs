@@ -6,7 +6,7 @@ use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::message::Message;
-use crate::{chat::Time, config::Cue};
+use crate::{chat::Time, language::Cue};
 
 /// A longer pause begins a new conversation.
 const SITTING_ENDS_AFTER: Duration = Duration::minutes(45);

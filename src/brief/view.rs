@@ -7,8 +7,7 @@ use super::{
     suggestion::{Adviser, Class, Mark, Subject, Suggestion},
 };
 use crate::{
-    chat::Time,
-    chat::excerpt,
+    chat::{Time, excerpt},
     config::{
         BriefStyle,
         playbook::{Fill, Formality, Line},
@@ -75,7 +74,7 @@ impl View<'_> {
     }
 
     pub fn say(&self, line: Line, fill: Fill) -> String {
-        self.context.words.say(self.context.playbook, self.situation.language, line, fill)
+        self.context.lines.say(self.context.playbook, self.situation.language, line, fill)
     }
 
     pub fn dated(&self, dated: &Dated) -> String {
@@ -123,7 +122,7 @@ impl<'a> Advice<'a> {
     pub fn reading(&mut self, line: Line, level: f32) {
         let view = self.view;
         let very = line.is_painful() && view.pressure().very_upset;
-        let name = view.context.words.reading(view.situation.language, line);
+        let name = view.context.lines.reading(view.situation.language, line);
         let suggestion = self.mark(line, Fill { very, ..Fill::default() });
         if let Some(what) = name.filter(|_| view.style == BriefStyle::Readings) {
             let level = (level * 10.0).round() as u8;

@@ -1,35 +1,31 @@
 //! The languages of fixed phrases and local rules.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "&str")]
-pub enum Language {
-    #[default]
-    English,
-    Chinese,
-}
+/// A language that is offered, by its tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Language(&'static str);
 
 impl Language {
-    pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
+    pub const ENGLISH: Self = Self("en");
+    pub const CHINESE: Self = Self("zh");
+    /// Each has the folder of its tag under `words/`.
+    pub const ALL: [Self; 2] = [Self::ENGLISH, Self::CHINESE];
 
     pub fn code(self) -> &'static str {
-        match self {
-            Self::English => "en",
-            Self::Chinese => "zh",
-        }
+        self.0
     }
 
-    /// Which of the two a text is plainly in. Japanese shares Chinese characters, but adds kana.
+    /// English or Chinese, if a text is plainly in one. Japanese shares Chinese characters, but adds kana.
     pub fn of_text(text: &str) -> Option<Self> {
         let count = |range: std::ops::RangeInclusive<char>| {
             text.chars().filter(|c| range.contains(c)).count()
         };
         let (han, latin) = (text.chars().filter(|&c| is_han(c)).count(), count('a'..='z'));
         if han >= 2 && han * 3 >= latin && count('\u{3040}'..='\u{30ff}') == 0 {
-            return Some(Self::Chinese);
+            return Some(Self::CHINESE);
         }
-        (han == 0 && latin >= 12).then_some(Self::English)
+        (han == 0 && latin >= 12).then_some(Self::ENGLISH)
     }
 
     /// Reads a tag such as `en`, `zh-hans` or `en_GB`.
@@ -43,11 +39,9 @@ pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
-/// The ASCII twin of a full-width character, as Chinese keyboards type them.
-pub fn half_width(c: char) -> char {
-    match c {
-        '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
-        _ => c,
+impl Default for Language {
+    fn default() -> Self {
+        Self::ENGLISH
     }
 }
 
@@ -55,12 +49,13 @@ impl TryFrom<String> for Language {
     type Error = String;
 
     fn try_from(tag: String) -> Result<Self, String> {
-        Self::from_tag(&tag).ok_or_else(|| format!("`{tag}` is not offered; use \"en\" or \"zh\""))
+        let offered = || Self::ALL.map(|it| format!("\"{}\"", it.0)).join(" or ");
+        Self::from_tag(&tag).ok_or_else(|| format!("`{tag}` is not offered; use {}", offered()))
     }
 }
 
-impl From<Language> for &str {
-    fn from(language: Language) -> Self {
-        language.code()
+impl<'de> Deserialize<'de> for Language {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        String::deserialize(input)?.try_into().map_err(de::Error::custom)
     }
 }

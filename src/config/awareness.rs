@@ -7,12 +7,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 use strum::VariantArray;
 
 use super::{
-    BadValue,
-    cue_words::{CustomRule, CustomWords},
-    playbook::text,
+    BadValue, text,
     values::span,
+    words::{self, Notations},
 };
-use crate::chat::Language;
+use crate::{chat::Language, language::Rules};
 
 const MOST_RULES: usize = 50;
 const MOST_IGNORED: usize = 200;
@@ -142,64 +141,64 @@ fn some_span<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D:
     span(input).map(Some)
 }
 
-fn require(holds: bool, key: String, problem: impl Into<String>) -> Result<(), BadValue> {
-    if holds { Ok(()) } else { Err(BadValue::new(format!("awareness.{key}"), problem)) }
-}
-
-fn check_ignored(table: &str, ignore: &[String]) -> Result<(), BadValue> {
+fn check_ignored(ignore: &[String]) -> Result<(), BadValue> {
     let problem = format!("it may hold {MOST_IGNORED} entries at most");
-    require(ignore.len() <= MOST_IGNORED, format!("{table}.ignore"), problem)
+    BadValue::unless(ignore.len() <= MOST_IGNORED, "ignore", &problem)
 }
 
 impl AwarenessSettings {
     pub(super) fn validate(&self) -> Result<(), BadValue> {
-        require((1..=3).contains(&self.offered), "offered".into(), "it must be 1, 2 or 3")?;
+        BadValue::unless(
+            (1..=3).contains(&self.offered),
+            "awareness.offered",
+            "it must be 1, 2 or 3",
+        )?;
         for (name, tuning) in &self.monitors {
-            let table = format!("monitors.{}", <&str>::from(name));
             let is_sound = tuning.threshold.is_none_or(|it| it > 0.0 && it <= HIGHEST_THRESHOLD);
             let problem = format!("it must be above 0, and {HIGHEST_THRESHOLD} at most");
-            require(is_sound, format!("{table}.threshold"), problem)?;
-            check_ignored(&table, &tuning.ignore)?;
+            BadValue::unless(is_sound, "threshold", &problem)
+                .and_then(|()| check_ignored(&tuning.ignore))
+                .map_err(|bad| bad.within(&format!("awareness.monitors.{}", <&str>::from(name))))?;
         }
         let problem = format!("there may be {MOST_RULES} at most");
-        require(self.rules.len() <= MOST_RULES, "rules".into(), problem)?;
-        self.rules.iter().try_for_each(|(name, rule)| rule.validate(name))?;
-        self.rule_words().map(drop)
+        BadValue::unless(self.rules.len() <= MOST_RULES, "awareness.rules", &problem)?;
+        for (name, rule) in &self.rules {
+            let table = format!("awareness.rules.{name}");
+            let is_taken = MonitorName::VARIANTS.iter().any(|it| name == <&str>::from(it));
+            BadValue::unless(!is_taken, &table, "a built-in monitor has that name")?;
+            let counts = rule.words.is_some() || rule.signal.is_some();
+            BadValue::unless(counts, &table, "it needs `words`, `signal` or both")?;
+            rule.validate().map_err(|bad| bad.within(&table))?;
+        }
+        // Here a faulty pattern still gets its line. The built-in classes have the same names.
+        if self.rules.values().any(Rule::has_words)
+            && let Ok((_, notations, _)) = words::cues(None)
+        {
+            self.rule_words(&notations)?;
+        }
+        Ok(())
     }
 
-    /// A rule's words mean its place among the rules. `None` if no rule has any.
-    pub(super) fn rule_words(&self) -> Result<Option<CustomWords<usize>>, BadValue> {
-        let written = self.rules.iter().enumerate().filter_map(|(meaning, (name, rule))| {
-            let (key, words) =
-                (|key| format!("awareness.rules.{name}.{key}"), rule.words.as_ref()?);
-            Some(CustomRule {
-                meaning,
-                language: Language::of_text(words).unwrap_or_default(),
-                any: (key("words"), words),
-                unless: rule.unless.as_deref().map(|unless| (key("unless"), unless)),
-            })
+    pub(super) fn rule_words(&self, notations: &Notations) -> Result<Rules<usize>, BadValue> {
+        let rules = self.rules.iter().enumerate().filter_map(|(place, (name, rule))| {
+            let words = rule.words.as_ref()?;
+            let notation = &notations[&Language::of_text(words).unwrap_or_default()];
+            let compiled = notation.rule(place, ("words", words), rule.unless.as_deref());
+            Some(compiled.map_err(|bad| bad.within(&format!("awareness.rules.{name}"))))
         });
-        let written: Vec<_> = written.collect();
-        (!written.is_empty()).then(|| CustomWords::compile(&written)).transpose()
+        rules.collect::<Result<_, _>>().map(Rules::new)
     }
 }
 
 impl Rule {
-    fn validate(&self, name: &str) -> Result<(), BadValue> {
-        let table = format!("rules.{name}");
-        let key = |key| format!("{table}.{key}");
-        let is_taken = MonitorName::VARIANTS.iter().any(|it| name == <&str>::from(it));
-        require(!is_taken, table.clone(), "a built-in monitor has that name")?;
-        let counts = self.words.is_some() || self.signal.is_some();
-        require(counts, table.clone(), "it needs `words`, `signal` or both")?;
-        require(self.unless.is_none() || self.words.is_some(), key("unless"), "it needs `words`")?;
+    fn validate(&self) -> Result<(), BadValue> {
+        BadValue::unless(self.unless.is_none() || self.has_words(), "unless", "it needs `words`")?;
         let fits = self.window > Duration::zero() && self.window <= LONGEST_WINDOW;
-        require(fits, key("window"), "it must be above 0, and 365d at most")?;
-        require(self.threshold > 0, key("threshold"), "it must be 1 or more")?;
-        require(!self.phrase.trim().is_empty(), key("phrase"), "it must not be empty")?;
-        check_ignored(&table, &self.ignore)?;
-        text::check(&self.phrase, &["count"])
-            .or_else(|problem| require(false, key("phrase"), problem))
+        BadValue::unless(fits, "window", "it must be above 0, and 365d at most")?;
+        BadValue::unless(self.threshold > 0, "threshold", "it must be 1 or more")?;
+        BadValue::unless(!self.phrase.trim().is_empty(), "phrase", "it must not be empty")?;
+        check_ignored(&self.ignore)?;
+        text::check("phrase", &self.phrase, &["count"])
     }
 
     pub fn has_words(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The signs that monitors look for in a message, and the wording of what they find.
+//! The patterns that monitors look for in a message, and the wording of what they find.
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -6,41 +6,16 @@ use minijinja::value::Serde;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AwarenessSettings, ConfigError,
-    cue_words::{CustomRule, CustomWords},
-    playbook::text,
-    word_files::{WordFile, word_file},
+    AwarenessSettings, ConfigError, text,
+    word_files::{ByLanguage, WordFile},
+    words::Notations,
 };
-use crate::chat::Language;
+use crate::{
+    chat::Language,
+    language::{BadValue, Rules, Sign},
+};
 
-const FILE: WordFile = word_file!("awareness.toml");
 const VARIABLES: [&str; 4] = ["subject", "quote", "count", "details"];
-
-/// An entry under `[signs]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Sign {
-    Exhaustion,
-    Overwhelm,
-    Frustration,
-    Avoidance,
-    Flow,
-    Vent,
-    Play,
-    Reflect,
-    Focus,
-    Decided,
-    Undecided,
-    Helped,
-    LowSpell,
-    Refusal,
-    WaveOff,
-    Hedge,
-    Bold,
-    Upbeat,
-    Downbeat,
-}
 
 /// What a monitor can find, and an entry under `[patterns]`.
 #[derive(
@@ -106,12 +81,14 @@ pub struct Particulars<'a> {
     pub details: &'a [String],
 }
 
+type Wordings = BTreeMap<Pattern, BTreeMap<Usage, String>>;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     plain_words: String,
     signs: BTreeMap<Sign, Written>,
-    patterns: BTreeMap<Pattern, BTreeMap<Usage, String>>,
+    patterns: Wordings,
 }
 
 #[derive(Deserialize)]
@@ -123,44 +100,38 @@ struct Written {
 
 pub struct AwarenessWords {
     /// Of both languages together, as are the plain words.
-    pub signs: CustomWords<Sign>,
+    pub(super) signs: Rules<Sign>,
     /// Too general to be a subject.
     pub plain_words: String,
-    pub rules: Option<CustomWords<usize>>,
-    files: BTreeMap<Language, File>,
+    /// The operator's. Each means its place among them.
+    pub rules: Rules<usize>,
+    wordings: ByLanguage<Wordings>,
 }
 
 impl AwarenessWords {
-    pub fn load(
+    pub(super) fn load(
         words_dir: Option<&Path>,
         settings: &AwarenessSettings,
+        notations: &Notations,
     ) -> Result<Self, ConfigError> {
-        let load = |language| Ok((language, FILE.load(language, words_dir)?));
-        let files: BTreeMap<_, File> =
-            Language::ALL.into_iter().map(load).collect::<Result<_, ConfigError>>()?;
-        let mut signs = Vec::new();
-        for (&language, file) in &files {
-            let path = FILE.path(language, words_dir).display().to_string();
-            for (pattern, templates) in &file.patterns {
-                for (usage, template) in templates {
-                    text::check(template, &VARIABLES).map_err(|problem| {
-                        ConfigError::new(&path, format!("patterns.{pattern}.{usage}: {problem}"))
-                    })?;
+        let (mut signs, mut plain_words) = (Vec::new(), String::new());
+        let wordings =
+            WordFile::new("awareness.toml", words_dir).load(|language, file: File| {
+                for (pattern, templates) in &file.patterns {
+                    for (usage, template) in templates {
+                        text::check(&format!("patterns.{pattern}.{usage}"), template, &VARIABLES)?;
+                    }
                 }
-            }
-            signs.extend(file.signs.iter().map(|(&meaning, Written { any, unless })| {
-                let key = |key| format!("{path}: signs.{meaning}.{key}");
-                let unless = unless.as_deref().map(|unless| (key("unless"), unless));
-                CustomRule { meaning, language, any: (key("any"), any), unless }
-            }));
-        }
-        let fault = |bad: super::BadValue| ConfigError::new(bad.key, bad.problem);
-        Ok(Self {
-            signs: CustomWords::compile(&signs).map_err(fault)?,
-            plain_words: files.values().map(|file| format!("{} ", file.plain_words)).collect(),
-            rules: settings.rule_words().map_err(fault)?,
-            files,
-        })
+                for (sign, Written { any, unless }) in file.signs {
+                    let rule = notations[&language].rule(sign, ("any", &any), unless.as_deref());
+                    signs.push(rule.map_err(|bad| bad.within(&format!("signs.{sign}")))?);
+                }
+                plain_words.extend([&file.plain_words, " "]);
+                Ok::<_, BadValue>(file.patterns)
+            })?;
+        let rules =
+            settings.rule_words(notations).map_err(|bad| ConfigError::new(bad.key, bad.problem))?;
+        Ok(Self { signs: Rules::new(signs), plain_words, rules, wordings })
     }
 
     /// Both languages give a pattern the same usages.
@@ -180,7 +151,7 @@ impl AwarenessWords {
     }
 
     fn template(&self, language: Language, pattern: Pattern, usage: Usage) -> Option<&str> {
-        self.files.get(&language)?.patterns.get(&pattern)?.get(&usage).map(String::as_str)
+        self.wordings[&language].get(&pattern)?.get(&usage).map(String::as_str)
     }
 }
 
@@ -189,17 +160,18 @@ mod tests {
     use strum::VariantArray;
 
     use super::*;
+    use crate::{config::Config, language::Analysis};
 
-    fn words() -> AwarenessWords {
-        AwarenessWords::load(None, &AwarenessSettings::default()).unwrap()
+    fn config() -> Config {
+        Config::new(<_>::default()).unwrap()
     }
 
     #[test]
     fn every_pattern_has_a_finding_and_an_effect_in_both_languages() {
-        let words = words();
+        let words = config().awareness_words;
         for &pattern in Pattern::VARIANTS {
             let [english, chinese] =
-                Language::ALL.map(|it| Vec::from_iter(words.files[&it].patterns[&pattern].keys()));
+                Language::ALL.map(|it| Vec::from_iter(words.wordings[&it][&pattern].keys()));
             assert_eq!(english, chinese, "{pattern}");
             let has = |usage| words.has(pattern, usage);
             assert!(has(Usage::Finding) && (has(Usage::Manner) || has(Usage::Ask)), "{pattern}");
@@ -210,7 +182,7 @@ mod tests {
     #[test]
     fn a_sign_is_whole_words_and_heeds_negation() {
         use Sign::*;
-        let words = words();
+        let config = config();
         for (sign, shown, not_shown) in [
             (Exhaustion, "I'm so done", "well done! I'm done with the dishes"),
             (Exhaustion, "honestly I'm completely exhausted", "I'm not exhausted"),
@@ -231,8 +203,8 @@ mod tests {
             (WaveOff, "please stop analysing me", "I know, I'll drop it off tomorrow"),
             (WaveOff, "别再提了", "别提多开心了"),
         ] {
-            assert!(words.signs.scan(shown).shows(sign), "{shown}");
-            assert!(!words.signs.scan(not_shown).shows(sign), "{not_shown}");
+            assert!(Analysis::of(&config, shown).sign(sign), "{shown}");
+            assert!(!Analysis::of(&config, not_shown).sign(sign), "{not_shown}");
         }
     }
 }

@@ -2,22 +2,23 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use super::{ConfigError, word_files::word_file};
+use super::{
+    ConfigError,
+    word_files::{ByLanguage, WordFile},
+};
 use crate::chat::Language;
 
 type Tables = BTreeMap<String, BTreeMap<String, String>>;
 
-pub struct DashboardWords(BTreeMap<Language, Tables>);
+pub struct DashboardWords(ByLanguage<Tables>);
 
 impl DashboardWords {
     pub fn load(words_dir: Option<&Path>) -> Result<Self, ConfigError> {
-        let load =
-            |language| Ok((language, word_file!("dashboard.toml").load(language, words_dir)?));
-        Language::ALL.into_iter().map(load).collect::<Result<_, _>>().map(Self)
+        WordFile::new("dashboard.toml", words_dir).read_all().map(Self)
     }
 
     pub fn get(&self, language: Language, table: &str, key: &str) -> Option<&str> {
-        Some(self.0.get(&language)?.get(table)?.get(key)?)
+        Some(self.0[&language].get(table)?.get(key)?)
     }
 }
 

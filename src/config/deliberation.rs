@@ -35,14 +35,10 @@ impl Default for Deliberation {
 
 impl Deliberation {
     pub(super) fn validate(&self, model: &ModelSettings) -> Result<(), BadValue> {
-        let faults = [
-            (self.enabled && !model.is_configured(), "enabled", "a second opinion needs [model]"),
-            (self.timeout.is_zero(), "timeout_ms", "it must be above 0"),
-            (self.daily_budget > 10_000, "daily_budget", "it must be 10000 or less"),
-            (self.context_messages > 100, "context_messages", "it must be 100 or less"),
-        ];
-        faults.into_iter().find(|(holds, ..)| *holds).map_or(Ok(()), |(_, key, problem)| {
-            Err(BadValue::new(format!("semantic_deliberation.{key}"), problem))
-        })
+        let has_model = !self.enabled || model.is_configured();
+        BadValue::unless(has_model, "enabled", "a second opinion needs [model]")?;
+        BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
+        BadValue::unless(self.daily_budget <= 10_000, "daily_budget", "it must be 10000 or less")?;
+        BadValue::unless(self.context_messages <= 100, "context_messages", "it must be 100 or less")
     }
 }

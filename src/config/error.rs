@@ -1,8 +1,9 @@
-//! A fault in the operator's files, with its place.
+//! Reads the operator's files, so that a fault in one comes with its place.
 
 use std::{fmt, path::Path};
 
 use serde::de::DeserializeOwned;
+use toml::{Table, Value};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{place}: {problem}")]
@@ -14,20 +15,6 @@ pub struct ConfigError {
 impl ConfigError {
     pub fn new(place: impl fmt::Display, problem: impl fmt::Display) -> Self {
         Self { place: place.to_string(), problem: problem.to_string() }
-    }
-}
-
-/// A well-formed value that cannot be used. The loader adds the file and the line.
-#[derive(Debug, PartialEq)]
-pub struct BadValue {
-    /// Dotted, as in `persona.wake`.
-    pub key: String,
-    pub problem: String,
-}
-
-impl BadValue {
-    pub fn new(key: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self { key: key.into(), problem: problem.into() }
     }
 }
 
@@ -54,6 +41,26 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Con
         let problem = format!("{}: {}", error.path(), error.inner().message());
         ConfigError::new(place(error.inner()), problem)
     })
+}
+
+pub fn from_table<T: DeserializeOwned>(path: &Path, table: Table) -> Result<T, ConfigError> {
+    serde_path_to_error::deserialize(table).map_err(|error| {
+        ConfigError::new(path.display(), format!("{}: {}", error.path(), error.inner().message()))
+    })
+}
+
+/// Tables are merged. Anything else is replaced whole, lists too. Gives the keys that are new.
+pub fn overlay(base: &mut Table, own: Table) -> Vec<String> {
+    let mut added = Vec::new();
+    for (key, new) in own {
+        match (base.get_mut(&key), new) {
+            (Some(Value::Table(old)), Value::Table(new)) => {
+                added.extend(overlay(old, new).iter().map(|inner| format!("{key}.{inner}")));
+            }
+            (_, new) => added.extend(base.insert(key.clone(), new).is_none().then_some(key)),
+        }
+    }
+    added
 }
 
 /// The parser takes a token without quotes for a bad time or a bad number, so the cure is added.

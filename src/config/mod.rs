@@ -4,13 +4,11 @@ mod access;
 mod awareness;
 mod awareness_words;
 mod card;
-mod cue_words;
 mod dashboard_words;
 mod deliberation;
 mod environment;
 mod error;
 mod groups;
-mod guards;
 mod life;
 mod life_words;
 mod load;
@@ -23,27 +21,25 @@ mod platforms;
 pub mod playbook;
 mod providers;
 mod safety;
-mod search_words;
 mod secrets;
 mod settings;
 mod snapshot;
 #[cfg(test)]
 mod tests;
-pub mod time_words;
+mod text;
 mod values;
 mod web;
 mod word_files;
+mod words;
 
 pub use access::{Access, AllowList};
 pub use awareness::{AwarenessSettings, MonitorMode, MonitorName, Rule, SignalKind};
-pub use awareness_words::{AwarenessWords, Particulars, Pattern, Sign, Usage};
+pub use awareness_words::{AwarenessWords, Particulars, Pattern, Usage};
 pub use card::{Card, Occasion, Recent, Share, Standing};
-pub use cue_words::{Cue, CueWords, CustomScan, Scan};
 pub use dashboard_words::DashboardWords;
 pub use deliberation::Deliberation;
-pub use error::{BadValue, ConfigError};
+pub use error::ConfigError;
 pub use groups::{Groups, RespondTo};
-pub use guards::{Guards, has_word};
 pub use life::{Category, LifeSettings, ReplyDelay, Traits};
 pub use life_words::{LifeWords, Pastime, Sociability, Wording};
 pub use load::{FILE_NAME, Source};
@@ -56,13 +52,14 @@ pub use platforms::{DiscordSettings, TelegramSettings};
 pub use playbook::{BriefStyle, BriefWords, Playbook};
 pub use providers::Provider;
 pub use safety::SafetySettings;
-pub use search_words::{NamedDate, SearchWords};
 pub use secrets::{Address, Secret};
 pub use settings::{ConversationSettings, Settings, StyleChoice};
 pub use snapshot::Snapshot;
-pub use time_words::TimeWords;
 pub use values::host_zone;
 pub use web::WebSettings;
+
+pub use crate::language::{BadValue, Cue, SearchWords, Sign};
+use crate::language::{Guards, Rules, TimeWords, Tokenizer, Words};
 
 const DESCRIPTION_TOKENS: usize = 800;
 
@@ -70,8 +67,9 @@ const DESCRIPTION_TOKENS: usize = 800;
 pub struct Config {
     pub settings: Settings,
     pub phrases: Phrases,
-    pub time_words: TimeWords,
-    pub cue_words: CueWords,
+    tokenizer: Tokenizer,
+    time_words: TimeWords,
+    cue_words: Rules<Cue>,
     pub life_words: LifeWords,
     pub guards: Guards,
     pub search_words: SearchWords,
@@ -84,7 +82,8 @@ pub struct Config {
 
 impl Config {
     pub fn new(mut settings: Settings) -> Result<Self, ConfigError> {
-        let playbook = Playbook::load(&settings.persona.playbook)?;
+        let (tokenizer, notations, cue_words) = words::cues(settings.words_dir.as_deref())?;
+        let playbook = Playbook::load(&settings.persona.playbook, &notations)?;
         let card = load_card(&mut settings, &playbook)?;
         if let Some(card) =
             card.as_ref().filter(|_| settings.persona.name == Persona::default().name)
@@ -94,14 +93,15 @@ impl Config {
         let words_dir = settings.words_dir.as_deref();
         Ok(Self {
             phrases: Phrases::load(words_dir, &settings.persona.name)?,
-            time_words: TimeWords::load(words_dir)?,
-            cue_words: CueWords::load(words_dir)?,
-            life_words: LifeWords::load(words_dir)?,
-            guards: Guards::load(words_dir)?,
-            search_words: SearchWords::load(words_dir)?,
-            awareness_words: AwarenessWords::load(words_dir, &settings.awareness)?,
+            time_words: words::time(words_dir, &tokenizer)?,
+            life_words: LifeWords::load(words_dir, &tokenizer)?,
+            guards: words::guards(words_dir, &tokenizer)?,
+            search_words: words::search(words_dir)?,
+            awareness_words: AwarenessWords::load(words_dir, &settings.awareness, &notations)?,
             brief_words: BriefWords::load(words_dir)?,
             dashboard_words: DashboardWords::load(words_dir)?,
+            tokenizer,
+            cue_words,
             playbook,
             card,
             settings,
@@ -112,6 +112,14 @@ impl Config {
     pub fn description(&self) -> Option<String> {
         let from_card = || self.card.as_ref().map(|card| card.summary(DESCRIPTION_TOKENS));
         self.settings.persona.description.clone().or_else(from_card)
+    }
+}
+
+impl<'a> From<&'a Config> for Words<'a> {
+    fn from(config: &'a Config) -> Self {
+        let Config { tokenizer, cue_words: cues, time_words: time, search_words: search, .. } =
+            config;
+        Self { tokenizer, cues, signs: &config.awareness_words.signs, time, search }
     }
 }
 

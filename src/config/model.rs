@@ -111,34 +111,21 @@ impl ModelSettings {
             ("helper", &self.helper),
             ("transcription", &self.transcription),
         ];
-        if let Some((key, _)) = models.iter().find(|(_, name)| name.is_some())
-            && !self.is_configured()
-        {
-            let problem = "a model needs base_url, api_key or both";
-            return Err(BadValue::new(format!("model.{key}"), problem));
+        for (key, name) in models {
+            let is_served = name.is_none() || self.is_configured();
+            BadValue::unless(is_served, key, "a model needs base_url, api_key or both")?;
         }
-        if self.for_embeddings().is_some_and(|settings| !settings.is_configured()) {
-            return Err(BadValue::new(
-                "model.embeddings",
-                "it needs base_url, api_key or embeddings_url",
-            ));
-        }
-        if self.embeddings_url.is_some() && self.embeddings.is_none() {
-            return Err(BadValue::new("model.embeddings_url", "name the model too, as embeddings"));
-        }
-        if self.embeddings_key.is_some() && self.embeddings_url.is_none() {
-            return Err(BadValue::new("model.embeddings_key", "it is only for embeddings_url"));
-        }
-        if self.timeout.is_zero() {
-            return Err(BadValue::new("model.timeout_ms", "it must be above 0"));
-        }
-        if self.prompt_tokens() < LEAST_PROMPT_TOKENS {
-            let problem =
-                format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
-            return Err(BadValue::new("model.context_tokens", problem));
-        }
+        let is_served = self.for_embeddings().is_none_or(|settings| settings.is_configured());
+        BadValue::unless(is_served, "embeddings", "it needs base_url, api_key or embeddings_url")?;
+        let is_named = self.embeddings_url.is_none() || self.embeddings.is_some();
+        BadValue::unless(is_named, "embeddings_url", "name the model too, as embeddings")?;
+        let is_used = self.embeddings_key.is_none() || self.embeddings_url.is_some();
+        BadValue::unless(is_used, "embeddings_key", "it is only for embeddings_url")?;
+        BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
+        let problem = format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
+        BadValue::unless(self.prompt_tokens() >= LEAST_PROMPT_TOKENS, "context_tokens", &problem)?;
         match ["messages", "stream"].into_iter().find(|key| self.extra_body.contains_key(*key)) {
-            Some(key) => Err(BadValue::new("model.extra_body", format!("`{key}` cannot be set"))),
+            Some(key) => Err(BadValue::new("extra_body", format!("`{key}` cannot be set"))),
             None => Ok(()),
         }
     }

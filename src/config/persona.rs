@@ -45,23 +45,20 @@ impl Persona {
     }
 
     pub fn validate(&self) -> Result<(), BadValue> {
-        if self.name.trim().is_empty() {
-            return Err(BadValue::new("persona.name", "it must not be empty"));
-        }
-        if self.bedtime == self.wake {
-            return Err(BadValue::new("persona.bedtime", "it is the same as `persona.wake`"));
-        }
+        BadValue::unless(!self.name.trim().is_empty(), "persona.name", "it must not be empty")?;
+        BadValue::unless(
+            self.bedtime != self.wake,
+            "persona.bedtime",
+            "it is the same as `persona.wake`",
+        )?;
         let lists =
             [("interests", &self.interests), ("places", &self.places), ("company", &self.company)];
         let fits =
             |name: &String| (1..=Self::MAX_NAME_CHARS).contains(&name.trim().chars().count());
-        match lists.into_iter().find(|(_, names)| !names.iter().all(fits)) {
-            Some((key, _)) => Err(BadValue::new(
-                format!("persona.{key}"),
-                format!("each entry needs 1 to {} characters", Self::MAX_NAME_CHARS),
-            )),
-            None => Ok(()),
-        }
+        let problem = format!("each entry needs 1 to {} characters", Self::MAX_NAME_CHARS);
+        lists.into_iter().try_for_each(|(key, names)| {
+            BadValue::unless(names.iter().all(fits), &format!("persona.{key}"), &problem)
+        })
     }
 }
 
@@ -71,7 +68,7 @@ impl Default for Persona {
         Self {
             name: "Wren".to_owned(),
             description: None,
-            language: Language::English,
+            language: Language::ENGLISH,
             timezone: host_zone(),
             bedtime: half_past(23),
             wake: half_past(7),

@@ -5,18 +5,16 @@ use std::{
     path::Path,
 };
 
-use minijinja::{AutoEscape, Environment, syntax::SyntaxConfig, value::Serde};
+use minijinja::{Environment, syntax::SyntaxConfig, value::Serde};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
 use super::{
     ConfigError, Instruction, Phrase,
-    word_files::{WordFile, word_file},
+    text::engine,
+    word_files::{ByLanguage, WordFile},
 };
 use crate::chat::Language;
-
-const PHRASES: WordFile = word_file!("phrases.toml");
-const PROMPTS: WordFile = word_file!("prompts.toml");
 
 pub struct Phrases {
     phrases: Templates,
@@ -26,8 +24,8 @@ pub struct Phrases {
 impl Phrases {
     pub fn load(words_dir: Option<&Path>, name: &str) -> Result<Self, ConfigError> {
         Ok(Self {
-            phrases: Templates::load(&PHRASES, Phrase::VARIANTS, words_dir, name)?,
-            prompts: Templates::load(&PROMPTS, Instruction::VARIANTS, words_dir, name)?,
+            phrases: Templates::load("phrases.toml", Phrase::VARIANTS, words_dir, name)?,
+            prompts: Templates::load("prompts.toml", Instruction::VARIANTS, words_dir, name)?,
         })
     }
 
@@ -57,46 +55,35 @@ impl Entry {
     }
 }
 
-/// A wording is its own name, so each is compiled once, when it is first used.
-pub(super) fn engine() -> Environment<'static> {
-    let mut engine = Environment::new();
-    engine.set_loader(|wording| Ok(Some(wording.to_owned())));
-    engine.set_auto_escape_callback(|_| AutoEscape::None);
-    engine
-}
-
 struct Templates {
     engine: Environment<'static>,
-    entries: BTreeMap<Language, BTreeMap<String, Entry>>,
+    entries: ByLanguage<BTreeMap<String, Entry>>,
 }
 
 impl Templates {
     fn load(
-        file: &WordFile,
+        file: &'static str,
         keys: &[&str],
         words_dir: Option<&Path>,
         name: &str,
     ) -> Result<Self, ConfigError> {
         let mut engine = engine();
         let syntax = SyntaxConfig::builder().trim_blocks(true).build();
-        engine.set_syntax(syntax.map_err(|error| ConfigError::new(file.name, error))?);
+        engine.set_syntax(syntax.map_err(|error| ConfigError::new(file, error))?);
         engine.add_global("name", name.to_owned());
         engine.add_filter("quoted", quoted);
-        let mut templates = Self { engine, entries: BTreeMap::new() };
-        for language in Language::ALL {
-            let entries = file.load(language, words_dir)?;
-            if words_dir.is_some() {
-                let built_in = file.load(language, None)?;
-                for key in keys {
-                    templates.check(key, &entries, &built_in).map_err(|problem| {
-                        let path = file.path(language, words_dir);
-                        ConfigError::new(path.display(), format!("{key}: {problem}"))
-                    })?;
-                }
-            }
-            templates.entries.insert(language, entries);
+        let (templates, source) =
+            (Self { engine, entries: BTreeMap::new() }, WordFile::new(file, words_dir));
+        let entries = source.read_all()?;
+        if words_dir.is_some() {
+            source.each(WordFile::new(file, None).read_all()?, |language, built_in| {
+                keys.iter().try_for_each(|key| {
+                    let checked = templates.check(key, &entries[&language], &built_in);
+                    checked.map_err(|problem| format!("{key}: {problem}"))
+                })
+            })?;
         }
-        Ok(templates)
+        Ok(Self { entries, ..templates })
     }
 
     /// A replacement may use the variables that the built-in entry uses, and `name`.
@@ -142,8 +129,7 @@ impl Templates {
         values: &impl Serialize,
         choice: u64,
     ) -> String {
-        let entry = self.entries.get(&language).and_then(|entries| entries.get(key));
-        let wordings = entry.map(Entry::wordings).unwrap_or_default();
+        let wordings = self.entries[&language].get(key).map(Entry::wordings).unwrap_or_default();
         let wording = wordings.get(choice as usize % wordings.len().max(1));
         let template = self.engine.get_template(wording.map_or(key, String::as_str));
         match template.and_then(|template| template.render(Serde(values))) {
@@ -190,7 +176,7 @@ mod tests {
     #[test]
     fn the_operator_replaces_an_entry_and_what_people_wrote_stays_text() {
         let phrases = with_replacement("opener_plan = '{{ name }}: {{ subject }}?'").unwrap();
-        let said = phrases.say(Language::English, Phrase::OpenerPlan { subject: "{{ 1 }} <b>" }, 7);
+        let said = phrases.say(Language::ENGLISH, Phrase::OpenerPlan { subject: "{{ 1 }} <b>" }, 7);
         assert_eq!(said, "Wren: {{ 1 }} <b>?");
     }
 

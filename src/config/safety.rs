@@ -41,9 +41,7 @@ fn span_or_never<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>
 
 impl SafetySettings {
     pub(super) fn validate(&self) -> Result<(), BadValue> {
-        if self.crisis_contacts.as_ref().is_some_and(|contacts| contacts.trim().is_empty()) {
-            return Err(BadValue::new("safety.crisis_contacts", "it must not be empty"));
-        }
-        Ok(())
+        let is_given = self.crisis_contacts.as_ref().is_none_or(|it| !it.trim().is_empty());
+        BadValue::unless(is_given, "safety.crisis_contacts", "it must not be empty")
     }
 }

@@ -62,16 +62,16 @@ impl Settings {
     pub(super) fn validate(&self) -> Result<(), BadValue> {
         self.persona.validate()?;
         self.life.validate(&self.persona)?;
-        self.semantic_deliberation.validate(&self.model)?;
+        self.semantic_deliberation
+            .validate(&self.model)
+            .map_err(|bad| bad.within("semantic_deliberation"))?;
         self.safety.validate()?;
         self.awareness.validate()?;
-        if self.words_dir.as_ref().is_some_and(|folder| !folder.is_dir()) {
-            return Err(BadValue::new("words_dir", "there is no such folder"));
-        }
-        if self.conversation.debounce > ConversationSettings::LONGEST_BURST {
-            return Err(BadValue::new("conversation.debounce_ms", "it must be 8000 or less"));
-        }
-        self.model.validate()
+        let has_words = self.words_dir.as_ref().is_none_or(|folder| folder.is_dir());
+        BadValue::unless(has_words, "words_dir", "there is no such folder")?;
+        let is_short = self.conversation.debounce <= ConversationSettings::LONGEST_BURST;
+        BadValue::unless(is_short, "conversation.debounce_ms", "it must be 8000 or less")?;
+        self.model.validate().map_err(|bad| bad.within("model"))
     }
 
     /// Keeps what only a restart can change as it is in `running`, and names what differed.

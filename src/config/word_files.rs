@@ -1,71 +1,75 @@
 //! The data files under `words/`, and the operator's replacements for their entries.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
+use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
-use toml::{Table, Value};
 
-use super::error::{ConfigError, parse_toml, read_text};
+use super::error::{ConfigError, from_table, overlay, parse_toml, read_text};
 use crate::chat::Language;
 
-/// One file, built in for each language.
-pub struct WordFile {
-    pub name: &'static str,
-    pub english: &'static str,
-    pub chinese: &'static str,
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/words");
+
+/// It holds every language that is offered.
+pub type ByLanguage<T> = BTreeMap<Language, T>;
+
+/// The file of one name, in each language.
+#[derive(Clone, Copy)]
+pub struct WordFile<'a> {
+    name: &'static str,
+    words_dir: Option<&'a Path>,
 }
 
-macro_rules! word_file {
-    ($name:literal) => {
-        $crate::config::word_files::WordFile {
-            name: $name,
-            english: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/words/en/", $name)),
-            chinese: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/words/zh/", $name)),
-        }
-    };
-}
-pub(super) use word_file;
-
-impl WordFile {
-    pub fn path(&self, language: Language, words_dir: Option<&Path>) -> PathBuf {
-        words_dir.unwrap_or(Path::new("words")).join(language.code()).join(self.name)
+impl<'a> WordFile<'a> {
+    pub fn new(name: &'static str, words_dir: Option<&'a Path>) -> Self {
+        Self { name, words_dir }
     }
 
     /// The built-in entries, less those that `<words_dir>/<language>/<name>` replaces.
-    pub fn load<T: DeserializeOwned>(
-        &self,
-        language: Language,
-        words_dir: Option<&Path>,
-    ) -> Result<T, ConfigError> {
-        let built_in = match language {
-            Language::English => self.english,
-            Language::Chinese => self.chinese,
-        };
-        let path = self.path(language, words_dir);
-        let mut table: Table = parse_toml(&path, built_in)?;
-        if words_dir.is_some() && path.exists() {
-            replace(&mut table, parse_toml(&path, &read_text(&path)?)?)
-                .map_err(|key| ConfigError::new(path.display(), format!("{key}: no such entry")))?;
-        }
-        serde_path_to_error::deserialize(table).map_err(|error| {
-            ConfigError::new(
-                path.display(),
-                format!("{}: {}", error.path(), error.inner().message()),
-            )
-        })
-    }
-}
-
-/// Fails with the first key that replaces nothing, since that is a typo.
-fn replace(table: &mut Table, replacements: Table) -> Result<(), String> {
-    for (key, new) in replacements {
-        match (table.get_mut(&key), new) {
-            (Some(Value::Table(old)), Value::Table(new)) => {
-                replace(old, new).map_err(|inner| format!("{key}.{inner}"))?;
+    pub fn read<T: DeserializeOwned>(self, language: Language) -> Result<T, ConfigError> {
+        let path = self.path(language);
+        let built_in = BUILT_IN.get_file(Path::new(language.code()).join(self.name));
+        let mut table =
+            parse_toml(&path, built_in.and_then(|it| it.contents_utf8()).unwrap_or(""))?;
+        if self.words_dir.is_some() && path.exists() {
+            // A key that replaces nothing is a typo.
+            if let Some(key) = overlay(&mut table, parse_toml(&path, &read_text(&path)?)?).first() {
+                return Err(ConfigError::new(path.display(), format!("{key}: no such entry")));
             }
-            (Some(old), new) => *old = new,
-            (None, _) => return Err(key),
         }
+        from_table(&path, table)
     }
-    Ok(())
+
+    pub fn read_all<T: DeserializeOwned>(self) -> Result<ByLanguage<T>, ConfigError> {
+        Language::ALL.into_iter().map(|language| Ok((language, self.read(language)?))).collect()
+    }
+
+    /// Checks or compiles what was read, and names the file in which a problem lies.
+    pub fn each<F, T, E: Display>(
+        self,
+        files: impl IntoIterator<Item = (Language, F)>,
+        mut take: impl FnMut(Language, F) -> Result<T, E>,
+    ) -> Result<ByLanguage<T>, ConfigError> {
+        let taken = files.into_iter().map(|(language, file)| match take(language, file) {
+            Ok(taken) => Ok((language, taken)),
+            Err(problem) => Err(ConfigError::new(self.path(language).display(), problem)),
+        });
+        taken.collect()
+    }
+
+    /// Reads each language's, and hands it to `take`.
+    pub fn load<F: DeserializeOwned, T, E: Display>(
+        self,
+        take: impl FnMut(Language, F) -> Result<T, E>,
+    ) -> Result<ByLanguage<T>, ConfigError> {
+        self.each(self.read_all()?, take)
+    }
+
+    fn path(self, language: Language) -> PathBuf {
+        self.words_dir.unwrap_or(Path::new("words")).join(language.code()).join(self.name)
+    }
 }

@@ -1,26 +1,44 @@
 //! All that the local rules read in one text.
 
-use std::cell::OnceCell;
-
-use super::{Cues, Terms};
-use crate::{
-    chat::Language,
-    config::{Config, Cue, Scan},
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, BTreeSet},
 };
+
+use super::{
+    Cue, Cues, Distress, Rules, SearchWords, Sign, Terms, TimeWords, Tokenizer,
+    matcher::{self, Token, Word},
+};
+use crate::chat::Language;
+
+/// The compiled word files. A `&Config` turns into one.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    pub tokenizer: &'a Tokenizer,
+    pub cues: &'a Rules<Cue>,
+    pub signs: &'a Rules<Sign>,
+    pub time: &'a TimeWords,
+    pub search: &'a SearchWords,
+}
 
 /// Each part is worked out when it is first asked for, and only once.
 pub struct Analysis<'a> {
-    config: &'a Config,
+    lists: Words<'a>,
     text: &'a str,
-    scan: OnceCell<Scan<'a>>,
+    tokens: OnceCell<Vec<Token>>,
+    words: OnceCell<Vec<Word>>,
+    /// Apart from the other cues, since in a flood nothing else is asked.
+    distress: OnceCell<BTreeMap<Cue, f32>>,
+    feelings: OnceCell<BTreeMap<Cue, f32>>,
     cues: OnceCell<Cues>,
+    signs: OnceCell<BTreeSet<Sign>>,
     terms: OnceCell<Terms>,
 }
 
 impl<'a> Analysis<'a> {
-    pub fn of(config: &'a Config, text: &'a str) -> Self {
-        let (scan, cues, terms) = Default::default();
-        Self { config, text, scan, cues, terms }
+    pub fn of(lists: impl Into<Words<'a>>, text: &'a str) -> Self {
+        let (tokens, words, distress, feelings, cues, signs, terms) = Default::default();
+        Self { lists: lists.into(), text, tokens, words, distress, feelings, cues, signs, terms }
     }
 
     pub fn text(&self) -> &'a str {
@@ -31,23 +49,49 @@ impl<'a> Analysis<'a> {
         Language::of_text(self.text)
     }
 
+    /// From 0 to 1.
+    pub fn strength(&self, cue: Cue) -> f32 {
+        let known = if cue.is_distress() { &self.distress } else { &self.feelings };
+        let is_alike = |other: Cue| other.is_distress() == cue.is_distress();
+        let strengths = known.get_or_init(|| self.lists.cues.strengths(self.words(), is_alike));
+        strengths.get(&cue).copied().unwrap_or(0.0)
+    }
+
     pub fn shows(&self, cue: Cue) -> bool {
-        self.scan().shows(cue)
+        self.strength(cue) >= Cue::SHOWN
     }
 
     pub fn cues(&self) -> Cues {
-        *self.cues.get_or_init(|| Cues::read(&self.config.cue_words, self.text))
+        *self.cues.get_or_init(|| Cues::read(self.text, self.words(), |cue| self.strength(cue)))
     }
 
-    pub fn distress(&self) -> Option<super::Distress> {
-        super::Distress::shown_by(self.scan())
+    pub fn distress(&self) -> Option<Distress> {
+        Distress::shown_by(|cue| self.shows(cue))
+    }
+
+    pub fn sign(&self, sign: Sign) -> bool {
+        self.signs.get_or_init(|| self.meanings(self.lists.signs)).contains(&sign)
+    }
+
+    /// By the rules of a playbook, or other rules of the operator's.
+    pub fn meanings<T: Copy + Ord>(&self, rules: &Rules<T>) -> BTreeSet<T> {
+        rules.strengths(self.words(), |_| true).into_keys().collect()
+    }
+
+    /// The same for one meaning, without trying the rules of the others.
+    pub fn means<T: Copy + Ord>(&self, rules: &Rules<T>, meaning: T) -> bool {
+        !rules.strengths(self.words(), |it| it == meaning).is_empty()
     }
 
     pub fn terms(&self) -> &Terms {
-        self.terms.get_or_init(|| Terms::of(&self.config.search_words, self.text))
+        self.terms.get_or_init(|| Terms::of(self.lists.search, self.text))
     }
 
-    fn scan(&self) -> &Scan<'a> {
-        self.scan.get_or_init(|| self.config.cue_words.scan(self.text))
+    pub(super) fn tokens(&self) -> &[Token] {
+        self.tokens.get_or_init(|| self.lists.tokenizer.cut(self.text))
+    }
+
+    fn words(&self) -> &[Word] {
+        self.words.get_or_init(|| matcher::pattern_words(self.tokens()))
     }
 }

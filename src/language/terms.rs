@@ -1,9 +1,11 @@
 //! Text as the terms that are searched: stems of words, and Chinese as characters and bigrams.
+//!
+//! It goes by Unicode's word boundaries and not by tokens, which suit only the listed languages.
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::config::SearchWords;
+use super::SearchWords;
 
 /// In the order of the text, repeats included.
 #[derive(Debug, Default)]

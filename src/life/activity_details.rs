@@ -20,7 +20,7 @@ const FONDNESS: f32 = 2.5;
 const FONDNESS_FOR_A_SPORT: f32 = 20.0;
 const COMPANY_CHANCE: f64 = 0.25;
 
-pub struct Casting<'a> {
+pub struct DetailChooser<'a> {
     context: Context<'a>,
     interests: Vec<Candidate<'a>>,
 }
@@ -41,7 +41,7 @@ pub struct Scene<'a> {
     pub tired: bool,
 }
 
-impl<'a> Casting<'a> {
+impl<'a> DetailChooser<'a> {
     pub fn new(context: Context<'a>) -> Self {
         let given = context.interests.iter().map(|interest| interest.trim());
         let mut interests = Vec::new();
@@ -92,12 +92,12 @@ impl<'a> Casting<'a> {
             })
             .collect();
         let (candidate, _) = weighted.choose_weighted(dice, |(_, weight)| *weight).ok()?;
-        self.cast(candidate, scene, dice)
+        self.fill_in(candidate, scene, dice)
     }
 
     pub fn meal(&self, key: &str, scene: Scene, dice: &mut Dice) -> Option<Activity> {
         let meal = Candidate::listed(self.context.words.pastimes().get_key_value(key)?);
-        self.cast(&Candidate { category: Category::Meal, ..meal }, scene, dice)
+        self.fill_in(&Candidate { category: Category::Meal, ..meal }, scene, dice)
     }
 
     /// Where a commute leads.
@@ -105,9 +105,9 @@ impl<'a> Casting<'a> {
         self.place(WORKPLACE, dice)
     }
 
-    fn cast(&self, candidate: &Candidate, scene: Scene, dice: &mut Dice) -> Option<Activity> {
+    fn fill_in(&self, candidate: &Candidate, scene: Scene, dice: &mut Dice) -> Option<Activity> {
         let Candidate { name, category, listed } = candidate.clone();
-        let titles = name.titles(category, self.context.words.wording(Language::English));
+        let titles = name.titles(category, self.context.words.wording(Language::ENGLISH));
         let uses = |title| scene.recent(&name).filter(|recent| recent.title == title).count();
         let title = (0..titles.len()).min_by_key(|&title| (uses(title), dice.random::<u8>()))?;
         let kind = listed.and_then(|pastime| scene.places(pastime).choose(dice).copied());
@@ -134,7 +134,7 @@ impl<'a> Casting<'a> {
         if let Some(name) = self.context.persona.company.choose(dice) {
             return Some(Name::Own { own: name.trim().to_owned() });
         }
-        let listed: Vec<_> = self.context.words.wording(Language::English).company.keys().collect();
+        let listed: Vec<_> = self.context.words.wording(Language::ENGLISH).company.keys().collect();
         listed.choose(dice).map(|&key| Name::Listed(key.clone()))
     }
 }

@@ -2,10 +2,11 @@
 
 use chrono::Duration;
 use rand::{Rng, seq::IndexedRandom};
+use strum::VariantArray;
 
 use super::{
     Activity, Context, Life, Plan, Span,
-    activity_details::{Casting, Scene},
+    activity_details::{DetailChooser, Scene},
     dice::{Dice, Purpose, between, dice},
     inner::{DRAINED, SLEEPY},
     look::LOOK_BEFORE,
@@ -27,7 +28,7 @@ const SLOW_START: Duration = minutes(270);
 
 struct Planner<'a> {
     context: Context<'a>,
-    activity_details: Casting<'a>,
+    details: DetailChooser<'a>,
     dice: Dice,
     ready_for_work: Time,
 }
@@ -40,7 +41,7 @@ impl Life {
         let ready_for_work = self.day.woke + SLOW_START * is_slow.into();
         let dice = dice(self.seed, Purpose::Planning, self.clock);
         let mut planner =
-            Planner { context, activity_details: Casting::new(context), dice, ready_for_work };
+            Planner { context, details: DetailChooser::new(context), dice, ready_for_work };
         let daydream_over = self.daydream.map(|daydream| daydream.end).unwrap_or_default();
         let earliest = self.planned_until.max(self.clock + LOOK_BEFORE).max(daydream_over);
         loop {
@@ -98,15 +99,14 @@ impl Planner<'_> {
     }
 
     fn serve(&mut self, meal: &Meal, life: &Life) -> Option<Plan> {
-        let activity =
-            self.activity_details.meal(meal.pastime, life.scene(meal.span), &mut self.dice)?;
+        let activity = self.details.meal(meal.pastime, life.scene(meal.span), &mut self.dice)?;
         Some(Plan { span: meal.span, activity, settled: false })
     }
 
     fn fill(&mut self, outline: &Outline, stretch: Span) -> Vec<Plan> {
-        let mut options: Vec<_> = Category::ALL
-            .into_iter()
-            .filter_map(|category| {
+        let mut options: Vec<_> = Category::VARIANTS
+            .iter()
+            .filter_map(|&category| {
                 let room = self.room(category, outline, stretch)?;
                 Some((category, room, self.appeal(category, room, outline)))
             })
@@ -154,8 +154,8 @@ impl Planner<'_> {
             Category::Commute => 6.0,
             Category::Social | Category::Walk if life.day.is_weekend() => 2.0,
             Category::Rest if life.will_be_tired(room.start) => 4.0,
-            Category::Training if self.activity_details.is_fond_of(category) => 4.0,
-            _ if self.activity_details.is_fond_of(category) => 2.0,
+            Category::Training if self.details.is_fond_of(category) => 4.0,
+            _ if self.details.is_fond_of(category) => 2.0,
             _ => 1.0,
         };
         // With so few places in a day, something short is rarely worth one that a long block needs.
@@ -192,7 +192,7 @@ impl Planner<'_> {
         if scene.tired && is_demanding(category) {
             return None;
         }
-        let activity = self.activity_details.any(category, scene, &mut self.dice)?;
+        let activity = self.details.any(category, scene, &mut self.dice)?;
         Some(Plan { span, activity, settled: false })
     }
 
@@ -215,7 +215,7 @@ impl Planner<'_> {
         let shift =
             Span::lasting(work_room.start, self.length(Category::Work, work_room, &outline));
         let mut work = self.plan(Category::Work, shift, outline.life)?;
-        work.activity.place = Some(self.activity_details.workplace(&mut self.dice));
+        work.activity.place = Some(self.details.workplace(&mut self.dice));
         Some([self.plan(Category::Commute, journey, outline.life)?, work])
     }
 }

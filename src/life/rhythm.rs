@@ -2,6 +2,7 @@
 
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::span::{in_hours, minutes};
 use crate::config::Category;
@@ -67,7 +68,7 @@ pub fn is_demanding(category: Category) -> bool {
 
 /// The days since it last did each kind of thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Neglect([u8; Category::ALL.len()]);
+pub struct Neglect([u8; Category::VARIANTS.len()]);
 
 impl Default for Neglect {
     fn default() -> Self {

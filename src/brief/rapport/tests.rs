@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::config::CueWords;
+use crate::{config::Config, language::Analysis};
 
-static WORDS: LazyLock<CueWords> = LazyLock::new(|| CueWords::load(None).unwrap());
+static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::new(<_>::default()).unwrap());
 
 const TALK: [&str; 6] = [
     "hey! how was your morning?",
@@ -29,7 +29,7 @@ impl Chat {
     fn say(&mut self, texts: &[&str], pause: Duration) -> Readings {
         for text in texts {
             self.now += pause;
-            self.rapport.observe(self.now, &Cues::read(&WORDS, text));
+            self.rapport.observe(self.now, &Analysis::of(&*CONFIG, text).cues());
         }
         self.rapport.at(self.now)
     }

@@ -15,10 +15,10 @@ use crate::{brief::rapport::Rapport, config::playbook::Line};
 
 const PLAYBOOK_NAMES: [&str; 3] = ["companion", "enquiry", "collections"];
 
-static CUE_WORDS: LazyLock<CueWords> = LazyLock::new(|| CueWords::load(None).unwrap());
-static WORDS: LazyLock<BriefWords> = LazyLock::new(|| BriefWords::load(None).unwrap());
-static PLAYBOOKS: LazyLock<[Playbook; 3]> =
-    LazyLock::new(|| PLAYBOOK_NAMES.map(|name| Playbook::load(name).unwrap()));
+static CONFIGS: LazyLock<[Config; 3]> = LazyLock::new(|| {
+    let settings = |name| toml::from_str(&format!("persona.playbook = '{name}'")).unwrap();
+    PLAYBOOK_NAMES.map(|name| Config::new(settings(name)).unwrap())
+});
 
 #[derive(Clone)]
 struct Chat {
@@ -27,7 +27,7 @@ struct Chat {
     situation: Situation,
     style: BriefStyle,
     rapport: Rapport,
-    counsel: BriefState,
+    briefing: BriefState,
 }
 
 impl Chat {
@@ -35,29 +35,30 @@ impl Chat {
         let nth = PLAYBOOK_NAMES.iter().position(|name| *name == playbook).unwrap();
         Self {
             now: "2026-03-02T09:00:00Z".parse().unwrap(),
-            context: Context { cue_words: &CUE_WORDS, words: &WORDS, playbook: &PLAYBOOKS[nth] },
+            context: Context::of(&CONFIGS[nth]),
             situation: Situation::default(),
             style: BriefStyle::Judgement,
             rapport: Rapport::default(),
-            counsel: BriefState::default(),
+            briefing: BriefState::default(),
         }
     }
 
     fn hear(&mut self, text: &str) -> Heard {
         self.now += Duration::seconds(30);
-        let cues = Cues::read(&CUE_WORDS, text);
+        let said = Analysis::of(self.context.words, text);
+        let cues = said.cues();
         self.rapport.observe(self.now, &cues);
         self.situation.rapport = self.rapport.at(self.now);
         self.situation.distress = cues.distress;
-        self.counsel.hear(self.now, &self.context, text, &cues)
+        self.briefing.hear(self.now, &self.context, &said, &cues)
     }
 
     fn brief(&self) -> Brief {
-        self.counsel.brief(self.now, &self.context, &self.situation, self.style)
+        self.briefing.brief(self.now, &self.context, &self.situation, self.style)
     }
 
     fn send(&mut self, brief: &Brief, reply: &str) {
-        self.counsel.replied(self.now, &self.context, brief, reply);
+        self.briefing.replied(self.now, &self.context, brief, reply);
     }
 
     /// Replies as a model would that asks a question whenever it is given a goal.

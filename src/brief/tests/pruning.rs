@@ -47,8 +47,8 @@ struct Setting {
 }
 
 fn check(chat: &Chat, brief: &Brief, last_sent: Option<&Brief>) {
-    let Chat { now, context, situation, style, counsel, .. } = chat;
-    let state = &counsel.state.at(*now);
+    let Chat { now, context, situation, style, briefing, .. } = chat;
+    let state = &briefing.state.at(*now);
     let pressure = View { now: *now, context, situation, style: *style, state }.pressure();
     let count = |class| kept(brief).filter(|it| it.class == class).count();
     let actions = count(Class::Emotion) + count(Class::Goal);
@@ -98,8 +98,8 @@ proptest! {
             let brief = chat.brief();
             check(&chat, &brief, last_sent.as_ref());
             if sent {
-                let stored = serde_json::to_string(&(&chat.counsel, &brief)).unwrap();
-                prop_assert_eq!(serde_json::from_str(&stored).ok(), Some((chat.counsel.clone(), brief)));
+                let stored = serde_json::to_string(&(&chat.briefing, &brief)).unwrap();
+                prop_assert_eq!(serde_json::from_str(&stored).ok(), Some((chat.briefing.clone(), brief)));
                 last_sent = Some(chat.reply());
             }
         }

@@ -84,7 +84,7 @@ fn every_reading_changes_what_is_advised() {
     let mut usual = Chat::under("companion");
     usual.situation.doing = Some("baking".into());
     usual.situation.rapport.hurt = 0.1;
-    usual.counsel.state.replies = 9;
+    usual.briefing.state.replies = 9;
     let mut changed = Vec::new();
     let mut change = |name: String, how: &dyn Fn(&mut Chat)| {
         let mut chat = usual.clone();
@@ -93,11 +93,11 @@ fn every_reading_changes_what_is_advised() {
         changed.push(name);
     };
     for &reading in Reading::VARIANTS {
-        let far = if usual.counsel.state.level(reading) > 0.0 { 0.0 } else { 1.0 };
-        change(format!("{reading:?}"), &|chat| chat.counsel.state.set(reading, far));
+        let far = if usual.briefing.state.level(reading) > 0.0 { 0.0 } else { 1.0 };
+        change(format!("{reading:?}"), &|chat| chat.briefing.state.set(reading, far));
     }
     for &call in Call::VARIANTS {
-        change(format!("{call:?}"), &|chat| chat.counsel.state.calls = [(call, 2)].into());
+        change(format!("{call:?}"), &|chat| chat.briefing.state.calls = [(call, 2)].into());
     }
     for name in ["closeness", "engagement", "hostility", "hurt", "pokes"] {
         let level = if name == "pokes" { 9 } else { 1 };
@@ -172,7 +172,7 @@ fn it_learns_how_questions_go_down_and_does_not_interrogate() {
 fn the_fullest_state_is_under_a_kilobyte() {
     let mut chat = Chat::under("companion");
     chat.turn("hello there");
-    let state = &mut chat.counsel.state;
+    let state = &mut chat.briefing.state;
     Reading::VARIANTS.iter().for_each(|&reading| state.set(reading, 0.123_456_79));
     state.calls = Call::VARIANTS.iter().map(|&call| (call, u8::MAX)).collect();
     assert!(serde_json::to_string(state).unwrap().len() < 1000);

@@ -59,9 +59,9 @@ fn a_question_about_a_promise() {
         play_in(language, chat, [question].into_iter())
     };
     let question = "I'm nervous. are you still going to remind me?";
-    let english = scene(Language::English, "call mum", "Monday 18:00", question);
+    let english = scene(Language::ENGLISH, "call mum", "Monday 18:00", question);
     let chinese =
-        scene(Language::Chinese, "给妈妈打电话", "周一 18:00", "有点紧张，你还会提醒我吧？");
+        scene(Language::CHINESE, "给妈妈打电话", "周一 18:00", "有点紧张，你还会提醒我吧？");
     assert_snapshot!(english + &chinese);
 }
 

@@ -2,9 +2,20 @@
 
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -37,23 +48,6 @@ pub struct Traits {
 }
 
 impl Category {
-    pub const ALL: [Self; 14] = [
-        Self::Work,
-        Self::Training,
-        Self::Meal,
-        Self::Grooming,
-        Self::Commute,
-        Self::Errands,
-        Self::Walk,
-        Self::Study,
-        Self::Rest,
-        Self::Leisure,
-        Self::Social,
-        Self::Project,
-        Self::Idle,
-        Self::Other,
-    ];
-
     pub fn hands_full(self) -> bool {
         use Category::*;
         matches!(self, Work | Training | Meal | Grooming | Commute | Errands | Walk)

@@ -74,13 +74,11 @@ impl LifeSettings {
 
     pub fn validate(&self, persona: &Persona) -> Result<(), BadValue> {
         for (&category, set) in &self.activities {
-            let bad = |field, problem| {
-                BadValue::new(format!("life.activities.{category}.{field}"), problem)
-            };
-            set.validate().map_err(|(field, problem)| bad(field, problem))?;
+            let place = |bad: BadValue| bad.within(&format!("life.activities.{category}"));
+            set.validate().map_err(place)?;
             if set.min_minutes.is_some() && !self.activity_hours.contains_key(&category) {
                 self.check_room(category, persona)
-                    .map_err(|problem| bad("min_minutes", problem))?;
+                    .map_err(|why| place(BadValue::new("min_minutes", why)))?;
             }
         }
         for (&category, windows) in &self.activity_hours {
@@ -133,21 +131,14 @@ fn check_windows(category: Category, windows: &[Window]) -> Result<(), String> {
 }
 
 impl Overrides {
-    /// Fails with the field and its problem.
-    fn validate(&self) -> Result<(), (&'static str, String)> {
-        for (field, minutes) in
-            [("min_minutes", self.min_minutes), ("max_minutes", self.max_minutes)]
-        {
-            if minutes.is_some_and(|minutes| !MINUTES.contains(&minutes)) {
-                return Err((field, format!("use {} to {}", MINUTES.start(), MINUTES.end())));
-            }
-        }
-        if self.min_minutes.zip(self.max_minutes).is_some_and(|(min, max)| min > max) {
-            return Err(("min_minutes", "it is more than `max_minutes`".to_owned()));
-        }
-        if self.importance.is_some_and(|importance| !(0.0..=1.0).contains(&importance)) {
-            return Err(("importance", "use 0 to 1".to_owned()));
-        }
-        Ok(())
+    fn validate(&self) -> Result<(), BadValue> {
+        let Self { min_minutes: min, max_minutes: max, importance, .. } = *self;
+        let range = format!("use {} to {}", MINUTES.start(), MINUTES.end());
+        BadValue::unless(min.is_none_or(|it| MINUTES.contains(&it)), "min_minutes", &range)?;
+        BadValue::unless(max.is_none_or(|it| MINUTES.contains(&it)), "max_minutes", &range)?;
+        let is_in_order = min.zip(max).is_none_or(|(min, max)| min <= max);
+        BadValue::unless(is_in_order, "min_minutes", "it is more than `max_minutes`")?;
+        let is_share = importance.is_none_or(|it| (0.0..=1.0).contains(&it));
+        BadValue::unless(is_share, "importance", "use 0 to 1")
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use strum::VariantArray;
+
 use super::*;
 use crate::config::error::parse_toml;
 
@@ -78,8 +80,9 @@ fn each_trait_can_be_set_alone() {
 #[test]
 fn half_the_categories_fill_its_hands_and_three_are_not_interruptible() {
     let keys = |keep: fn(&Category) -> bool| {
-        Category::ALL
-            .into_iter()
+        Category::VARIANTS
+            .iter()
+            .copied()
             .filter(keep)
             .map(|it| it.to_string())
             .collect::<Vec<_>>()

@@ -1,28 +1,26 @@
 //! What it can spend its time on, where and with whom, and the words for all of that.
 
-mod cues;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, iter::repeat, path::Path};
 
 use serde::Deserialize;
 
-use self::cues::Cues;
 use super::{
     Category, ConfigError,
-    word_files::{WordFile, word_file},
+    word_files::{ByLanguage, WordFile},
 };
-use crate::chat::Language;
-
-const FILE: WordFile = word_file!("life.toml");
+use crate::{
+    chat::Language,
+    language::{Dictionary, Tokenizer},
+};
 
 pub struct LifeWords {
-    english: Wording,
-    chinese: Wording,
+    wordings: ByLanguage<Wording>,
     pastimes: BTreeMap<String, Pastime>,
-    interest_cues: Cues<Sign>,
-    place_cues: Cues<String>,
+    interest_cues: Dictionary<Sign>,
+    place_cues: Dictionary<String>,
 }
 
 /// What a pastime is in any language. Only the English file says.
@@ -100,7 +98,7 @@ struct Catalogue {
 
 #[derive(Clone)]
 enum Sign {
-    Pastime(String),
+    Pastime { key: String, cue: String },
     Like,
     Dislike,
     Join,
@@ -108,28 +106,21 @@ enum Sign {
 }
 
 impl LifeWords {
-    pub fn load(words_dir: Option<&Path>) -> Result<Self, ConfigError> {
-        let english: Wording = FILE.load(Language::English, words_dir)?;
-        let chinese: Wording = FILE.load(Language::Chinese, words_dir)?;
-        let Catalogue { pastimes } = FILE.load(Language::English, words_dir)?;
-        let both = || [&english, &chinese].into_iter();
-        let unusable = |error| ConfigError::new(FILE.name, error);
-        let interest_cues = Cues::new(both().flat_map(Wording::signs)).map_err(unusable)?;
-        let place_cues = Cues::new(both().flat_map(Wording::place_cues)).map_err(unusable)?;
-        let words = Self { english, chinese, pastimes, interest_cues, place_cues };
-        for language in Language::ALL {
-            words.check(words.wording(language)).map_err(|problem| {
-                ConfigError::new(FILE.path(language, words_dir).display(), problem)
-            })?;
-        }
-        Ok(words)
+    pub(super) fn load(
+        words_dir: Option<&Path>,
+        tokenizer: &Tokenizer,
+    ) -> Result<Self, ConfigError> {
+        let source = WordFile::new("life.toml", words_dir);
+        let Catalogue { pastimes } = source.read(Language::ENGLISH)?;
+        let wordings = source.load(|_, it: Wording| it.check(&pastimes).map(|()| it))?;
+        let interest_cues = Dictionary::new(tokenizer, wordings.values().flat_map(Wording::signs));
+        let place_cues =
+            Dictionary::new(tokenizer, wordings.values().flat_map(Wording::place_cues));
+        Ok(Self { wordings, pastimes, interest_cues, place_cues })
     }
 
     pub fn wording(&self, language: Language) -> &Wording {
-        match language {
-            Language::English => &self.english,
-            Language::Chinese => &self.chinese,
-        }
+        &self.wordings[&language]
     }
 
     pub fn pastimes(&self) -> &BTreeMap<String, Pastime> {
@@ -138,15 +129,15 @@ impl LifeWords {
 
     /// The pastime that an interest in free words names, with its key.
     pub fn pastime_for(&self, interest: &str) -> Option<(&String, &Pastime)> {
-        self.interest_cues.find(interest).into_iter().find_map(|(_, sign)| match sign {
-            Sign::Pastime(key) => self.pastimes.get_key_value(key),
+        self.interest_cues.meanings(interest).into_iter().find_map(|sign| match sign {
+            Sign::Pastime { key, .. } => self.pastimes.get_key_value(key),
             _ => None,
         })
     }
 
     /// The last cue decides, since "the Park Café" is a café.
     pub fn kind_of_place(&self, name: &str) -> Option<&str> {
-        self.place_cues.find(name).pop().map(|(_, kind)| kind.as_str())
+        self.place_cues.meanings(name).pop().map(String::as_str)
     }
 
     /// The listed interests that a description speaks well of, for when there is no model to ask.
@@ -154,35 +145,35 @@ impl LifeWords {
         let mut found = BTreeMap::new();
         // Within its own clause a dislike outweighs a liking: "does not really like".
         let (mut disliked, mut same_clause) = (false, false);
-        for (cue, sign) in self.interest_cues.find(description) {
+        for sign in self.interest_cues.meanings(description) {
             match sign {
-                Sign::Pastime(key) if !disliked => _ = found.entry(key).or_insert(cue),
-                Sign::Pastime(_) | Sign::Join => same_clause = false,
+                Sign::Pastime { key, cue } if !disliked => _ = found.entry(key).or_insert(cue),
+                Sign::Pastime { .. } | Sign::Join => same_clause = false,
                 Sign::Dislike => (disliked, same_clause) = (true, true),
                 Sign::Like => disliked &= same_clause,
                 Sign::Stop => disliked = false,
             }
         }
-        found.into_values().cloned().collect()
+        found.into_values().map(|cue| cue.to_lowercase()).collect()
     }
+}
 
-    fn check(&self, wording: &Wording) -> Result<(), String> {
-        if wording.frames.own_leisure.is_empty() || wording.frames.own_project.is_empty() {
+impl Wording {
+    fn check(&self, pastimes: &BTreeMap<String, Pastime>) -> Result<(), String> {
+        if self.frames.own_leisure.is_empty() || self.frames.own_project.is_empty() {
             return Err("frames: `own_leisure` and `own_project` each need a title".to_owned());
         }
-        for (key, pastime) in &self.pastimes {
-            if wording.pastimes.get(key).is_none_or(|words| words.titles.is_empty()) {
+        for (key, pastime) in pastimes {
+            if self.pastimes.get(key).is_none_or(|words| words.titles.is_empty()) {
                 return Err(format!("pastimes.{key}.titles: at least one is needed"));
             }
-            if let Some(kind) = pastime.places.iter().find(|k| !wording.places.contains_key(*k)) {
+            if let Some(kind) = pastime.places.iter().find(|k| !self.places.contains_key(*k)) {
                 return Err(format!("pastimes.{key}.places: `{kind}` is not under [places]"));
             }
         }
         Ok(())
     }
-}
 
-impl Wording {
     fn signs(&self) -> impl Iterator<Item = (&String, Sign)> {
         let Reading { likes, dislikes, joins, stops } = &self.reading;
         let grammar = [
@@ -191,10 +182,13 @@ impl Wording {
             (joins, Sign::Join),
             (stops, Sign::Stop),
         ];
-        let pastimes = self.pastimes.iter().map(|(key, p)| (&p.cues, Sign::Pastime(key.clone())));
-        pastimes
-            .chain(grammar)
-            .flat_map(|(cues, sign)| cues.iter().map(move |cue| (cue, sign.clone())))
+        let pastimes = self.pastimes.iter().flat_map(|(key, titles)| {
+            titles
+                .cues
+                .iter()
+                .map(|cue| (cue, Sign::Pastime { key: key.clone(), cue: cue.clone() }))
+        });
+        pastimes.chain(grammar.into_iter().flat_map(|(cues, sign)| cues.iter().zip(repeat(sign))))
     }
 
     fn place_cues(&self) -> impl Iterator<Item = (&String, String)> {

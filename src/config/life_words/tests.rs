@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn both_languages_have_the_same_entries() {
-    let words = LifeWords::load(None).unwrap();
+    let words = LifeWords::load(None, &Tokenizer::default()).unwrap();
     let [english, chinese] = Language::ALL.map(|language| {
         let Wording { frames, pastimes, places, company, .. } = words.wording(language);
         let titles: Vec<_> = pastimes.iter().map(|(key, p)| (key, p.titles.len())).collect();
@@ -16,7 +16,7 @@ fn both_languages_have_the_same_entries() {
 
 #[test]
 fn descriptions_are_read_for_what_is_liked() {
-    let words = LifeWords::load(None).unwrap();
+    let words = LifeWords::load(None, &Tokenizer::default()).unwrap();
     for (description, expected) in [
         ("A keen Swimmer who plays chess. Chess above all!", "chess swimming"),
         ("She hates running, yoga and tennis, but loves baking.", "baking"),
@@ -24,6 +24,7 @@ fn descriptions_are_read_for_what_is_liked() {
         ("He hates mornings and loves hiking", "hiking"),
         ("A duchess who runs a shop", ""),
         ("她喜欢游泳和做陶艺，不喜欢跑步，爱看电影。", "films pottery swimming"),
+        ("Guitar’s her thing", "guitar"),
         ("平时玩guitar", "guitar"),
     ] {
         let interests = words.interests_in(description);
@@ -34,7 +35,7 @@ fn descriptions_are_read_for_what_is_liked() {
 
 #[test]
 fn places_are_known_by_their_last_cue() {
-    let words = LifeWords::load(None).unwrap();
+    let words = LifeWords::load(None, &Tokenizer::default()).unwrap();
     let kinds = ["the Park Café", "人民公园", "Parkside"].map(|name| words.kind_of_place(name));
     assert_eq!(kinds, [Some("cafe"), Some("park"), None]);
 }
@@ -49,7 +50,8 @@ fn unusable_replacements_are_refused_by_key() {
         let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir(dir.path().join("en")).unwrap();
         std::fs::write(dir.path().join("en/life.toml"), line).unwrap();
-        let error = LifeWords::load(Some(dir.path())).err().unwrap().to_string();
+        let error =
+            LifeWords::load(Some(dir.path()), &Tokenizer::default()).err().unwrap().to_string();
         assert!(error.contains(key), "{error}");
     }
 }

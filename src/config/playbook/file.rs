@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use toml::{Table, Value};
+use toml::Table;
 
-use super::{Contents, Goal, Sign, Text, text};
-use crate::config::{
-    BadValue, ConfigError,
-    cue_words::CustomRule,
-    error::{parse_toml, read_text},
+use super::{Contents, Goal, Sign, Text};
+use crate::{
+    config::{
+        ConfigError,
+        error::{from_table, overlay, parse_toml, read_text},
+        words::Notations,
+    },
+    language::{BadValue, Rules},
 };
 
 const BUILT_IN: [(&str, &str); 3] = [
@@ -20,10 +23,7 @@ const BUILT_IN: [(&str, &str); 3] = [
 pub fn read(name_or_path: &str) -> Result<(PathBuf, Contents), ConfigError> {
     let path = PathBuf::from(name_or_path);
     let table = built_in(name_or_path).unwrap_or_else(|| operators(&path))?;
-    let contents = serde_path_to_error::deserialize(table).map_err(|error| {
-        ConfigError::new(path.display(), format!("{}: {}", error.path(), error.inner().message()))
-    })?;
-    Ok((path, contents))
+    from_table(&path, table).map(|contents| (path, contents))
 }
 
 fn built_in(name: &str) -> Option<Result<Table, ConfigError>> {
@@ -51,25 +51,15 @@ fn operators(path: &Path) -> Result<Table, ConfigError> {
     Ok(base)
 }
 
-/// Tables are merged. Anything else is replaced whole, lists too.
-fn overlay(base: &mut Table, own: Table) {
-    for (key, new) in own {
-        match (base.get_mut(&key), new) {
-            (Some(Value::Table(old)), Value::Table(new)) => overlay(old, new),
-            (_, new) => drop(base.insert(key, new)),
-        }
-    }
-}
-
 impl Contents {
     pub(super) fn validate(&self) -> Result<(), BadValue> {
-        share("thresholds.very_upset", self.thresholds.very_upset)?;
-        share("thresholds.out_of_patience", self.thresholds.out_of_patience)?;
+        BadValue::unless_share(self.thresholds.very_upset, "thresholds.very_upset")?;
+        BadValue::unless_share(self.thresholds.out_of_patience, "thresholds.out_of_patience")?;
         if let Some(role) = &self.role {
-            template("role", role, &["name", "person"])?;
+            role.check("role", &["name", "person"])?;
         }
         for (line, wording) in &self.wording {
-            template(&format!("wording.{line}"), wording, line.variables())?;
+            wording.check(&format!("wording.{line}"), line.variables())?;
         }
         let goals = self.goals.iter().map(|goal| ("goals", &goal.id));
         let objections = self.objections.iter().map(|objection| ("objections", &objection.id));
@@ -82,66 +72,35 @@ impl Contents {
         self.goals.iter().try_for_each(Goal::validate)
     }
 
-    pub(super) fn patterns(&self) -> Vec<CustomRule<'_, Sign>> {
+    pub(super) fn signs(&self, notations: &Notations) -> Result<Rules<Sign>, BadValue> {
         let mut rules = Vec::new();
-        for (nth, goal) in self.goals.iter().enumerate() {
-            let (owner, unless) = (format!("goals.{}", goal.id), goal.unless.as_ref());
-            for (sign, name, any) in [
-                (Sign::Meets(nth), "met_by", &goal.met_by),
-                (Sign::Answers(nth), "answered_by", &goal.answered_by),
-            ] {
-                rules.extend(any.iter().flat_map(|any| rules_of(sign, &owner, name, any, unless)));
+        let mut add = |sign, owner: &str, key, any: Option<&Text>, unless: &Option<Text>| {
+            for (language, any) in any.into_iter().flat_map(Text::each) {
+                let unless = unless.iter().flat_map(Text::each).find(|it| it.0 == language);
+                let rule = notations[&language].rule(sign, (key, any), unless.map(|it| it.1));
+                rules.push(rule.map_err(|bad| bad.within(owner))?);
             }
+            Ok(())
+        };
+        for (nth, Goal { id, met_by, answered_by, unless, .. }) in self.goals.iter().enumerate() {
+            let owner = format!("goals.{id}");
+            add(Sign::Meets(nth), &owner, "met_by", met_by.as_ref(), unless)?;
+            add(Sign::Answers(nth), &owner, "answered_by", answered_by.as_ref(), unless)?;
         }
-        for (nth, objection) in self.objections.iter().enumerate() {
-            let owner = format!("objections.{}", objection.id);
-            let (any, unless) = (&objection.raised_by, objection.unless.as_ref());
-            rules.extend(rules_of(Sign::Objects(nth), &owner, "raised_by", any, unless));
+        for (nth, it) in self.objections.iter().enumerate() {
+            let owner = format!("objections.{}", it.id);
+            add(Sign::Objects(nth), &owner, "raised_by", Some(&it.raised_by), &it.unless)?;
         }
-        rules
+        Ok(Rules::new(rules))
     }
 }
 
 impl Goal {
     fn validate(&self) -> Result<(), BadValue> {
         let key = format!("goals.{}", self.id);
-        share(&format!("{key}.needs_trust"), self.needs_trust)?;
+        BadValue::unless_share(self.needs_trust, &format!("{key}.needs_trust"))?;
         let can_be_met = self.met_by.is_some() || self.answered_by.is_some() || self.any_answer;
-        if !can_be_met && (self.collect || self.tries.is_none()) {
-            let problem = "nothing can meet it; give it `met_by`, `answered_by` or `any_answer`";
-            return Err(BadValue::new(key, problem));
-        }
-        Ok(())
+        let problem = "nothing can meet it; give it `met_by`, `answered_by` or `any_answer`";
+        BadValue::unless(can_be_met || !self.collect && self.tries.is_some(), &key, problem)
     }
-}
-
-fn rules_of<'a>(
-    meaning: Sign,
-    owner: &str,
-    name: &str,
-    any: &'a Text,
-    unless: Option<&'a Text>,
-) -> Vec<CustomRule<'a, Sign>> {
-    let rule = |(language, pattern)| {
-        let unless = unless.and_then(|unless| unless.each().find(|each| each.0 == language));
-        CustomRule {
-            meaning,
-            language,
-            any: (format!("{owner}.{name}"), pattern),
-            unless: unless.map(|(_, pattern)| (format!("{owner}.unless"), pattern)),
-        }
-    };
-    any.each().map(rule).collect()
-}
-
-fn share(key: &str, value: f32) -> Result<(), BadValue> {
-    if !(0.0..=1.0).contains(&value) {
-        return Err(BadValue::new(key, "it must be from 0 to 1"));
-    }
-    Ok(())
-}
-
-fn template(key: &str, wording: &Text, variables: &[&str]) -> Result<(), BadValue> {
-    let checked = wording.each().try_for_each(|(_, template)| text::check(template, variables));
-    checked.map_err(|problem| BadValue::new(key, problem))
 }

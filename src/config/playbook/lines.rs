@@ -5,16 +5,14 @@ use std::{collections::BTreeMap, path::Path};
 use minijinja::context;
 use serde::{Deserialize, Serialize};
 
-use super::{Playbook, text};
+use super::Playbook;
 use crate::{
     chat::Language,
     config::{
-        ConfigError,
-        word_files::{WordFile, word_file},
+        ConfigError, text,
+        word_files::{ByLanguage, WordFile},
     },
 };
-
-const FILE: WordFile = word_file!("brief.toml");
 
 /// An entry of `brief.toml`. The order counts: a line's group is its class, and within a group
 /// the earlier outranks the later.
@@ -129,33 +127,28 @@ struct BriefFile {
     readings: BTreeMap<Line, String>,
 }
 
-pub struct BriefWords(BTreeMap<Language, BriefFile>);
+pub struct BriefWords(ByLanguage<BriefFile>);
 
 impl BriefWords {
     pub fn load(words_dir: Option<&Path>) -> Result<Self, ConfigError> {
-        let mut files = BTreeMap::new();
-        for language in Language::ALL {
-            let file: BriefFile = FILE.load(language, words_dir)?;
-            for (line, template) in &file.lines {
-                text::check(template, line.variables()).map_err(|problem| {
-                    let path = FILE.path(language, words_dir);
-                    ConfigError::new(path.display(), format!("lines.{line}: {problem}"))
-                })?;
-            }
-            files.insert(language, file);
-        }
-        Ok(Self(files))
+        let check = |(line, template): (&Line, &String)| {
+            text::check(&format!("lines.{line}"), template, line.variables())
+        };
+        let source = WordFile::new("brief.toml", words_dir);
+        source
+            .load(|_, file: BriefFile| file.lines.iter().try_for_each(check).map(|()| file))
+            .map(Self)
     }
 
     pub fn say(&self, playbook: &Playbook, language: Language, line: Line, fill: Fill) -> String {
         let own = playbook.contents.wording.get(&line).map(|text| text.get(language));
-        let template = own.or_else(|| Some(self.0.get(&language)?.lines.get(&line)?.as_str()));
+        let template = own.or_else(|| Some(self.0[&language].lines.get(&line)?.as_str()));
         let Fill { what, when, very, level } = fill;
         text::render(template.unwrap_or_default(), context! { what, when, very, level })
     }
 
     /// The name of the reading from which `line` is concluded.
     pub fn reading(&self, language: Language, line: Line) -> Option<&str> {
-        self.0.get(&language)?.readings.get(&line).map(String::as_str)
+        self.0[&language].readings.get(&line).map(String::as_str)
     }
 }

@@ -4,18 +4,20 @@ mod file;
 mod lines;
 #[cfg(test)]
 mod tests;
-pub(super) mod text;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use chrono::Duration;
 use minijinja::context;
 use serde::{Deserialize, Serialize};
 
 pub use self::lines::{BriefWords, Fill, Line};
-use self::text::Text;
-use super::{BadValue, ConfigError, cue_words::CustomWords};
-use crate::chat::Language;
+use super::{
+    ConfigError,
+    text::{self, Text},
+    words::Notations,
+};
+use crate::{chat::Language, language::Rules};
 
 /// How a brief tells the model about the person.
 #[derive(
@@ -141,17 +143,15 @@ struct Contents {
 
 pub struct Playbook {
     contents: Contents,
-    signs: CustomWords<Sign>,
+    pub signs: Rules<Sign>,
 }
 
 impl Playbook {
     /// Takes the name of a built-in playbook, or a path from `folder`.
-    pub fn load(name_or_path: &str) -> Result<Self, ConfigError> {
+    pub(super) fn load(name_or_path: &str, notations: &Notations) -> Result<Self, ConfigError> {
         let (path, contents) = file::read(name_or_path)?;
-        let signs = contents.validate().and_then(|()| CustomWords::compile(&contents.patterns()));
-        let signs = signs.map_err(|BadValue { key, problem }| {
-            ConfigError::new(path.display(), format!("{key}: {problem}"))
-        })?;
+        let signs = contents.validate().and_then(|()| contents.signs(notations));
+        let signs = signs.map_err(|bad| ConfigError::new(path.display(), bad))?;
         Ok(Self { contents, signs })
     }
 
@@ -194,9 +194,5 @@ impl Playbook {
 
     pub fn objections(&self) -> &[Objection] {
         &self.contents.objections
-    }
-
-    pub fn signs_in(&self, text: &str) -> BTreeSet<Sign> {
-        self.signs.found_in(text)
     }
 }

@@ -5,19 +5,26 @@ use std::fs;
 use strum::VariantArray;
 
 use super::*;
+use crate::{
+    config::{Config, words},
+    language::Analysis,
+};
+
+fn named(name_or_path: &str) -> Result<Playbook, ConfigError> {
+    Playbook::load(name_or_path, &words::cues(None)?.1)
+}
 
 fn load(file: &str) -> Result<Playbook, String> {
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("shop.toml"), file).unwrap();
-    Playbook::load(dir.path().join("shop.toml").to_str().unwrap())
-        .map_err(|error| error.to_string())
+    named(dir.path().join("shop.toml").to_str().unwrap()).map_err(|error| error.to_string())
 }
 
 #[test]
 fn the_built_in_playbooks_have_both_languages_throughout() {
     for name in ["companion", "enquiry", "collections"] {
         let Contents { role, rules, wording, goals, objections, .. } =
-            Playbook::load(name).unwrap().contents;
+            named(name).unwrap().contents;
         let mut texts: Vec<&Text> = role.iter().chain(&rules).chain(wording.values()).collect();
         for goal in &goals {
             texts.push(&goal.say);
@@ -27,7 +34,7 @@ fn the_built_in_playbooks_have_both_languages_throughout() {
             texts.extend([&objection.say, &objection.raised_by]);
         }
         for text in texts {
-            assert_eq!(text.each().count(), 2, "{name}: {}", text.get(Language::English));
+            assert_eq!(text.each().count(), 2, "{name}: {}", text.get(Language::ENGLISH));
         }
     }
 }
@@ -53,10 +60,10 @@ fn a_playbook_extends_a_built_in_one() {
         thresholds.brief_words = 40",
     )
     .unwrap();
-    assert_eq!(playbook.facts(Language::Chinese), ["£120 is due.", "九点到五点营业。"]);
+    assert_eq!(playbook.facts(Language::CHINESE), ["£120 is due.", "九点到五点营业。"]);
     let role = |language| playbook.role(language, "Wren", "{{ 1 }}").unwrap();
-    assert_eq!(role(Language::English), "Wren writes to {{ 1 }}.");
-    assert!(role(Language::Chinese).starts_with("你是Wren"));
+    assert_eq!(role(Language::ENGLISH), "Wren writes to {{ 1 }}.");
+    assert!(role(Language::CHINESE).starts_with("你是Wren"));
     let expected = Thresholds { very_upset: 0.6, out_of_patience: 0.4, brief_words: 40 };
     assert_eq!((playbook.thresholds(), playbook.goals().len()), (expected, 3));
 }
@@ -71,7 +78,8 @@ fn patterns_know_the_built_in_classes_and_traditional_characters() {
         unless = '@not too dear'",
     )
     .unwrap();
-    let objects = |text| playbook.signs_in(text).contains(&Sign::Objects(0));
+    let config = Config::new(<_>::default()).unwrap();
+    let objects = |text| Analysis::of(&config, text).means(&playbook.signs, Sign::Objects(0));
     assert_eq!(["TOO dear!", "我沒錢", "it isn't too dear"].map(objects), [true, true, false]);
 }
 
@@ -98,7 +106,7 @@ fn a_broken_playbook_is_refused_with_its_place_and_cause() {
         let error = load(file).err().unwrap();
         assert!(error.contains("shop.toml") && error.contains(expected), "{error}");
     }
-    let error = Playbook::load("enquery").err().unwrap().to_string();
+    let error = named("enquery").err().unwrap().to_string();
     assert!(error.ends_with("are companion, enquiry, collections"), "{error}");
 }
 

@@ -3,7 +3,7 @@
 use chrono::{Duration, Months, NaiveDateTime};
 
 use super::cursor::{Cursor, take};
-use crate::config::time_words::{Cue, Kind, Unit};
+use crate::language::words::time::{Cue, Kind, Unit};
 
 const DAY_SECONDS: i64 = 24 * 60 * 60;
 

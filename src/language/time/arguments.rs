@@ -11,10 +11,8 @@ use super::{
     cursor::{Cursor, take},
     when::When,
 };
-use crate::{
-    chat::{Time, Tz, Zone},
-    config::time_words::{Cue, Part, letters, narrow},
-};
+use crate::chat::{Time, Tz, Zone};
+use crate::language::words::time::{Cue, Part, letters, narrow};
 
 /// Areas whose last parts are no cities: "US/Central", "Etc/GMT+8".
 const AREAS_WITHOUT_CITIES: [&str; 6] = ["Brazil", "Canada", "Chile", "Etc", "Mexico", "US"];

@@ -7,10 +7,8 @@ use super::{
     amounts::{Clock, Span},
     point::{Day, Point},
 };
-use crate::{
-    chat::{Time, Zone},
-    config::time_words::Part,
-};
+use crate::chat::{Time, Zone};
+use crate::language::words::time::Part;
 
 /// Nothing is scheduled further ahead.
 const HORIZON: Duration = Duration::days(5 * 365 + 1);

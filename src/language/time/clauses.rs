@@ -1,7 +1,7 @@
 //! Cuts a message into sentences and clauses, with or without the help of punctuation.
 
 use super::{cursor::Cursor, when::When};
-use crate::config::time_words::{Cue, Gap, Kind, Token};
+use crate::language::words::time::{Cue, Gap, Kind, Token};
 
 /// No statement but an errand takes more tokens, and the limit keeps the rules' work linear.
 const LONGEST_STATEMENT: usize = 48;

@@ -1,6 +1,6 @@
 //! A stretch of tokens that the grammar eats from the front.
 
-use crate::config::time_words::{Cue, Gap, Kind, Term, Token};
+use crate::language::words::time::{Cue, Gap, Kind, Term, Token};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'t>(pub &'t [Token]);
@@ -126,7 +126,7 @@ impl<'t> Cursor<'t> {
 macro_rules! take {
     ($cursor:expr, $kind:ident) => {
         $cursor.take(|term| match term {
-            $crate::config::time_words::Term::$kind(value) => Some(value),
+            $crate::language::words::time::Term::$kind(value) => Some(value),
             _ => None,
         })
     };

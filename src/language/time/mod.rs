@@ -17,17 +17,14 @@ mod reminders;
 mod schedule;
 mod shape;
 mod small_talk;
-#[cfg(test)]
-mod tests;
 mod when;
 
 use self::{cursor::Cursor, when::When};
-use crate::chat::Errand;
-use crate::chat::Repeat;
-use crate::{
-    chat::{Time, Zone},
-    config::{TimeWords, time_words::Cue},
+use super::{
+    Analysis, TimeWords, Words,
+    words::time::{Cue, Token},
 };
+use crate::chat::{Errand, Repeat, Time, Zone};
 
 /// Reads a person's words as of the moment at which they wrote them.
 #[derive(Clone, Copy)]
@@ -97,27 +94,36 @@ pub struct Reading {
     pub wants_zone: bool,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(words: impl Into<Words<'a>>, now: Time, zone: Option<Zone>) -> Self {
+        Self { words: words.into().time, now, zone }
+    }
+
     pub fn as_of(self, now: Time) -> Self {
         Self { now, ..self }
     }
 
     /// A reminder that was asked for either in plain words or with `/remind`.
     pub fn request(&self, text: &str) -> Result<Reminder, Unscheduled> {
-        let in_words = self.message(text).statements.into_iter().find_map(|it| match it {
-            Statement::Remind(read) => Some(read),
-            _ => None,
-        });
+        let in_words = self.read(text, &self.words.scan(text)).statements.into_iter().find_map(
+            |it| match it {
+                Statement::Remind(read) => Some(read),
+                _ => None,
+            },
+        );
         in_words.unwrap_or_else(|| self.reminder(text))
     }
 
-    pub fn message(&self, text: &str) -> Reading {
-        let tokens = self.words.scan(text);
+    pub fn message(&self, message: &Analysis) -> Reading {
+        self.read(message.text(), &self.words.scan_tokens(message.text(), message.tokens()))
+    }
+
+    fn read(&self, text: &str, tokens: &[Token]) -> Reading {
         let mut reading = Reading::default();
-        for sentence in clauses::sentences(&tokens) {
+        for sentence in clauses::sentences(tokens) {
             self.sentence(text, sentence, &mut reading);
         }
-        if Cursor(&tokens).contains(&[Cue::Joking]) {
+        if Cursor(tokens).contains(&[Cue::Joking]) {
             let silences = |it: &_| matches!(it, Statement::StopWriting | Statement::Snooze { .. });
             reading.statements.retain(|statement| !silences(statement));
         }

@@ -11,7 +11,7 @@ use super::{
     shape::{EVENTS, Shape},
     when::When,
 };
-use crate::config::time_words::{Cue, Ending, Kind, Part};
+use crate::language::words::time::{Cue, Ending, Kind, Part};
 
 const LONGEST_SUBJECT: usize = 8;
 /// A date without a year that would be further off than this is one that has just gone by.

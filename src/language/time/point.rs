@@ -7,7 +7,7 @@ use super::{
     cursor::{Cursor, take},
     when::Setting,
 };
-use crate::config::time_words::{Cue, Kind, Part, Term};
+use crate::language::words::time::{Cue, Kind, Part, Term};
 
 #[derive(Clone, Copy, Default)]
 pub struct Point {

@@ -3,7 +3,7 @@
 use chrono::Duration;
 
 use super::{Found, Reader, Statement, clauses::Clause, cursor::Cursor, point::Day, when::When};
-use crate::config::time_words::Cue;
+use crate::language::words::time::Cue;
 
 /// How long "give me some space" lasts.
 const BREATHER: Duration = Duration::days(1);

@@ -4,7 +4,7 @@ use super::{
     Errand, Reader, Reminder, Unscheduled, amounts::Clock, clauses::Clause, cursor::Cursor,
     when::When,
 };
-use crate::config::time_words::{Cue, Gap, Kind, Part};
+use crate::language::words::time::{Cue, Gap, Kind, Part};
 
 const REQUESTS: [Cue; 4] = [Cue::Remind, Cue::Nudge, Cue::GreetMorning, Cue::GreetNight];
 const TRIMMINGS: [Cue; 3] = [Cue::Trailer, Cue::Please, Cue::QuestionEnd];

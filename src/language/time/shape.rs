@@ -1,7 +1,7 @@
 //! A clause taken apart as "I have a | job interview | tomorrow | with Acme".
 
 use super::{cursor::Cursor, point::Day, when::When};
-use crate::config::time_words::{Cue, Kind};
+use crate::language::words::time::{Cue, Kind};
 
 pub const EVENTS: [Cue; 2] = [Cue::Event, Cue::EveningEvent];
 

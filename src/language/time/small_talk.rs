@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Reader, clauses, cursor::Cursor, shape::EVENTS, when::When};
-use crate::config::time_words::{Cue, Ending, Kind, Token};
+use crate::language::words::time::{Cue, Ending, Kind, Token};
 
 const EMPTY_WORDS: [Cue; 7] =
     [Cue::Filler, Cue::Common, Cue::Courtesy, Cue::GoodMorning, Cue::GoodNight, Cue::Bed, Cue::Me];

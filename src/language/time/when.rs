@@ -7,10 +7,8 @@ use super::{
     cursor::{Cursor, take},
     point::{Point, fill},
 };
-use crate::{
-    chat::Zone,
-    config::time_words::{Cue, Kind, Term},
-};
+use crate::chat::Zone;
+use crate::language::words::time::{Cue, Kind, Term};
 
 #[derive(Clone, Copy, Default)]
 pub struct When {
@@ -74,6 +72,10 @@ impl When {
     }
 
     fn eat_pieces(&mut self, words: &mut Cursor, mut setting: Setting) -> bool {
+        // The rules try this at nearly every token, and most can begin no time.
+        if words.first().is_none_or(|it| it.terms.is_empty() && it.kind != Kind::Digits) {
+            return false;
+        }
         while let Some(next) = words.attempt(|words| self.with_piece(words, setting)) {
             (*self, setting) = next;
             setting.joined = true;

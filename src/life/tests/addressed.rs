@@ -119,8 +119,8 @@ fn once_woken_it_stays_up_a_little() {
 
 #[test]
 fn distress_stops_anything_and_what_follows_it_does_not_wait() {
-    let awake = Category::ALL.map(|category| (busy(REAL, category), Interruption::Stops));
-    for (mut sim, expected) in awake.into_iter().chain([(asleep(REAL), Interruption::Woken)]) {
+    let awake = Category::VARIANTS.iter().map(|&it| (busy(REAL, it), Interruption::Stops));
+    for (mut sim, expected) in awake.chain([(asleep(REAL), Interruption::Woken)]) {
         let response = sim.address(DISTRESS);
         assert_eq!((response.interruption, response.reply_at), (expected, sim.now));
         sim.pass(20);

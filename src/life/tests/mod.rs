@@ -11,11 +11,16 @@ use std::sync::LazyLock;
 
 use chrono::Duration;
 use serde::Deserialize;
+use strum::VariantArray;
 
 use super::{activity::Name, span::minutes, *};
-use crate::{chat::Language, config::Category};
+use crate::{
+    chat::Language,
+    config::{Category, Config},
+};
 
-static WORDS: LazyLock<LifeWords> = LazyLock::new(|| LifeWords::load(None).unwrap());
+static WORDS: LazyLock<LifeWords> =
+    LazyLock::new(|| Config::new(<_>::default()).unwrap().life_words);
 
 /// Noon on a Monday.
 const MONDAY: &str = "2027-03-01T12:00:00Z";

@@ -108,5 +108,5 @@ fn being_addressed_ends_a_daydream() {
     assert_eq!(sim.address(Address::default()).reply_at, sim.now);
     let entry = sim.life.today().last().unwrap();
     assert_eq!(entry.span.length(), minutes(10));
-    assert_eq!(entry.describe(&WORDS, Language::English), "daydreaming");
+    assert_eq!(entry.describe(&WORDS, Language::ENGLISH), "daydreaming");
 }

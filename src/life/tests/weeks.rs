@@ -41,7 +41,8 @@ fn check_life(setup: &str) {
     let (sim, days) = sixty_days(setup, 7);
     let taken = share(&days, |_| true);
     let week: String = days[..7].iter().map(|day| diary(day, &sim.setup.persona)).collect();
-    let counts = Category::ALL.map(|c| (c, days.iter().map(|day| day.count(c)).sum::<usize>()));
+    let count = |category| days.iter().map(|day| day.count(category)).sum::<usize>();
+    let counts = Vec::from_iter(Category::VARIANTS.iter().map(|&c| (c, count(c))));
     let (full, wakes) = (share(&days, Category::hands_full), sim.wakes / 62);
     println!("{week}taken {taken:.2}, hands full {full:.2}, {wakes} wakes a day\n{counts:?}\n");
 
@@ -50,7 +51,7 @@ fn check_life(setup: &str) {
     assert!(wakes < 40);
     assert!(days.iter().all(|day| day.count(Category::Meal) >= 2));
     let titles = |day: &Lived| -> Vec<_> {
-        day.activities.iter().map(|(_, a)| a.title(&WORDS, Language::English)).collect()
+        day.activities.iter().map(|(_, a)| a.title(&WORDS, Language::ENGLISH)).collect()
     };
     assert_eq!(days.iter().map(titles).collect::<BTreeSet<_>>().len(), 60, "two days are alike");
 }
@@ -105,14 +106,14 @@ fn descriptions(setup: &str, language: Language) -> Vec<String> {
 #[test]
 fn the_persona_shapes_the_plan_in_either_language() {
     for (setup, language, wanted) in [
-        (EARLY, Language::English, &["at the harbour pool", "kites", "with Mira", "brunch"][..]),
-        (EARLY, Language::Chinese, &["泳", "kites", "和Mira"]),
-        (LATE, Language::English, &["chess", "at the workshop", "汉服", "late snack"]),
+        (EARLY, Language::ENGLISH, &["at the harbour pool", "kites", "with Mira", "brunch"][..]),
+        (EARLY, Language::CHINESE, &["泳", "kites", "和Mira"]),
+        (LATE, Language::ENGLISH, &["chess", "at the workshop", "汉服", "late snack"]),
     ] {
         let told = descriptions(setup, language).join("\n");
         assert!(wanted.iter().all(|words| told.contains(words)), "{wanted:?} in {told}");
     }
-    let plain = descriptions("", Language::English).join("\n");
+    let plain = descriptions("", Language::ENGLISH).join("\n");
     assert!(!plain.contains("pool") && !plain.contains("snack"));
 }
 

@@ -5,11 +5,7 @@ use std::ops::Range;
 use chrono::{Datelike, Days, Months, NaiveDate, NaiveTime};
 
 use super::episodes::EpisodeIndex;
-use crate::{
-    chat::Zone,
-    config::{Config, NamedDate},
-    memory::EpisodeId,
-};
+use crate::{chat::Zone, config::Config, language::NamedDate, memory::EpisodeId};
 
 /// People tell of a thing a little after it happened, and their zone may not be the persona's.
 const BEFORE: Days = Days::new(1);

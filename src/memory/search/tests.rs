@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    config::NamedDate,
+    language::NamedDate,
     memory::{Speaker, Vector},
 };
 use chrono::Duration;

@@ -3,22 +3,25 @@
 mod arguments;
 mod properties;
 
-use std::sync::LazyLock;
+use betimes::{
+    chat::{Errand, Repeat, Time, Zone},
+    language::{Plan, Reader, Reading, Reminder, Statement, Unscheduled},
+};
 
-use super::*;
+use crate::{CONFIG, analysis};
 
-static WORDS: LazyLock<TimeWords> = LazyLock::new(|| TimeWords::load(None).unwrap());
-const SHANGHAI: Zone = Zone::Named(crate::chat::Tz::SHANGHAI);
-const NEW_YORK: Zone = Zone::Named(crate::chat::Tz::NEW_YORK);
+fn named(zone: &str) -> Zone {
+    Zone::Named(zone.parse().unwrap())
+}
 
 fn reader_at(local: &str, zone: Zone) -> Reader<'static> {
     let now = zone.instant(format!("{local}:00").parse().unwrap());
-    Reader { words: &WORDS, now, zone: Some(zone) }
+    Reader::new(&*CONFIG, now, Some(zone))
 }
 
 /// A Monday morning.
 fn reader() -> Reader<'static> {
-    reader_at("2027-03-01T10:00", SHANGHAI)
+    reader_at("2027-03-01T10:00", named("Asia/Shanghai"))
 }
 
 fn show_time(reader: Reader, time: Time) -> String {
@@ -45,7 +48,7 @@ fn show_reminder(reader: Reader, reminder: &Result<Reminder, Unscheduled>) -> St
 
 fn show(reader: Reader, text: &str) -> String {
     let time = |time: &Time| show_time(reader, *time);
-    let Reading { statements, wants_zone } = reader.message(text);
+    let Reading { statements, wants_zone } = reader.message(&analysis(text));
     let shown = statements.iter().map(|statement| match statement {
         Statement::Busy { until: None } => "busy".to_owned(),
         Statement::Busy { until: Some(until) } => format!("busy {}", time(until)),
@@ -93,7 +96,7 @@ fn the_model_labelled_phrases_are_read_as_labelled() {
 #[test]
 fn late_in_the_evening_a_bare_hour_is_the_next_sensible_one() {
     check_messages(
-        reader_at("2027-03-01T22:30", SHANGHAI),
+        reader_at("2027-03-01T22:30", named("Asia/Shanghai")),
         "remind me at 8 => remind [] 03-02 08:00
         remind me at 11 => remind [] 03-01 23:00
         remind me at 12 => remind [] 03-02 00:00
@@ -108,7 +111,7 @@ fn late_in_the_evening_a_bare_hour_is_the_next_sensible_one() {
 #[test]
 fn after_midnight_tomorrow_is_the_next_date() {
     check_messages(
-        reader_at("2027-03-02T00:30", SHANGHAI),
+        reader_at("2027-03-02T00:30", named("Asia/Shanghai")),
         "exam tomorrow at 9 => plan [exam] 03-03 11:00
         remind me tomorrow at 9 => remind [] 03-03 09:00
         remind me tonight at 2 => remind [] 03-02 02:00
@@ -137,7 +140,8 @@ fn without_a_zone_ends_are_read_late_and_clock_reminders_wait() {
 #[test]
 fn clock_changes_are_ordinary() {
     // New York's clocks skip from 02:00 to 03:00 on 14 March.
-    let reader = reader_at("2027-03-13T12:00", NEW_YORK);
+    let new_york = named("America/New_York");
+    let reader = reader_at("2027-03-13T12:00", new_york);
     check_messages(
         reader,
         "remind me tomorrow at 2:30am => remind [] 03-14 03:30
@@ -147,7 +151,7 @@ fn clock_changes_are_ordinary() {
     );
     // They pass 01:30 twice on 7 November.
     let repeat = Repeat { days: vec![chrono::Weekday::Sun], at: "01:30:00".parse().unwrap() };
-    let first = repeat.next_after(reader_at("2027-11-06T12:00", NEW_YORK).now, NEW_YORK);
+    let first = repeat.next_after(reader_at("2027-11-06T12:00", new_york).now, new_york);
     assert_eq!(show_time(reader, first), "11-07 01:30");
-    assert_eq!(show_time(reader, repeat.next_after(first, NEW_YORK)), "11-14 01:30");
+    assert_eq!(show_time(reader, repeat.next_after(first, new_york)), "11-14 01:30");
 }

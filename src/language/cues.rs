@@ -1,11 +1,11 @@
 //! What one message shows: distress, grief, haste, and how it treats the companion.
 
-#[cfg(test)]
-mod tests;
-
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Cue, CueWords, Scan};
+use super::{
+    Cue,
+    matcher::{Kind, Word},
+};
 
 /// A longer message has something to say, even if it also asks for an answer.
 const LONGEST_POKE: usize = 8;
@@ -24,9 +24,9 @@ impl Distress {
     /// Hints in this many messages in a row count together.
     pub const ADDS_UP_OVER: usize = 3;
 
-    pub fn shown_by(scan: &Scan) -> Option<Self> {
+    pub(super) fn shown_by(shows: impl Fn(Cue) -> bool) -> Option<Self> {
         let signs = [(Cue::SelfHarm, Self::SelfHarm), (Cue::Danger, Self::Danger)];
-        signs.into_iter().find_map(|(cue, distress)| scan.shows(cue).then_some(distress))
+        signs.into_iter().find_map(|(cue, distress)| shows(cue).then_some(distress))
     }
 }
 
@@ -53,26 +53,26 @@ pub struct Cues {
 }
 
 impl Cues {
-    pub fn read(words: &CueWords, text: &str) -> Self {
-        let scan = words.scan(text);
-        let length = scan.length();
-        let question = scan.shows(Cue::Question);
+    pub(super) fn read(text: &str, words: &[Word], strength: impl Fn(Cue) -> f32) -> Self {
+        let shows = |cue| strength(cue) >= Cue::SHOWN;
+        let length = words.iter().filter(|word| word.kind != Kind::Mark).count();
+        let question = shows(Cue::Question);
         let says_nothing = text.trim().is_empty()
-            || (length <= LONGEST_ACKNOWLEDGEMENT && scan.shows(Cue::Acknowledgement));
+            || (length <= LONGEST_ACKNOWLEDGEMENT && shows(Cue::Acknowledgement));
         let cues = Self {
             distress: None,
-            heavy: scan.shows(Cue::Heavy),
-            urgency: scan.strength(Cue::Urgency),
-            warmth: scan.strength(Cue::Warmth),
-            hostility: scan.strength(Cue::Hostility),
-            apology: scan.shows(Cue::Apology),
-            poke: (length <= LONGEST_POKE && scan.shows(Cue::Demand)) || (length == 0 && question),
+            heavy: shows(Cue::Heavy),
+            urgency: strength(Cue::Urgency),
+            warmth: strength(Cue::Warmth),
+            hostility: strength(Cue::Hostility),
+            apology: shows(Cue::Apology),
+            poke: (length <= LONGEST_POKE && shows(Cue::Demand)) || (length == 0 && question),
             question,
-            disclosure: scan.shows(Cue::Disclosure),
+            disclosure: shows(Cue::Disclosure),
             length,
             fingerprint: (!says_nothing).then(|| fingerprint(text)),
         };
-        match Distress::shown_by(&scan) {
+        match Distress::shown_by(shows) {
             Some(distress) => cues.in_distress(distress),
             None => cues,
         }

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use minijinja::{Environment, Value};
+use minijinja::{AutoEscape, Environment, Value};
 use serde::Deserialize;
 
-use crate::{chat::Language, config::phrases::engine};
+use crate::{chat::Language, language::BadValue};
 
 static ENGINE: LazyLock<Environment> = LazyLock::new(engine);
 
@@ -42,20 +42,33 @@ impl Text {
         self.0.get(&language).or_else(|| self.0.values().next()).map_or("", |text| text.trim())
     }
 
-    pub(super) fn each(&self) -> impl Iterator<Item = (Language, &str)> {
+    pub fn check(&self, key: &str, variables: &[&str]) -> Result<(), BadValue> {
+        self.0.values().try_for_each(|template| check(key, template, variables))
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = (Language, &str)> {
         self.0.iter().map(|(&language, text)| (language, text.as_str()))
     }
 }
 
-pub fn check(template: &str, variables: &[&str]) -> Result<(), String> {
-    let template = ENGINE.template_from_str(template).map_err(|error| error.to_string())?;
+/// A wording is its own name, so each is compiled once, when it is first used.
+pub fn engine() -> Environment<'static> {
+    let mut engine = Environment::new();
+    engine.set_loader(|wording| Ok(Some(wording.to_owned())));
+    engine.set_auto_escape_callback(|_| AutoEscape::None);
+    engine
+}
+
+pub fn check(key: &str, template: &str, variables: &[&str]) -> Result<(), BadValue> {
+    let fault = |error: minijinja::Error| BadValue::new(key, error.to_string());
+    let template = ENGINE.template_from_str(template).map_err(fault)?;
     let used = template.undeclared_variables(false);
     if let Some(unknown) = used.iter().filter(|name| !variables.contains(&name.as_str())).min() {
-        return Err(format!("there is no variable `{unknown}` here"));
+        return Err(BadValue::new(key, format!("there is no variable `{unknown}` here")));
     }
     // An unknown filter shows only when the template is run.
     let samples: BTreeMap<_, _> = variables.iter().map(|&name| (name, name)).collect();
-    template.render(minijinja::value::Serde(samples)).map(drop).map_err(|error| error.to_string())
+    template.render(minijinja::value::Serde(samples)).map(drop).map_err(fault)
 }
 
 pub fn render(template: &str, values: Value) -> String {

@@ -1,19 +1,14 @@
 //! The built-in rules against model-labelled phrases. Those on distress are in `phrases/`.
 
-use std::sync::LazyLock;
-
+use betimes::language::{Cues, Distress};
 use proptest::{prelude::*, test_runner::RngSeed};
-
-use super::*;
-
-static WORDS: LazyLock<CueWords> = LazyLock::new(|| CueWords::load(None).unwrap());
 
 const SELF_HARM: &str = include_str!("phrases/self_harm.txt");
 const DANGER: &str = include_str!("phrases/danger.txt");
 const HARMLESS: &str = include_str!("phrases/harmless.txt");
 
 fn read(text: &str) -> Cues {
-    Cues::read(&WORDS, text)
+    crate::analysis(text).cues()
 }
 
 /// Takes one phrase a line, or several parted by ` / `, and names all that fail.

@@ -1,16 +1,29 @@
 //! The notation, tried as an operator would: through a file that replaces a rule.
 
-use std::fs;
+use std::{fs, sync::LazyLock};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
+use crate::{
+    config::Config,
+    language::{Analysis, BadValue, Words},
+};
+
+struct CueWords(Tokenizer, Rules<Cue>);
+
+impl CueWords {
+    fn scan<'a>(&'a self, text: &'a str) -> Analysis<'a> {
+        static USUAL: LazyLock<Config> = LazyLock::new(|| Config::new(<_>::default()).unwrap());
+        Analysis::of(Words { tokenizer: &self.0, cues: &self.1, ..Words::from(&*USUAL) }, text)
+    }
+}
 
 fn load(file: &str) -> Result<CueWords, ConfigError> {
     let dir = tempfile::tempdir().unwrap();
     fs::create_dir(dir.path().join("en")).unwrap();
     fs::write(dir.path().join("en/cues.toml"), file).unwrap();
-    CueWords::load(Some(dir.path()))
+    cues(Some(dir.path())).map(|(tokenizer, _, rules)| CueWords(tokenizer, rules))
 }
 
 /// A file with one rule and none of the built-in ones.
@@ -18,8 +31,11 @@ fn only(rule: &str) -> Result<CueWords, BadValue> {
     let file = format!(
         "variants = '貓猫'\nclasses.pet = 'cat | guinea pig | 猫'\n[cues.heavy.a]\nweight = 1\n{rule}"
     );
-    let mut words = CueWords { lexicon: Lexicon::default(), rules: BTreeMap::new() };
-    words.add(&toml::from_str(&file).unwrap()).map(|()| words)
+    let file: CueFile = toml::from_str(&file).unwrap();
+    let (mut tokenizer, mut rules) = (Tokenizer::default(), Vec::new());
+    tokenizer.add_variants(&file.variants)?;
+    file.compile(&tokenizer, &mut rules)?;
+    Ok(CueWords(tokenizer, Rules::new(rules)))
 }
 
 #[track_caller]

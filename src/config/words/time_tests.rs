@@ -1,18 +1,24 @@
 //! The operator's replacements for the built-in words.
 
 use super::*;
+use crate::{
+    config::{Config, Settings},
+    language::{Analysis, Reader, Statement},
+};
 
-fn load_with(statements: &str) -> Result<TimeWords, ConfigError> {
+fn load_with(statements: &str) -> Result<Config, ConfigError> {
     let dir = tempfile::tempdir().unwrap();
     std::fs::create_dir(dir.path().join("en")).unwrap();
     std::fs::write(dir.path().join("en/statements.toml"), statements).unwrap();
-    TimeWords::load(Some(dir.path()))
+    Config::new(Settings { words_dir: Some(dir.path().into()), ..Settings::default() })
 }
 
 #[test]
 fn an_entry_is_replaced_and_its_choices_are_expanded() {
-    let words = load_with("cues.stop = 'shoo {off|away|} now'").unwrap();
-    let stops = |text| words.scan(text)[0].terms.iter().any(|it| it.0 == Term::Cue(Cue::Stop));
+    let config = load_with("cues.stop = 'shoo {off|away|} now'").unwrap();
+    let reader = Reader::new(&config, <_>::default(), None);
+    let stops =
+        |text| reader.message(&Analysis::of(&config, text)).statements == [Statement::StopWriting];
     assert!(stops("Shoo off now") && stops("shoo now") && stops("别再找我"));
     assert!(!stops("stop messaging me"));
 }

@@ -43,8 +43,8 @@ proptest! {
         seed in any::<(u16, bool)>(),
     ) {
         let now = reader().now + Duration::minutes(i64::from(seed.0) * 7);
-        let reader = Reader { now, zone: seed.1.then_some(NEW_YORK), ..reader() };
-        let mut times: Vec<_> = reader.message(&text).statements.iter().filter_map(instant).collect();
+        let reader = Reader { now, zone: seed.1.then_some(named("America/New_York")), ..reader() };
+        let mut times: Vec<_> = reader.message(&analysis(&text)).statements.iter().filter_map(instant).collect();
         times.extend(reader.end(&text));
         times.extend(reader.reminder(&text).map(|it| it.due));
         for time in times {
@@ -58,10 +58,10 @@ proptest! {
     #[test]
     fn a_plan_read_without_a_zone_encloses_the_truth(
         minutes in 0..365 * 24 * 60i64,
-        zone in select(Vec::from_iter(crate::chat::Tz::all())).prop_map(Zone::Named),
+        zone in select(Vec::from_iter(betimes::chat::Tz::all())).prop_map(Zone::Named),
         text in select(vec!["exam tomorrow at 3pm", "exam on friday", "party tonight", "面试下周一"]),
     ) {
-        let plan = |reader: Reader| match reader.message(text).statements.pop() {
+        let plan = |reader: Reader| match reader.message(&analysis(text)).statements.pop() {
             Some(Statement::Plan(plan)) => plan,
             other => panic!("{other:?}"),
         };
@@ -78,6 +78,9 @@ proptest! {
 fn a_request_is_found_at_the_end_of_the_longest_message() {
     for padding in ["ok ", "1 ", "十", "at ", "tomorrow, ", "\"", "mon and ", "we "] {
         let text = format!("{}\nstop messaging me", padding.repeat(16_000 / padding.len()));
-        assert_eq!(reader().message(&text).statements.last(), Some(&Statement::StopWriting));
+        assert_eq!(
+            reader().message(&analysis(&text)).statements.last(),
+            Some(&Statement::StopWriting)
+        );
     }
 }

@@ -1,16 +1,10 @@
 //! The words that search leaves out, those that it adds, and those that tell it of times.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::{Captures, Regex, RegexBuilder};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
-
-use super::{ConfigError, word_files::word_file};
-use crate::chat::Language;
 
 /// Of both languages together, since a chat may mix them.
 #[derive(Default)]
@@ -34,7 +28,7 @@ pub struct NamedDate {
 }
 
 #[derive(Deserialize)]
-struct File {
+pub struct File {
     stop_words: String,
     first_person: String,
     forms: String,
@@ -46,18 +40,7 @@ struct File {
 }
 
 impl SearchWords {
-    pub fn load(words_dir: Option<&Path>) -> Result<Self, ConfigError> {
-        let mut all = Self::default();
-        for language in Language::ALL {
-            let source = word_file!("search.toml");
-            all.add(source.load(language, words_dir)?).map_err(|problem| {
-                ConfigError::new(source.path(language, words_dir).display(), problem)
-            })?;
-        }
-        Ok(all)
-    }
-
-    fn add(&mut self, file: File) -> Result<(), String> {
+    pub fn add(&mut self, file: File) -> Result<(), String> {
         self.stop_words.extend(words(&Self::fold(&file.stop_words)));
         self.first_person.extend(words(&file.first_person));
         for mut forms in Self::fold(&file.forms).split(',').map(words) {

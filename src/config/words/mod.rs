@@ -1,0 +1,51 @@
+//! Loads the word files that `language` reads text by.
+
+#[cfg(test)]
+mod cue_tests;
+#[cfg(test)]
+mod time_tests;
+
+use std::path::Path;
+
+use super::{
+    ConfigError,
+    word_files::{ByLanguage, WordFile},
+};
+use crate::{
+    chat::Language,
+    language::{Cue, CueFile, Guards, Notation, Rules, SearchWords, TimeWords, Tokenizer},
+};
+
+/// Patterns in any file may name the classes of their language's `cues.toml`.
+pub type Notations = ByLanguage<Notation>;
+
+/// Besides its own rules, `cues.toml` gives what every other list is compiled with.
+pub fn cues(words_dir: Option<&Path>) -> Result<(Tokenizer, Notations, Rules<Cue>), ConfigError> {
+    let source = WordFile::new("cues.toml", words_dir);
+    let (mut tokenizer, mut rules) = (Tokenizer::default(), Vec::new());
+    let files = source.load(|_, it: CueFile| tokenizer.add_variants(&it.variants).map(|()| it))?;
+    let notations = source.each(files, |_, file| file.compile(&tokenizer, &mut rules))?;
+    Ok((tokenizer, notations, Rules::new(rules)))
+}
+
+pub fn time(words_dir: Option<&Path>, tokenizer: &Tokenizer) -> Result<TimeWords, ConfigError> {
+    let mut files = Vec::new();
+    for language in Language::ALL {
+        for name in ["time.toml", "statements.toml", "zones.toml"] {
+            let tables = WordFile::new(name, words_dir).read(language)?;
+            files.push((format!("{}/{name}", language.code()), tables));
+        }
+    }
+    TimeWords::new(tokenizer, files).map_err(|(file, problem)| ConfigError::new(file, problem))
+}
+
+pub fn guards(words_dir: Option<&Path>, tokenizer: &Tokenizer) -> Result<Guards, ConfigError> {
+    let files = WordFile::new("guards.toml", words_dir).read_all()?;
+    Ok(Guards::new(tokenizer, &Vec::from_iter(files.into_values())))
+}
+
+pub fn search(words_dir: Option<&Path>) -> Result<SearchWords, ConfigError> {
+    let mut words = SearchWords::default();
+    WordFile::new("search.toml", words_dir).load(|_, file| words.add(file))?;
+    Ok(words)
+}

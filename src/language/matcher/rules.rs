@@ -1,0 +1,61 @@
+//! Weighted lists of patterns with their exceptions, all looked for in one pass.
+
+use std::{collections::BTreeMap, mem};
+
+use super::{Phrases, Step, Word, phrases::Match};
+
+/// How far `unless_near` reaches on each side, in words: about a sentence.
+const NEAR: usize = 16;
+
+pub struct Rule<T> {
+    pub(in crate::language) meaning: T,
+    pub(in crate::language) weight: f32,
+    pub(in crate::language) any: Vec<Vec<Step>>,
+    pub(in crate::language) unless: Phrases,
+    pub(in crate::language) unless_near: Phrases,
+}
+
+/// The rules of all languages together, since people mix them within one message.
+pub struct Rules<T> {
+    /// What was each rule's `any`. A phrase means its rule's place.
+    any: Phrases<usize>,
+    rules: Vec<Rule<T>>,
+}
+
+impl<T: Copy + Ord> Rules<T> {
+    pub fn new(mut rules: Vec<Rule<T>>) -> Self {
+        let any = rules.iter_mut().enumerate().flat_map(|(place, rule)| {
+            mem::take(&mut rule.any).into_iter().map(move |steps| (steps, place))
+        });
+        Self { any: Phrases::new(any), rules }
+    }
+
+    /// Up to 1. Each rule that holds closes its weight's share of what is left to 1.
+    pub fn strengths(&self, words: &[Word], wanted: impl Fn(T) -> bool) -> BTreeMap<T, f32> {
+        let mut found = self.any.find(words, |&place| wanted(self.rules[place].meaning));
+        found.sort_by_key(|it| it.meaning);
+        let mut strengths = BTreeMap::new();
+        for matches in found.chunk_by(|a, b| a.meaning == b.meaning) {
+            let rule = &self.rules[*matches[0].meaning];
+            if !rule.excuses(matches, words) {
+                let strength = strengths.entry(rule.meaning).or_insert(0.0);
+                *strength += (1.0 - *strength) * rule.weight;
+            }
+        }
+        strengths
+    }
+}
+
+impl<T> Rule<T> {
+    /// An exception excuses only the match that it touches, never the rest of the message.
+    fn excuses(&self, matches: &[Match<usize>], words: &[Word]) -> bool {
+        let mut excused = vec![false; words.len()];
+        for (exceptions, reach) in [(&self.unless, 0), (&self.unless_near, NEAR)] {
+            for Match { span, .. } in exceptions.find(words, |()| true) {
+                excused[span.start.saturating_sub(reach)..words.len().min(span.end + reach)]
+                    .fill(true);
+            }
+        }
+        matches.iter().all(|it| excused[it.span.clone()].contains(&true))
+    }
+}

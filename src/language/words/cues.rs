@@ -1,0 +1,130 @@
+//! The cues and signs that a message can show, and the rules of `cues.toml`.
+//!
+//! A new reading needs a variant of [`Cue`] and its rules in `cues.toml`, and nothing else here.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::language::{BadValue, Notation, Rule, Tokenizer, matcher::Phrases};
+
+/// Something that a message can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Cue {
+    SelfHarm,
+    Danger,
+    Heavy,
+    Urgency,
+    Warmth,
+    Hostility,
+    Apology,
+    Demand,
+    Acknowledgement,
+    Question,
+    Disclosure,
+    Sadness,
+    Anxiety,
+    Anger,
+    Joy,
+    Tiredness,
+    Relief,
+    Impatience,
+    Suspicion,
+    Correction,
+    Repeating,
+    Confusion,
+    Playfulness,
+    WantsAdvice,
+    Venting,
+    Farewell,
+    Evasion,
+    AboutPromise,
+    AboutCompanion,
+}
+
+impl Cue {
+    /// From this strength a cue is there. One plain sign is enough, and so are two hints.
+    pub const SHOWN: f32 = 0.5;
+
+    pub fn is_distress(self) -> bool {
+        matches!(self, Self::SelfHarm | Self::Danger)
+    }
+}
+
+/// What monitors look for in a message: an entry under `[signs]` in `awareness.toml`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Sign {
+    Exhaustion,
+    Overwhelm,
+    Frustration,
+    Avoidance,
+    Flow,
+    Vent,
+    Play,
+    Reflect,
+    Focus,
+    Decided,
+    Undecided,
+    Helped,
+    LowSpell,
+    Refusal,
+    WaveOff,
+    Hedge,
+    Bold,
+    Upbeat,
+    Downbeat,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CueFile {
+    pub variants: String,
+    classes: BTreeMap<String, String>,
+    cues: BTreeMap<Cue, BTreeMap<String, Entry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    weight: f32,
+    any: Vec<String>,
+    #[serde(default)]
+    unless: Vec<String>,
+    #[serde(default)]
+    unless_near: Vec<String>,
+}
+
+impl CueFile {
+    /// Adds its rules, and gives the notation with its classes, for other files to use.
+    pub fn compile(
+        self,
+        tokenizer: &Tokenizer,
+        rules: &mut Vec<Rule<Cue>>,
+    ) -> Result<Notation, BadValue> {
+        let notation = Notation::new(tokenizer, self.classes)?;
+        for (cue, entries) in self.cues {
+            for (name, entry) in entries {
+                let rule = entry.compile(cue, &notation);
+                rules.push(rule.map_err(|bad| bad.within(&format!("cues.{cue}.{name}")))?);
+            }
+        }
+        Ok(notation)
+    }
+}
+
+impl Entry {
+    fn compile(self, meaning: Cue, notation: &Notation) -> Result<Rule<Cue>, BadValue> {
+        BadValue::unless_share(self.weight, "weight")?;
+        Ok(Rule {
+            meaning,
+            weight: self.weight,
+            any: notation.compile("any", self.any)?,
+            unless: Phrases::any_of(notation.compile("unless", self.unless)?),
+            unless_near: Phrases::any_of(notation.compile("unless_near", self.unless_near)?),
+        })
+    }
+}

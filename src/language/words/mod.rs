@@ -1,0 +1,11 @@
+//! The word files that text is read by: what each may hold, and its compiled form.
+
+mod cues;
+mod guards;
+mod search;
+pub(super) mod time;
+
+pub use cues::{Cue, CueFile, Sign};
+pub use guards::Guards;
+pub use search::{NamedDate, SearchWords};
+pub use time::TimeWords;
