@@ -127,9 +127,9 @@ fn command(item: &MenuItem) -> Option<CreateCommand> {
     Some(if item.name.takes_argument() { command.add_option(option) } else { command })
 }
 
-fn locales(language: Language) -> [&'static str; 2] {
-    match language {
-        Language::English => ["en-US", "en-GB"],
-        Language::Chinese => ["zh-CN", "zh-TW"],
-    }
+/// Those of Discord's that are in that language.
+fn locales(language: Language) -> impl Iterator<Item = &'static str> {
+    const ALL: &str = "ar bg cs da de el en-US en-GB es-419 es-ES fi fr he hi hr hu id it ja ko lt \
+        nl no pl pt-BR ro ru sv-SE th tr uk vi zh-CN zh-TW";
+    ALL.split(' ').filter(move |locale| Language::from_tag(locale) == Some(language))
 }
