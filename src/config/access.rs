@@ -3,32 +3,22 @@
 use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, de};
+use smart_default::SmartDefault;
 
 use super::values::entries;
 use crate::chat::{AccountId, GroupId};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Access {
     pub people: AllowList<AccountId>,
     pub groups: AllowList<GroupId>,
+    #[default(true)]
     pub member_dms: bool,
     #[serde(deserialize_with = "people")]
     pub owners: BTreeSet<AccountId>,
     #[serde(deserialize_with = "people")]
     pub blocked: BTreeSet<AccountId>,
-}
-
-impl Default for Access {
-    fn default() -> Self {
-        Self {
-            people: AllowList::Only(BTreeSet::new()),
-            groups: AllowList::Only(BTreeSet::new()),
-            member_dms: true,
-            owners: BTreeSet::new(),
-            blocked: BTreeSet::new(),
-        }
-    }
 }
 
 impl Access {
@@ -42,9 +32,10 @@ impl Access {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, SmartDefault)]
 pub enum AllowList<Id> {
     All,
+    #[default]
     Only(BTreeSet<Id>),
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::Duration;
 use serde::{Deserialize, Deserializer, Serialize};
+use smart_default::SmartDefault;
 use strum::VariantArray;
 
 use super::{
@@ -47,20 +48,16 @@ pub enum SignalKind {
     Priority,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct AwarenessSettings {
+    #[default(true)]
     pub enabled: bool,
     /// How many insights the arbiter keeps on offer.
+    #[default(3)]
     pub offered: usize,
     pub monitors: BTreeMap<MonitorName, Tuning>,
     pub rules: BTreeMap<String, Rule>,
-}
-
-impl Default for AwarenessSettings {
-    fn default() -> Self {
-        Self { enabled: true, offered: 3, monitors: BTreeMap::new(), rules: BTreeMap::new() }
-    }
 }
 
 #[derive(

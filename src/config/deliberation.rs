@@ -3,34 +3,25 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::{BadValue, ModelSettings, values::millis};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Deliberation {
     pub enabled: bool,
+    #[default(true)]
     pub shadow_mode: bool,
     pub veto_enabled: bool,
+    #[default(40)]
     pub daily_budget: u32,
     #[serde(rename = "timeout_ms", deserialize_with = "millis")]
+    #[default(Duration::from_secs(6))]
     pub timeout: Duration,
+    #[default(8)]
     pub context_messages: usize,
     pub model: Option<String>,
-}
-
-impl Default for Deliberation {
-    fn default() -> Self {
-        Self {
-            enabled: false,
-            shadow_mode: true,
-            veto_enabled: false,
-            daily_budget: 40,
-            timeout: Duration::from_secs(6),
-            context_messages: 8,
-            model: None,
-        }
-    }
 }
 
 impl Deliberation {

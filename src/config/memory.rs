@@ -2,25 +2,22 @@
 
 use chrono::Duration;
 use serde::{Deserialize, Deserializer, de};
+use smart_default::SmartDefault;
 
 use super::values::{as_written, parse_span, span};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct MemorySettings {
     /// `None` keeps episodes for ever.
     #[serde(deserialize_with = "retention")]
     pub retention: Option<Duration>,
+    #[default(true)]
     pub extract: bool,
     /// A conversation is read once it has been quiet for this long.
     #[serde(deserialize_with = "span")]
+    #[default(Duration::minutes(10))]
     pub lull: Duration,
-}
-
-impl Default for MemorySettings {
-    fn default() -> Self {
-        Self { retention: None, extract: true, lull: Duration::minutes(10) }
-    }
 }
 
 fn retention<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {

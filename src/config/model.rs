@@ -3,6 +3,7 @@
 use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::{Address, BadValue, Provider, Secret, values::millis};
 
@@ -10,7 +11,7 @@ use super::{Address, BadValue, Provider, Secret, values::millis};
 pub(super) const LEAST_PROMPT_TOKENS: u32 = 512;
 const CONTEXT_TOKENS: u32 = 4096;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
     pub base_url: Option<Address>,
@@ -28,43 +29,25 @@ pub struct ModelSettings {
     pub embeddings_key: Option<Secret>,
     pub embeddings_key_file: Option<PathBuf>,
     #[serde(rename = "timeout_ms", deserialize_with = "millis")]
+    #[default(Duration::from_secs(120))]
     pub timeout: Duration,
+    #[default(positive(8))]
     pub concurrency: NonZeroU32,
     /// After loading, also the default if it has grown to hold a card.
     pub context_tokens: Option<u32>,
+    #[default(positive(1024))]
     pub max_reply_tokens: NonZeroU32,
     pub extra_body: serde_json::Map<String, serde_json::Value>,
+    #[default(2000)]
     pub daily_calls: u32,
+    #[default(300)]
     pub daily_calls_per_person: u32,
+    #[default(500)]
     pub daily_calls_per_group: u32,
 }
 
-impl Default for ModelSettings {
-    fn default() -> Self {
-        let positive = |n| NonZeroU32::new(n).unwrap_or(NonZeroU32::MIN);
-        Self {
-            base_url: None,
-            api_key: None,
-            api_key_file: None,
-            proxy: None,
-            name: None,
-            helper: None,
-            vision: false,
-            transcription: None,
-            embeddings: None,
-            embeddings_url: None,
-            embeddings_key: None,
-            embeddings_key_file: None,
-            timeout: Duration::from_secs(120),
-            concurrency: positive(8),
-            context_tokens: None,
-            max_reply_tokens: positive(1024),
-            extra_body: serde_json::Map::new(),
-            daily_calls: 2000,
-            daily_calls_per_person: 300,
-            daily_calls_per_group: 500,
-        }
-    }
+fn positive(number: u32) -> NonZeroU32 {
+    NonZeroU32::new(number).unwrap_or(NonZeroU32::MIN)
 }
 
 impl ModelSettings {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use chrono::NaiveTime;
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::{
     BadValue,
@@ -11,18 +12,22 @@ use super::{
 };
 use crate::chat::{Language, Tz};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Persona {
+    #[default("Wren")]
     pub name: String,
     /// `None` stands for the built-in description.
     pub description: Option<String>,
     pub language: Language,
     #[serde(deserialize_with = "time_zone")]
+    #[default(host_zone())]
     pub timezone: Tz,
     #[serde(deserialize_with = "time_of_day")]
+    #[default(half_past(23))]
     pub bedtime: NaiveTime,
     #[serde(deserialize_with = "time_of_day")]
+    #[default(half_past(7))]
     pub wake: NaiveTime,
     /// In free words. If there are none, they are read from the description.
     pub interests: Vec<String>,
@@ -32,6 +37,7 @@ pub struct Persona {
     pub company: Vec<String>,
     pub card: Option<PathBuf>,
     /// A built-in name or a path.
+    #[default("companion")]
     pub playbook: String,
 }
 
@@ -62,21 +68,6 @@ impl Persona {
     }
 }
 
-impl Default for Persona {
-    fn default() -> Self {
-        let half_past = |hour| NaiveTime::from_hms_opt(hour, 30, 0).unwrap_or_default();
-        Self {
-            name: "Wren".to_owned(),
-            description: None,
-            language: Language::ENGLISH,
-            timezone: host_zone(),
-            bedtime: half_past(23),
-            wake: half_past(7),
-            interests: Vec::new(),
-            places: Vec::new(),
-            company: Vec::new(),
-            card: None,
-            playbook: "companion".to_owned(),
-        }
-    }
+fn half_past(hour: u32) -> NaiveTime {
+    NaiveTime::from_hms_opt(hour, 30, 0).unwrap_or_default()
 }

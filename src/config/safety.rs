@@ -3,31 +3,24 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
+use smart_default::SmartDefault;
 
 use super::{
     BadValue,
     values::{as_written, parse_span},
 };
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct SafetySettings {
     /// `None` stands for the built-in ones, in the person's language.
     pub crisis_contacts: Option<String>,
+    #[default(true)]
     pub ai_reminder_daily: bool,
     /// Of continued chat.
     #[serde(deserialize_with = "span_or_never")]
+    #[default(Some(Duration::from_hours(3)))]
     pub ai_reminder_every: Option<Duration>,
-}
-
-impl Default for SafetySettings {
-    fn default() -> Self {
-        Self {
-            crisis_contacts: None,
-            ai_reminder_daily: true,
-            ai_reminder_every: Some(Duration::from_hours(3)),
-        }
-    }
 }
 
 fn span_or_never<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {

@@ -3,6 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::{
     Access, AwarenessSettings, BadValue, Deliberation, DiscordSettings, Groups, LifeSettings,
@@ -10,10 +11,12 @@ use super::{
     values::{choice, millis},
 };
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    #[default(dirs::data_dir().unwrap_or_default().join("betimes"))]
     pub data_dir: PathBuf,
+    #[default(user_config_dir().join("store.key"))]
     pub key_file: PathBuf,
     pub words_dir: Option<PathBuf>,
     pub persona: Persona,
@@ -29,29 +32,6 @@ pub struct Settings {
     pub memory: MemorySettings,
     pub awareness: AwarenessSettings,
     pub web: WebSettings,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            data_dir: dirs::data_dir().unwrap_or_default().join("betimes"),
-            key_file: user_config_dir().join("store.key"),
-            words_dir: None,
-            persona: Persona::default(),
-            access: Access::default(),
-            discord: DiscordSettings::default(),
-            telegram: TelegramSettings::default(),
-            model: ModelSettings::default(),
-            conversation: ConversationSettings::default(),
-            life: LifeSettings::default(),
-            groups: Groups::default(),
-            semantic_deliberation: Deliberation::default(),
-            safety: SafetySettings::default(),
-            memory: MemorySettings::default(),
-            awareness: AwarenessSettings::default(),
-            web: WebSettings::default(),
-        }
-    }
 }
 
 pub(super) fn user_config_dir() -> PathBuf {
@@ -90,29 +70,22 @@ impl Settings {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct ConversationSettings {
     #[serde(rename = "debounce_ms", deserialize_with = "millis")]
+    #[default(Duration::from_millis(1500))]
     pub debounce: Duration,
+    #[default(true)]
     pub typing_pace: bool,
     #[serde(deserialize_with = "choice")]
+    #[default(StyleChoice::Judgement)]
     pub brief_style: StyleChoice,
 }
 
 impl ConversationSettings {
     /// However they keep writing, a reply is begun this long after a burst's first message.
     pub const LONGEST_BURST: Duration = Duration::from_secs(8);
-}
-
-impl Default for ConversationSettings {
-    fn default() -> Self {
-        Self {
-            debounce: Duration::from_millis(1500),
-            typing_pace: true,
-            brief_style: StyleChoice::Judgement,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -6,24 +6,20 @@ use std::{
 };
 
 use serde::{Deserialize, Deserializer, de};
+use smart_default::SmartDefault;
 
 use super::{Secret, values::as_written};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct WebSettings {
     /// `None` turns it off.
     #[serde(deserialize_with = "address")]
+    #[default(Some((Ipv4Addr::LOCALHOST, 7420).into()))]
     pub listen: Option<SocketAddr>,
     /// After loading, also what `token_file` held. Without one, it is derived from the store's key.
     pub token: Option<Secret>,
     pub token_file: Option<PathBuf>,
-}
-
-impl Default for WebSettings {
-    fn default() -> Self {
-        Self { listen: Some((Ipv4Addr::LOCALHOST, 7420).into()), token: None, token_file: None }
-    }
 }
 
 fn address<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {

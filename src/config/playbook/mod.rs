@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use chrono::Duration;
 use minijinja::context;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 pub use self::lines::{BriefWords, Fill, Line};
 use super::{
@@ -53,20 +54,17 @@ pub enum Formality {
     Formal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Thresholds {
     /// From this strength of a painful feeling.
+    #[default(0.7)]
     pub very_upset: f32,
     /// At this much patience or less.
+    #[default(0.3)]
     pub out_of_patience: f32,
+    #[default(60)]
     pub brief_words: usize,
-}
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self { very_upset: 0.7, out_of_patience: 0.3, brief_words: 60 }
-    }
 }
 
 #[derive(Deserialize)]
