@@ -50,7 +50,7 @@ impl Brief {
 
 /// Takes the suggestions by rank, and cuts from the end until the text is short enough.
 pub fn compose(view: &View, mut suggestions: Vec<Suggestion>) -> Brief {
-    let most_words = view.context.playbook.thresholds().brief_words;
+    let most_words = view.context.playbook.thresholds.brief_words;
     let mut text = text_of(view, &suggestions);
     while words(&text) > most_words {
         let mut optional = suggestions

@@ -63,7 +63,7 @@ impl Goals {
 
     pub fn hear(&mut self, now: Time, playbook: &Playbook, message: &Message) -> Vec<Collected> {
         self.progress.retain(|id, progress| {
-            let goal = playbook.goals().iter().find(|goal| goal.id == *id);
+            let goal = playbook.goals.iter().find(|goal| goal.id == *id);
             goal.is_some_and(|goal| goal.again_after().is_none_or(|wait| now - progress.at < wait))
         });
         let Some(words) = collectable(message.said.text(), message.cues) else {
@@ -85,7 +85,7 @@ impl Goals {
         playbook: &'p Playbook,
         message: &Message,
     ) -> Vec<&'p str> {
-        let all = playbook.objections().iter().enumerate();
+        let all = playbook.objections.iter().enumerate();
         let raised = all.filter(|(nth, _)| message.signs.contains(&Sign::Objects(*nth)));
         let raised: Vec<_> = raised.map(|(_, objection)| objection).collect();
         let pause = raised.iter().filter_map(|objection| objection.pause()).max();
@@ -104,7 +104,7 @@ impl Goals {
         message: &Message,
     ) -> Vec<&'p str> {
         let mut wanted = Vec::new();
-        for (nth, goal) in playbook.goals().iter().enumerate() {
+        for (nth, goal) in playbook.goals.iter().enumerate() {
             let answers = message.signs.contains(&Sign::Answers(nth))
                 || goal.any_answer && is_an_answer(message);
             let awaited = self.awaited.as_ref() == Some(&goal.id);
@@ -128,7 +128,7 @@ impl Goals {
             advice.offer(Class::Constraint, Subject::Rule, rule);
         }
         let objection =
-            playbook.objections().iter().find(|it| Some(&it.id) == self.objection.as_ref());
+            playbook.objections.iter().find(|it| Some(&it.id) == self.objection.as_ref());
         if let Some(objection) = objection {
             // One that stops the goals has to be honoured, however they feel.
             let class = if objection.pause().is_some() { Class::Constraint } else { Class::Goal };
@@ -157,7 +157,7 @@ impl Goals {
 
     /// Offers one goal at most, since a reply should ask one thing.
     fn steer(&self, view: &View, advice: &mut Advice) {
-        let open = || view.context.playbook.goals().iter().filter(|goal| self.is_open(goal));
+        let open = || view.context.playbook.goals.iter().filter(|goal| self.is_open(goal));
         let (goal, subject): (_, fn(String) -> Subject) = match open().find(|goal| goal.key) {
             Some(goal) => (Some(goal), Subject::KeyGoal),
             None => {
@@ -229,7 +229,10 @@ fn is_an_answer(message: &Message) -> bool {
     let cues = message.cues;
     let has_words = cues.length > 0 && cues.fingerprint.is_some();
     let is_outburst = cues.heavy || cues.poke || cues.hostility > 0.0;
-    has_words && !is_outburst && !cues.question && !aside.into_iter().any(|cue| message.shows(cue))
+    has_words
+        && !is_outburst
+        && !cues.question
+        && !aside.into_iter().any(|cue| message.said.shows(cue))
 }
 
 /// The soonest, and a sign that there are more.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     config::playbook::Sign,
-    language::{Analysis, Cue, Cues},
+    language::{Analysis, Cues},
 };
 
 /// In words and Chinese characters.
@@ -17,14 +17,6 @@ pub struct Message<'a> {
 }
 
 impl Message<'_> {
-    pub fn shows(&self, cue: Cue) -> bool {
-        self.said.shows(cue)
-    }
-
-    pub fn strength(&self, cue: Cue) -> f32 {
-        self.said.strength(cue)
-    }
-
     pub fn objects(&self) -> bool {
         self.signs.iter().any(|sign| matches!(sign, Sign::Objects(_)))
     }

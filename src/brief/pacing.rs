@@ -68,7 +68,7 @@ fn feeling(view: &View, advice: &mut Advice) {
         advice.act(Line::Comfort);
     }
     let (pain, level) = view.pain();
-    if level < NOTABLE.min(view.context.playbook.thresholds().very_upset) {
+    if level < NOTABLE.min(view.context.playbook.thresholds.very_upset) {
         advice.notice(Reading::Joy, Line::Glad);
         return advice.notice(Reading::Tiredness, Line::Tired);
     }
@@ -98,7 +98,7 @@ fn friction(view: &View, advice: &mut Advice) {
 }
 
 fn register(view: &View, advice: &mut Advice) {
-    match view.context.playbook.formality() {
+    match view.context.playbook.formality {
         Formality::Casual if view.is_light() => advice.notice(Reading::Playfulness, Line::Playful),
         Formality::Casual => {}
         Formality::Polite => advice.act(Line::Polite),

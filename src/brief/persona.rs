@@ -50,13 +50,13 @@ impl Persona {
 
     pub fn hear(&mut self, message: &Message) {
         let cues = message.cues;
-        let put_off = cues.hostility > 0.0 || message.shows(Cue::Impatience);
+        let put_off = cues.hostility > 0.0 || message.said.shows(Cue::Impatience);
         let verdict = |welcomed: bool| match () {
             _ if put_off => -2,
             _ if welcomed => 1,
             _ => -i8::from(message.is_terse()),
         };
-        self.jokes.judge(verdict(message.shows(Cue::Playfulness)));
+        self.jokes.judge(verdict(message.said.shows(Cue::Playfulness)));
         self.questions.judge(verdict(cues.disclosure));
     }
 

@@ -3,11 +3,10 @@
 #[cfg(test)]
 mod tests;
 
-use crate::language::Cues;
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
-use crate::chat::Time;
+use crate::{chat::Time, language::Cues};
 
 const CLOSENESS_HALF_LIFE: Duration = Duration::days(120);
 const SATIETY_HALF_LIFE: Duration = Duration::hours(14);

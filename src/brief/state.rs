@@ -159,8 +159,8 @@ impl State {
     }
 
     fn take_feelings(&mut self, message: &Message) {
-        let strength = |cue| message.strength(cue);
-        let relieved = message.shows(Cue::Relief) || message.shows(Cue::Joy);
+        let strength = |cue| message.said.strength(cue);
+        let relieved = message.said.shows(Cue::Relief) || message.said.shows(Cue::Joy);
         let painful = [
             if message.cues.heavy { 0.9 } else { 0.0 },
             strength(Cue::Sadness),
@@ -180,15 +180,16 @@ impl State {
     fn take_friction(&mut self, message: &Message) {
         let cues = message.cues;
         let resent = cues.fingerprint.is_some() && cues.fingerprint == self.last_fingerprint;
-        let repeats = f32::from(resent && !message.is_terse() || message.shows(Cue::Repeating));
-        let corrects = f32::from(message.shows(Cue::Correction));
+        let repeats =
+            f32::from(resent && !message.is_terse() || message.said.shows(Cue::Repeating));
+        let corrects = f32::from(message.said.shows(Cue::Correction));
         let objects = f32::from(message.objects());
         self.feel(Reading::Repetitions, 0.6 * repeats, 0.6);
         self.follow(Reading::Corrections, corrects, if corrects > 0.0 { 0.4 } else { 0.1 });
         self.follow(Reading::Objections, objects, if objects > 0.0 { 0.4 } else { 0.1 });
 
         let strains = [
-            0.85 * message.strength(Cue::Impatience),
+            0.85 * message.said.strength(Cue::Impatience),
             0.5 * cues.hostility,
             0.4 * repeats,
             0.25 * f32::from(cues.poke),
@@ -199,7 +200,7 @@ impl State {
             1.0 => self.follow(Reading::Patience, 1.0, 0.15),
             left => self.follow(Reading::Patience, 0.0, 1.0 - left),
         }
-        match 0.6 * message.strength(Cue::Suspicion) + 0.08 * corrects {
+        match 0.6 * message.said.strength(Cue::Suspicion) + 0.08 * corrects {
             0.0 => self.follow(Reading::Trust, 1.0, 0.05 + 0.15 * cues.warmth),
             doubt => self.set(Reading::Trust, self.level(Reading::Trust).min(0.6) * (1.0 - doubt)),
         }
@@ -207,10 +208,10 @@ impl State {
 
     fn take_manner(&mut self, message: &Message) {
         let cues = message.cues;
-        self.feel(Reading::Playfulness, message.strength(Cue::Playfulness), 0.75);
+        self.feel(Reading::Playfulness, message.said.strength(Cue::Playfulness), 0.75);
         self.feel(Reading::Warmth, cues.warmth, 0.7);
-        let still_venting = if message.shows(Cue::WantsAdvice) { 0.0 } else { 0.95 };
-        self.feel(Reading::Venting, message.strength(Cue::Venting), still_venting);
+        let still_venting = if message.said.shows(Cue::WantsAdvice) { 0.0 } else { 0.95 };
+        self.feel(Reading::Venting, message.said.strength(Cue::Venting), still_venting);
         self.follow(Reading::Openness, f32::from(cues.disclosure), 0.35);
         self.follow(Reading::Terseness, f32::from(message.is_terse() && !cues.question), 0.4);
         self.follow(Reading::Wordiness, f32::from(cues.length >= WORDY), 0.6);
@@ -222,12 +223,12 @@ impl State {
         }
         for (call, made) in [
             (Call::Question, message.cues.question && !message.cues.poke),
-            (Call::AboutPromise, message.shows(Cue::AboutPromise)),
-            (Call::AboutCompanion, message.shows(Cue::AboutCompanion)),
-            (Call::Advice, message.shows(Cue::WantsAdvice)),
-            (Call::Correction, message.shows(Cue::Correction)),
+            (Call::AboutPromise, message.said.shows(Cue::AboutPromise)),
+            (Call::AboutCompanion, message.said.shows(Cue::AboutCompanion)),
+            (Call::Advice, message.said.shows(Cue::WantsAdvice)),
+            (Call::Correction, message.said.shows(Cue::Correction)),
             (Call::Apology, message.cues.apology),
-            (Call::Farewell, message.shows(Cue::Farewell) && !message.cues.question),
+            (Call::Farewell, message.said.shows(Cue::Farewell) && !message.cues.question),
         ] {
             if made {
                 let open = self.calls.entry(call).or_default();

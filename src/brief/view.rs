@@ -48,7 +48,7 @@ impl View<'_> {
     }
 
     pub fn pressure(&self) -> Pressure {
-        let thresholds = self.context.playbook.thresholds();
+        let thresholds = self.context.playbook.thresholds;
         Pressure {
             very_upset: self.situation.distress.is_some() || self.pain().1 >= thresholds.very_upset,
             out_of_patience: self.state.level(Reading::Patience) <= thresholds.out_of_patience,
@@ -57,7 +57,7 @@ impl View<'_> {
     }
 
     pub fn is_casual(&self) -> bool {
-        self.context.playbook.formality() == Formality::Casual
+        self.context.playbook.formality == Formality::Casual
     }
 
     /// Nothing is amiss that a joke or a change of subject would slight.

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use minijinja::value::Serde;
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use super::{
     AwarenessSettings, ConfigError, text,
@@ -18,9 +19,7 @@ use crate::{
 const VARIABLES: [&str; 4] = ["subject", "quote", "count", "details"];
 
 /// What a monitor can find, and an entry under `[patterns]`.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[cfg_attr(test, derive(strum::VariantArray))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -56,7 +55,7 @@ pub enum Pattern {
 }
 
 /// One of a pattern's templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Usage {

@@ -1,10 +1,10 @@
 //! Reads a playbook's file, and refuses one that could not work.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::Table;
 
-use super::{Contents, Goal, Sign, Text};
+use super::{Goal, Playbook, Sign, Text};
 use crate::{
     config::{
         ConfigError,
@@ -19,12 +19,6 @@ const BUILT_IN: [(&str, &str); 3] = [
     ("enquiry", include_str!("../../../playbooks/enquiry.toml")),
     ("collections", include_str!("../../../playbooks/collections.toml")),
 ];
-
-pub fn read(name_or_path: &str) -> Result<(PathBuf, Contents), ConfigError> {
-    let path = PathBuf::from(name_or_path);
-    let table = built_in(name_or_path).unwrap_or_else(|| operators(&path))?;
-    from_table(&path, table).map(|contents| (path, contents))
-}
 
 fn built_in(name: &str) -> Option<Result<Table, ConfigError>> {
     let (_, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))?;
@@ -51,8 +45,20 @@ fn operators(path: &Path) -> Result<Table, ConfigError> {
     Ok(base)
 }
 
-impl Contents {
-    pub(super) fn validate(&self) -> Result<(), BadValue> {
+impl Playbook {
+    /// Takes the name of a built-in playbook, or a path.
+    pub(in crate::config) fn load(
+        name_or_path: &str,
+        notations: &Notations,
+    ) -> Result<Self, ConfigError> {
+        let path = Path::new(name_or_path);
+        let table = built_in(name_or_path).unwrap_or_else(|| operators(path))?;
+        let playbook: Self = from_table(path, table)?;
+        let signs = playbook.validate().and_then(|()| playbook.compile(notations));
+        Ok(Self { signs: signs.map_err(|bad| ConfigError::new(name_or_path, bad))?, ..playbook })
+    }
+
+    fn validate(&self) -> Result<(), BadValue> {
         BadValue::unless_share(self.thresholds.very_upset, "thresholds.very_upset")?;
         BadValue::unless_share(self.thresholds.out_of_patience, "thresholds.out_of_patience")?;
         if let Some(role) = &self.role {
@@ -72,7 +78,7 @@ impl Contents {
         self.goals.iter().try_for_each(Goal::validate)
     }
 
-    pub(super) fn signs(&self, notations: &Notations) -> Result<Rules<Sign>, BadValue> {
+    fn compile(&self, notations: &Notations) -> Result<Rules<Sign>, BadValue> {
         let mut rules = Vec::new();
         let mut add = |sign, owner: &str, key, any: Option<&Text>, unless: &Option<Text>| {
             for (language, any) in any.into_iter().flat_map(Text::each) {

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use minijinja::context;
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
 
 use super::Playbook;
 use crate::{
@@ -26,8 +27,8 @@ use crate::{
     Ord,
     Serialize,
     Deserialize,
-    strum::Display,
-    strum::VariantArray,
+    Display,
+    VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -141,7 +142,7 @@ impl BriefWords {
     }
 
     pub fn say(&self, playbook: &Playbook, language: Language, line: Line, fill: Fill) -> String {
-        let own = playbook.contents.wording.get(&line).map(|text| text.get(language));
+        let own = playbook.wording.get(&line).map(|text| text.get(language));
         let template = own.or_else(|| Some(self.0[&language].lines.get(&line)?.as_str()));
         let Fill { what, when, very, level } = fill;
         text::render(template.unwrap_or_default(), context! { what, when, very, level })

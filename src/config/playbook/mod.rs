@@ -11,13 +11,10 @@ use chrono::Duration;
 use minijinja::context;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
+use strum::IntoStaticStr;
 
 pub use self::lines::{BriefWords, Fill, Line};
-use super::{
-    ConfigError,
-    text::{self, Text},
-    words::Notations,
-};
+use super::text::{self, Text};
 use crate::{chat::Language, language::Rules};
 
 /// How a brief tells the model about the person.
@@ -32,7 +29,7 @@ use crate::{chat::Language, language::Rules};
     Ord,
     Serialize,
     Deserialize,
-    strum::IntoStaticStr,
+    IntoStaticStr,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -127,70 +124,44 @@ pub enum Sign {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Contents {
+pub struct Playbook {
     role: Option<Text>,
     facts: Vec<Text>,
     rules: Vec<Text>,
     only_given_sums: bool,
-    formality: Formality,
-    thresholds: Thresholds,
+    pub formality: Formality,
+    pub thresholds: Thresholds,
     wording: BTreeMap<Line, Text>,
-    goals: Vec<Goal>,
-    objections: Vec<Objection>,
-}
-
-pub struct Playbook {
-    contents: Contents,
+    pub goals: Vec<Goal>,
+    pub objections: Vec<Objection>,
+    /// The patterns of both lists.
+    #[serde(skip)]
     pub signs: Rules<Sign>,
 }
 
 impl Playbook {
-    /// Takes the name of a built-in playbook, or a path from `folder`.
-    pub(super) fn load(name_or_path: &str, notations: &Notations) -> Result<Self, ConfigError> {
-        let (path, contents) = file::read(name_or_path)?;
-        let signs = contents.validate().and_then(|()| contents.signs(notations));
-        let signs = signs.map_err(|bad| ConfigError::new(path.display(), bad))?;
-        Ok(Self { contents, signs })
-    }
-
     /// What the system prompt says in place of its own account of the role and its manner.
     pub fn role(&self, language: Language, name: &str, person: &str) -> Option<String> {
-        Some(text::render(self.contents.role.as_ref()?.get(language), context! { name, person }))
+        Some(text::render(self.role.as_ref()?.get(language), context! { name, person }))
     }
 
     /// For the system prompt, so that the model need not invent them.
     pub fn facts(&self, language: Language) -> Vec<&str> {
-        self.contents.facts.iter().map(|fact| fact.get(language)).collect()
+        self.facts.iter().map(|fact| fact.get(language)).collect()
     }
 
     /// The constraints of every brief.
     pub fn rules(&self, language: Language) -> impl Iterator<Item = &str> {
-        self.contents.rules.iter().map(move |rule| rule.get(language))
+        self.rules.iter().map(move |rule| rule.get(language))
     }
 
     /// Whether a sum of money that the model has made up is kept from the person.
     pub fn only_given_sums(&self) -> bool {
-        self.contents.only_given_sums
+        self.only_given_sums
     }
 
     /// Only then does it speak of its own day.
     pub fn is_casual(&self) -> bool {
-        self.formality() == Formality::Casual
-    }
-
-    pub fn formality(&self) -> Formality {
-        self.contents.formality
-    }
-
-    pub fn thresholds(&self) -> Thresholds {
-        self.contents.thresholds
-    }
-
-    pub fn goals(&self) -> &[Goal] {
-        &self.contents.goals
-    }
-
-    pub fn objections(&self) -> &[Objection] {
-        &self.contents.objections
+        self.formality == Formality::Casual
     }
 }

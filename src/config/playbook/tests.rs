@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::{
-    config::{Config, words},
+    config::{Config, ConfigError, words},
     language::Analysis,
 };
 
@@ -23,8 +23,7 @@ fn load(file: &str) -> Result<Playbook, String> {
 #[test]
 fn the_built_in_playbooks_have_both_languages_throughout() {
     for name in ["companion", "enquiry", "collections"] {
-        let Contents { role, rules, wording, goals, objections, .. } =
-            named(name).unwrap().contents;
+        let Playbook { role, rules, wording, goals, objections, .. } = named(name).unwrap();
         let mut texts: Vec<&Text> = role.iter().chain(&rules).chain(wording.values()).collect();
         for goal in &goals {
             texts.push(&goal.say);
@@ -65,7 +64,7 @@ fn a_playbook_extends_a_built_in_one() {
     assert_eq!(role(Language::ENGLISH), "Wren writes to {{ 1 }}.");
     assert!(role(Language::CHINESE).starts_with("你是Wren"));
     let expected = Thresholds { very_upset: 0.6, out_of_patience: 0.4, brief_words: 40 };
-    assert_eq!((playbook.thresholds(), playbook.goals().len()), (expected, 3));
+    assert_eq!((playbook.thresholds, playbook.goals.len()), (expected, 3));
 }
 
 #[test]

@@ -46,6 +46,12 @@ impl<T: Copy + Ord> Rules<T> {
     }
 }
 
+impl<T> Default for Rules<T> {
+    fn default() -> Self {
+        Self { any: Phrases::new([]), rules: Vec::new() }
+    }
+}
+
 impl<T> Rule<T> {
     /// An exception excuses only the match that it touches, never the rest of the message.
     fn excuses(&self, matches: &[Match<usize>], words: &[Word]) -> bool {
