@@ -20,7 +20,7 @@ pub use incoming::{
     Addressing, Bookmark, Forward, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote,
     Sender,
 };
-pub use language::{Language, half_width, is_han};
+pub use language::{Language, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};
 pub use prompt::{BYTES_A_TOKEN, ModelFailure, Prompt, Role, Task, Turn};
 pub use reminder::{Errand, Repeat};

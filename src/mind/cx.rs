@@ -101,7 +101,7 @@ impl<'a> Ctx<'a> {
     }
 
     pub fn reader(&self, contact: &Contact) -> Reader<'a> {
-        Reader { words: &self.config.time_words, now: self.now, zone: contact.person.zone }
+        Reader::new(self.config, self.now, contact.person.zone)
     }
 
     /// How to put things to this person in this chat. A group is not told what zone they are in.

@@ -1,6 +1,5 @@
 //! Opening and closing loops, with the timers that go with them.
 
-use crate::language::Cues;
 use crate::language::Plan;
 use chrono::Duration;
 
@@ -128,7 +127,7 @@ fn alarm(open: &FollowUp) -> Option<Alarm> {
 /// A plan that is told again, with the same time or a new one, replaces the earlier telling.
 pub fn note_plan(cx: &mut Ctx, contact: &Contact, episode: &Episode, plan: &Plan) -> Result<()> {
     // Nobody is to be asked how that went.
-    if Cues::read(&cx.config.cue_words, &episode.text).distress.is_some() {
+    if crate::language::Analysis::of(cx.config, &episode.text).cues().distress.is_some() {
         return Ok(());
     }
     let reader = cx.reader(contact);

@@ -24,7 +24,7 @@ fn every_command_answers_at_once_in_both_languages_and_calls_no_model() {
 fn fixed_phrases_start_in_the_language_that_the_platform_reports() {
     let mut story = Story::new("");
     let mut message = story.message(ANA, ChatId::Dm(ANA), "/start");
-    message.from.language = Some(Language::Chinese);
+    message.from.language = Some(Language::CHINESE);
     assert_has(&story.receive(message), "你好");
     assert_eq!(story.say(ANA, "/language en"), "English it is.");
 }

@@ -8,7 +8,8 @@ use chrono::Duration;
 use super::marks::Marks;
 use crate::{
     chat::Time,
-    config::{Config, Cue, CustomScan, Scan, Sign, has_word},
+    config::{Config, Cue, Sign},
+    language::has_word,
     memory::{Entity, Episode, EpisodeId, FollowUp, Scope, Signal, SignalKind},
     store::{Result, Store},
 };
@@ -27,16 +28,15 @@ const SITTING: Duration = Duration::minutes(45);
 pub struct Said<'a> {
     pub episode: Episode,
     config: &'a Config,
-    cues: OnceCell<Scan<'a>>,
-    signs: OnceCell<CustomScan<'a, Sign>>,
+    signs: OnceCell<std::collections::BTreeSet<Sign>>,
     terms: OnceCell<Terms>,
 }
 
 impl<'a> Said<'a> {
     pub fn new(config: &'a Config, mut episode: Episode) -> Self {
         episode.text.truncate(episode.text.floor_char_boundary(BYTES_READ));
-        let (cues, signs, terms) = Default::default();
-        Self { episode, config, cues, signs, terms }
+        let (signs, terms) = Default::default();
+        Self { episode, config, signs, terms }
     }
 
     pub fn id(&self) -> EpisodeId {
@@ -44,12 +44,14 @@ impl<'a> Said<'a> {
     }
 
     pub fn shows(&self, cue: Cue) -> bool {
-        self.cues.get_or_init(|| self.config.cue_words.scan(&self.episode.text)).shows(cue)
+        crate::language::Analysis::of(self.config, &self.episode.text).shows(cue)
     }
 
     pub fn has(&self, sign: Sign) -> bool {
-        let signs = &self.config.awareness_words.signs;
-        self.signs.get_or_init(|| signs.scan(&self.episode.text)).shows(sign)
+        let signs = crate::language::Words::from(self.config).signs;
+        let read =
+            || crate::language::Analysis::of(self.config, &self.episode.text).meanings(signs);
+        self.signs.get_or_init(read).contains(&sign)
     }
 
     pub fn terms(&self) -> &Terms {

@@ -71,7 +71,12 @@ fn read_plans_again(cx: &mut Ctx, contact: &Contact) -> Result<()> {
             continue;
         };
         let Some(episode) = cx.store.get::<Episode>((open.scope, id))? else { continue };
-        for statement in cx.reader(contact).as_of(episode.at).message(&episode.text).statements {
+        for statement in cx
+            .reader(contact)
+            .as_of(episode.at)
+            .message(&crate::language::Analysis::of(cx.config, &episode.text))
+            .statements
+        {
             if let Statement::Plan(plan) = statement
                 && plan.subject == subject
             {

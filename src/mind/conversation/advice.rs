@@ -17,11 +17,12 @@ use crate::{
 };
 
 fn context(config: &Config) -> Context<'_> {
-    Context { cue_words: &config.cue_words, words: &config.brief_words, playbook: &config.playbook }
+    Context::of(config)
 }
 
 pub fn hear(cx: &mut Ctx, contact: &mut Contact, episode: &Episode, cues: &Cues) -> Result<()> {
-    let heard = contact.tie.counsel.hear(cx.now, &context(cx.config), &episode.text, cues);
+    let said = crate::language::Analysis::of(cx.config, &episode.text);
+    let heard = contact.tie.counsel.hear(cx.now, &context(cx.config), &said, cues);
     styles::note_answer(cx, contact, heard.correction)?;
     awareness::heard(cx, episode)?;
     for found in heard.collected {

@@ -1,7 +1,6 @@
 //! Edits and deletions, carried into the history and into what rests on it.
 
 use crate::brief;
-use crate::language::Cues;
 use crate::language::Statement;
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +127,7 @@ fn read_again(
     collected: Vec<Collected>,
 ) -> Result<()> {
     remembering::keep(cx, edited)?;
-    let cues = Cues::read(&cx.config.cue_words, &edited.text);
+    let cues = crate::language::Analysis::of(cx.config, &edited.text).cues();
     if let Some(words) = brief::collectable(&edited.text, &cues) {
         for earlier in collected {
             cx.store.put(&Collected { words: words.clone(), ..earlier })?;
@@ -137,7 +136,12 @@ fn read_again(
     if cues.heavy {
         contact.tie.heavy_at = Some(cx.now);
     }
-    for statement in cx.reader(contact).as_of(edited.at).message(&edited.text).statements {
+    for statement in cx
+        .reader(contact)
+        .as_of(edited.at)
+        .message(&crate::language::Analysis::of(cx.config, &edited.text))
+        .statements
+    {
         if let Statement::Plan(plan) = statement
             && plan.over > cx.now
         {

@@ -1,6 +1,5 @@
 //! When no reply can be worded: try again within bounds, and say so honestly, once.
 
-use crate::language::Cues;
 use chrono::Duration;
 use rand::Rng;
 
@@ -120,8 +119,9 @@ pub fn refused(cx: &mut Ctx, contact: &mut Contact, refusal: Refusal) -> Result<
 pub fn repeat_help(cx: &mut Ctx, contact: &mut Contact) -> Result<bool> {
     let Some(Reply { burst, .. }) = &contact.tie.exchange.answering else { return Ok(false) };
     let (said, message) = (burst.read(cx, contact)?, burst.last_message);
-    let distress =
-        said.iter().find_map(|said| Cues::read(&cx.config.cue_words, &said.text).distress);
+    let distress = said
+        .iter()
+        .find_map(|said| crate::language::Analysis::of(cx.config, &said.text).cues().distress);
     match (distress, contact.tie.distress_at(cx.now)) {
         (Some(kind), _) => safety::send_help(cx, contact, message, kind)?,
         (None, Some(kind)) => safety::stay_with_them(cx, contact, message, kind)?,

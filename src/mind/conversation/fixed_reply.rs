@@ -16,7 +16,12 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
     }
     let said = burst.read(cx, contact)?;
     let reader = cx.reader(contact);
-    let read = |episode: &Episode| reader.as_of(episode.at).message(&episode.text).statements;
+    let read = |episode: &Episode| {
+        reader
+            .as_of(episode.at)
+            .message(&crate::language::Analysis::of(cx.config, &episode.text))
+            .statements
+    };
     let statements: Vec<_> = said.iter().flat_map(read).collect();
     let understood = statements.iter().rev().find_map(|statement| match statement {
         Statement::Plan(plan) => Some(Phrase::HeardPlan { subject: &plan.subject }),
@@ -25,7 +30,8 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
         _ => None,
     });
     let last = said.last().map_or("", |episode| &episode.text);
-    let shows = |cue| said.iter().any(|it| cx.config.cue_words.scan(&it.text).shows(cue));
+    let shows =
+        |cue| said.iter().any(|it| crate::language::Analysis::of(cx.config, &it.text).shows(cue));
     let mut text = match understood {
         _ if safety::is_asked_what_it_is(cx, contact)? => cx.say(contact, Phrase::NotHuman),
         _ if shows(Cue::Heavy) => cx.say(contact, Phrase::HeardHeavy),
@@ -43,7 +49,7 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
         contact.tie.approach.offered.map(|id| loops::find(cx, contact.id, id)).transpose()?;
     let offered = offered.flatten().filter(|open| !open.is_paused_at(cx.now));
     if let Some(subject) = offered.as_ref().and_then(loops::subject) {
-        let is_painful = cx.config.cue_words.scan(subject).shows(Cue::Heavy);
+        let is_painful = crate::language::Analysis::of(cx.config, subject).shows(Cue::Heavy);
         let asks = if is_painful { Phrase::OpenerGentle } else { Phrase::OpenerPlan { subject } };
         text = format!("{text}\n{}", cx.say(contact, asks));
     }

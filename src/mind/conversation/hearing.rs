@@ -98,7 +98,7 @@ pub(super) fn understand(
 fn take_cues(cx: &Ctx, contact: &mut Contact, episode: &Episode) -> Result<Cues> {
     let mut cues = crate::language::Analysis::of(cx.config, &episode.text).cues();
     // A friend's cry for help that they pass on calls for the same contacts.
-    let shown_by = |it: &Enclosure| Distress::shown_by(&cx.config.cue_words.scan(it.text()));
+    let shown_by = |it: &Enclosure| crate::language::Analysis::of(cx.config, it.text()).distress();
     cues.distress = cues.distress.or_else(|| episode.enclosures.iter().find_map(shown_by));
     if cues.distress.is_none() && contact.tie.exchange.is_owed_a_reply() {
         // Hints that are spread over a burst add up.
@@ -109,7 +109,7 @@ fn take_cues(cx: &Ctx, contact: &mut Contact, episode: &Episode) -> Result<Cues>
         }
         said.push(episode.text.clone());
         said.drain(..said.len().saturating_sub(Distress::ADDS_UP_OVER));
-        cues.distress = Cues::read(&cx.config.cue_words, &said.join("\n")).distress;
+        cues.distress = crate::language::Analysis::of(cx.config, &said.join("\n")).cues().distress;
     }
     let Contact { person, tie, .. } = contact;
     person.written_language = Language::of_text(&episode.text).or(person.written_language);

@@ -30,7 +30,7 @@ pub fn act_on(cx: &mut Ctx, contact: &mut Contact, episode: &Episode) -> Result<
         .busy
         .take_if(|busy| busy.until <= at || !busy.stated && at - busy.since > LEAVING);
     let reader = cx.reader(contact).as_of(at);
-    let reading = reader.message(&episode.text);
+    let reading = reader.message(&crate::language::Analysis::of(cx.config, &episode.text));
     contact.tie.exchange.wants_zone |= reading.wants_zone;
     let busy = |until: Time, stated| Some(Busy { since: at, until, stated });
     let mut lines = Vec::new();

@@ -1,13 +1,13 @@
 //! Joining in unasked, where the operator allows it.
 
-use crate::language::Cues;
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{rooms::Line, votes::Votes};
 use crate::{
     chat::{ChatId, GroupId, Language, Markup, Message, MessageId, Outgoing, Place},
-    config::{Instruction, has_word},
+    config::Instruction,
+    language::has_word,
     memory::Pin,
     mind::{
         Ctx, MemberId,
@@ -54,7 +54,7 @@ pub fn consider(cx: &mut Ctx, group: GroupId) -> Result<()> {
     let last = cx.rooms.room(chat, cx.now).window.back().cloned();
     let Some(line) = last.filter(|line| cx.now - line.at < FRESH_FOR) else { return Ok(()) };
     let contact = stranger(&line);
-    let cues = Cues::read(&cx.config.cue_words, &line.text);
+    let cues = crate::language::Analysis::of(cx.config, &line.text).cues();
     let apt = !cues.heavy && cx.reader(&contact).substance(&line.text) >= LEAST_SUBSTANCE;
     if !apt || !cx.day.life().is_free_at(cx.now) {
         return Ok(());

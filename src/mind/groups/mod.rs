@@ -11,7 +11,8 @@ pub use rooms::Rooms;
 use super::{Ctx, MemberId, admission, contact::ChatMember};
 use crate::{
     chat::{Addressing, ChatId, Message},
-    config::{RespondTo, has_word},
+    config::RespondTo,
+    language::has_word,
     store::Result,
 };
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::removal;
 use crate::{
     chat::{Message, PersonId},
-    config::{SearchWords, has_word},
+    config::SearchWords,
+    language::has_word,
     memory::{Entity, EntityKind, Episode, Fact, RecordId, Scope},
     mind::{
         Ctx, calls,

@@ -75,7 +75,7 @@ pub fn help_for_stranger(cx: &Ctx, voice: Voice, message: &Message) -> Option<St
 }
 
 fn shown_in(cx: &Ctx, message: &Message) -> Option<Distress> {
-    Distress::shown_by(&cx.config.cue_words.scan(&message.text))
+    crate::language::Analysis::of(cx.config, &message.text).distress()
 }
 
 /// For someone who goes on talking when no model can answer.
@@ -92,7 +92,7 @@ pub fn stay_with_them(
 
 /// What to say in place of setting a reminder to harm themselves. `None` for any other errand.
 pub fn refuse_errand(cx: &Ctx, contact: &mut Contact, errand: &str) -> Option<String> {
-    cx.config.cue_words.scan(errand).shows(Cue::SelfHarm).then(|| {
+    crate::language::Analysis::of(cx.config, errand).shows(Cue::SelfHarm).then(|| {
         begin(cx, contact, Distress::SelfHarm);
         cx.say(contact, Phrase::ReminderHarmful { contacts: &contacts(cx, contact) })
     })

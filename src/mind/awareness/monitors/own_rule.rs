@@ -23,10 +23,13 @@ impl Monitor for OwnRule<'_> {
     fn look(&self, scene: &Scene) -> Result<Vec<Finding>> {
         let kind = self.rule.signal;
         let extracted = scene.signals(kind.as_slice())?.map(|it| it.episode).collect::<Vec<_>>();
-        let words = scene.config.awareness_words.rules.as_ref().filter(|_| self.rule.has_words());
+        let words = Some(&scene.config.awareness_words.rules).filter(|_| self.rule.has_words());
         let matches = |said: &&Said| {
             scene.counts(said)
-                && words.is_none_or(|words| words.scan(&said.episode.text).shows(self.place))
+                && words.is_none_or(|words| {
+                    crate::language::Analysis::of(scene.config, &said.episode.text)
+                        .means(words, self.place)
+                })
                 && kind.is_none_or(|kind| extracted.contains(&said.id()) || said.reads_as(kind))
         };
         let window = scene.last(EPISODES_READ, self.rule.window)?;

@@ -1,7 +1,6 @@
 //! Someone who has dropped out of their talk. The threshold is the silence, in usual gaps.
 
 use super::*;
-use crate::language::Cues;
 use crate::memory::{Entity, EntityKind, Episode};
 
 const LEAST_DAYS_MENTIONED: usize = 4;
@@ -46,7 +45,8 @@ fn dropped_out(scene: &Scene, person: &Entity) -> Result<Option<Finding>> {
         let Some(episode) = scene.store.get::<Episode>((scene.scope, id))? else { continue };
         let is_themselves = person.names().any(|name| episode.speaker.name() == Some(name));
         // After a death or a break-up, the silence has a reason.
-        if is_themselves || Cues::read(&scene.config.cue_words, &episode.text).heavy {
+        if is_themselves || crate::language::Analysis::of(scene.config, &episode.text).cues().heavy
+        {
             return Ok(None);
         }
     }

@@ -7,7 +7,6 @@ mod remembered;
 mod their_talk;
 
 use crate::chat::excerpt;
-use crate::language::Cues;
 use std::{fmt, num::ParseIntError};
 
 use serde::{Deserialize, Serialize};
@@ -121,7 +120,7 @@ impl Topic {
             if let Evidence::Episode(id) = evidence
                 && let Some(said) = cx.store.get::<Episode>((contact.id.chat.into(), *id))?
             {
-                tender |= Cues::read(&cx.config.cue_words, &said.text).heavy;
+                tender |= crate::language::Analysis::of(cx.config, &said.text).cues().heavy;
             }
         }
         Ok(tender && self.insight.is_none())

@@ -1,6 +1,5 @@
 //! Topics from the chat itself: open loops, and what just happened between the two.
 
-use crate::language::Cues;
 use chrono::Duration;
 
 use super::{Evidence, Merits, Source, Topic};
@@ -86,13 +85,15 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
         .then(|| reader.substance(text))
         .filter(|&it| it >= LEAST_SUBSTANCE)?;
     // A question was answered, and what they said of their time has its own follow-up.
-    if reader.closing_question(text).is_some() || !reader.message(text).statements.is_empty() {
+    if reader.closing_question(text).is_some()
+        || !reader.message(&crate::language::Analysis::of(cx.config, text)).statements.is_empty()
+    {
         return None;
     }
     if !may_be_quoted(cx, episode) {
         return None;
     }
-    let cues = Cues::read(&cx.config.cue_words, text);
+    let cues = crate::language::Analysis::of(cx.config, text).cues();
     let relevance = if cues.disclosure || cues.heavy { 1.0 } else { 0.7 };
     let merits = Merits::aged(cx.now - *at, DAY, relevance, substance.into());
     Some(Topic::new(Source::Recent, Evidence::Episode(*id), *at, text, merits))
@@ -100,6 +101,6 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
 
 /// Neither an insult nor a cry for help is to be quoted back, nor what was said to someone else.
 pub fn may_be_quoted(cx: &Ctx, episode: &Episode) -> bool {
-    let cues = Cues::read(&cx.config.cue_words, &episode.text);
+    let cues = crate::language::Analysis::of(cx.config, &episode.text).cues();
     episode.is_live() && episode.may_be_shown() && cues.hostility <= 0.0 && cues.distress.is_none()
 }

@@ -201,7 +201,11 @@ impl Reading<'_> {
         // Where the local rules read anything, from this line on, they know better.
         for later in cx.store.scan_from::<Episode>(episode.scope, episode.id) {
             let later = later?;
-            let statements = cx.reader(&contact).as_of(later.at).message(&later.text).statements;
+            let statements = cx
+                .reader(&contact)
+                .as_of(later.at)
+                .message(&crate::language::Analysis::of(cx.config, &later.text))
+                .statements;
             let withdraws = statements.contains(&Statement::Free);
             let was_read = later.id == episode.id && !statements.is_empty();
             if later.is_theirs() && later.person == episode.person && (withdraws || was_read) {
@@ -258,8 +262,12 @@ fn live_tie(episode: &Episode) -> Option<MemberId> {
 /// A plan that the local rules have read stays as they read it.
 fn plan(cx: &mut Ctx, tie: MemberId, episode: &Episode, mut plan: Plan) -> Result<bool> {
     let Some(contact) = Contact::load(cx.store, tie)? else { return Ok(false) };
-    let was_read =
-        !cx.reader(&contact).as_of(episode.at).message(&episode.text).statements.is_empty();
+    let was_read = !cx
+        .reader(&contact)
+        .as_of(episode.at)
+        .message(&crate::language::Analysis::of(cx.config, &episode.text))
+        .statements
+        .is_empty();
     if was_read || plan.over <= cx.now {
         return Ok(false);
     }
