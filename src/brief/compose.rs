@@ -10,8 +10,7 @@ use super::{
     view::View,
 };
 use crate::{
-    chat::InsightId,
-    chat::Language,
+    chat::{InsightId, Language},
     config::{
         BriefStyle,
         playbook::{Fill, Line},
@@ -51,7 +50,7 @@ impl Brief {
 
 /// Takes the suggestions by rank, and cuts from the end until the text is short enough.
 pub fn compose(view: &View, mut suggestions: Vec<Suggestion>) -> Brief {
-    let most_words = view.context.playbook.thresholds().brief_words;
+    let most_words = view.context.playbook.thresholds.brief_words;
     let mut text = text_of(view, &suggestions);
     while words(&text) > most_words {
         let mut optional = suggestions
@@ -114,7 +113,7 @@ fn text_of(view: &View, suggestions: &[Suggestion]) -> String {
     }
     parts.sort_by_key(|(place, _)| *place);
     let texts: Vec<_> = parts.into_iter().map(|(_, text)| text).collect();
-    texts.join(if view.situation.language == Language::Chinese { "" } else { " " })
+    texts.join(if view.situation.language == Language::CHINESE { "" } else { " " })
 }
 
 /// Two Chinese characters count as a word.

@@ -10,7 +10,7 @@ use super::{
     suggestion::{Adviser, Suggestion},
     view::{Advice, NOTABLE, View, quoted},
 };
-use crate::config::{Cue, playbook::Line};
+use crate::{config::playbook::Line, language::Cue};
 
 const LONG_ABSENCE: Duration = Duration::days(3);
 const PLAN_IS_NEAR: Duration = Duration::hours(18);
@@ -50,13 +50,13 @@ impl Persona {
 
     pub fn hear(&mut self, message: &Message) {
         let cues = message.cues;
-        let put_off = cues.hostility > 0.0 || message.shows(Cue::Impatience);
+        let put_off = cues.hostility > 0.0 || message.said.shows(Cue::Impatience);
         let verdict = |welcomed: bool| match () {
             _ if put_off => -2,
             _ if welcomed => 1,
             _ => -i8::from(message.is_terse()),
         };
-        self.jokes.judge(verdict(message.shows(Cue::Playfulness)));
+        self.jokes.judge(verdict(message.said.shows(Cue::Playfulness)));
         self.questions.judge(verdict(cues.disclosure));
     }
 

@@ -7,8 +7,7 @@ use super::{
     suggestion::{Adviser, Class, Mark, Subject, Suggestion},
 };
 use crate::{
-    chat::Time,
-    chat::excerpt,
+    chat::{Time, excerpt},
     config::{
         BriefStyle,
         playbook::{Fill, Formality, Line},
@@ -49,7 +48,7 @@ impl View<'_> {
     }
 
     pub fn pressure(&self) -> Pressure {
-        let thresholds = self.context.playbook.thresholds();
+        let thresholds = self.context.playbook.thresholds;
         Pressure {
             very_upset: self.situation.distress.is_some() || self.pain().1 >= thresholds.very_upset,
             out_of_patience: self.state.level(Reading::Patience) <= thresholds.out_of_patience,
@@ -58,7 +57,7 @@ impl View<'_> {
     }
 
     pub fn is_casual(&self) -> bool {
-        self.context.playbook.formality() == Formality::Casual
+        self.context.playbook.formality == Formality::Casual
     }
 
     /// Nothing is amiss that a joke or a change of subject would slight.
@@ -75,7 +74,7 @@ impl View<'_> {
     }
 
     pub fn say(&self, line: Line, fill: Fill) -> String {
-        self.context.words.say(self.context.playbook, self.situation.language, line, fill)
+        self.context.lines.say(self.context.playbook, self.situation.language, line, fill)
     }
 
     pub fn dated(&self, dated: &Dated) -> String {
@@ -123,7 +122,7 @@ impl<'a> Advice<'a> {
     pub fn reading(&mut self, line: Line, level: f32) {
         let view = self.view;
         let very = line.is_painful() && view.pressure().very_upset;
-        let name = view.context.words.reading(view.situation.language, line);
+        let name = view.context.lines.reading(view.situation.language, line);
         let suggestion = self.mark(line, Fill { very, ..Fill::default() });
         if let Some(what) = name.filter(|_| view.style == BriefStyle::Readings) {
             let level = (level * 10.0).round() as u8;

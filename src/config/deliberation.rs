@@ -3,46 +3,33 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::{BadValue, ModelSettings, values::millis};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Deliberation {
     pub enabled: bool,
+    #[default(true)]
     pub shadow_mode: bool,
     pub veto_enabled: bool,
+    #[default(40)]
     pub daily_budget: u32,
     #[serde(rename = "timeout_ms", deserialize_with = "millis")]
+    #[default(Duration::from_secs(6))]
     pub timeout: Duration,
+    #[default(8)]
     pub context_messages: usize,
     pub model: Option<String>,
 }
 
-impl Default for Deliberation {
-    fn default() -> Self {
-        Self {
-            enabled: false,
-            shadow_mode: true,
-            veto_enabled: false,
-            daily_budget: 40,
-            timeout: Duration::from_secs(6),
-            context_messages: 8,
-            model: None,
-        }
-    }
-}
-
 impl Deliberation {
     pub(super) fn validate(&self, model: &ModelSettings) -> Result<(), BadValue> {
-        let faults = [
-            (self.enabled && !model.is_configured(), "enabled", "a second opinion needs [model]"),
-            (self.timeout.is_zero(), "timeout_ms", "it must be above 0"),
-            (self.daily_budget > 10_000, "daily_budget", "it must be 10000 or less"),
-            (self.context_messages > 100, "context_messages", "it must be 100 or less"),
-        ];
-        faults.into_iter().find(|(holds, ..)| *holds).map_or(Ok(()), |(_, key, problem)| {
-            Err(BadValue::new(format!("semantic_deliberation.{key}"), problem))
-        })
+        let has_model = !self.enabled || model.is_configured();
+        BadValue::unless(has_model, "enabled", "a second opinion needs [model]")?;
+        BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
+        BadValue::unless(self.daily_budget <= 10_000, "daily_budget", "it must be 10000 or less")?;
+        BadValue::unless(self.context_messages <= 100, "context_messages", "it must be 100 or less")
     }
 }

@@ -3,6 +3,7 @@
 use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::{Address, BadValue, Provider, Secret, values::millis};
 
@@ -10,7 +11,7 @@ use super::{Address, BadValue, Provider, Secret, values::millis};
 pub(super) const LEAST_PROMPT_TOKENS: u32 = 512;
 const CONTEXT_TOKENS: u32 = 4096;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
     pub base_url: Option<Address>,
@@ -28,43 +29,25 @@ pub struct ModelSettings {
     pub embeddings_key: Option<Secret>,
     pub embeddings_key_file: Option<PathBuf>,
     #[serde(rename = "timeout_ms", deserialize_with = "millis")]
+    #[default(Duration::from_secs(120))]
     pub timeout: Duration,
+    #[default(positive(8))]
     pub concurrency: NonZeroU32,
     /// After loading, also the default if it has grown to hold a card.
     pub context_tokens: Option<u32>,
+    #[default(positive(1024))]
     pub max_reply_tokens: NonZeroU32,
     pub extra_body: serde_json::Map<String, serde_json::Value>,
+    #[default(2000)]
     pub daily_calls: u32,
+    #[default(300)]
     pub daily_calls_per_person: u32,
+    #[default(500)]
     pub daily_calls_per_group: u32,
 }
 
-impl Default for ModelSettings {
-    fn default() -> Self {
-        let positive = |n| NonZeroU32::new(n).unwrap_or(NonZeroU32::MIN);
-        Self {
-            base_url: None,
-            api_key: None,
-            api_key_file: None,
-            proxy: None,
-            name: None,
-            helper: None,
-            vision: false,
-            transcription: None,
-            embeddings: None,
-            embeddings_url: None,
-            embeddings_key: None,
-            embeddings_key_file: None,
-            timeout: Duration::from_secs(120),
-            concurrency: positive(8),
-            context_tokens: None,
-            max_reply_tokens: positive(1024),
-            extra_body: serde_json::Map::new(),
-            daily_calls: 2000,
-            daily_calls_per_person: 300,
-            daily_calls_per_group: 500,
-        }
-    }
+fn positive(number: u32) -> NonZeroU32 {
+    NonZeroU32::new(number).unwrap_or(NonZeroU32::MIN)
 }
 
 impl ModelSettings {
@@ -111,34 +94,21 @@ impl ModelSettings {
             ("helper", &self.helper),
             ("transcription", &self.transcription),
         ];
-        if let Some((key, _)) = models.iter().find(|(_, name)| name.is_some())
-            && !self.is_configured()
-        {
-            let problem = "a model needs base_url, api_key or both";
-            return Err(BadValue::new(format!("model.{key}"), problem));
+        for (key, name) in models {
+            let is_served = name.is_none() || self.is_configured();
+            BadValue::unless(is_served, key, "a model needs base_url, api_key or both")?;
         }
-        if self.for_embeddings().is_some_and(|settings| !settings.is_configured()) {
-            return Err(BadValue::new(
-                "model.embeddings",
-                "it needs base_url, api_key or embeddings_url",
-            ));
-        }
-        if self.embeddings_url.is_some() && self.embeddings.is_none() {
-            return Err(BadValue::new("model.embeddings_url", "name the model too, as embeddings"));
-        }
-        if self.embeddings_key.is_some() && self.embeddings_url.is_none() {
-            return Err(BadValue::new("model.embeddings_key", "it is only for embeddings_url"));
-        }
-        if self.timeout.is_zero() {
-            return Err(BadValue::new("model.timeout_ms", "it must be above 0"));
-        }
-        if self.prompt_tokens() < LEAST_PROMPT_TOKENS {
-            let problem =
-                format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
-            return Err(BadValue::new("model.context_tokens", problem));
-        }
+        let is_served = self.for_embeddings().is_none_or(|settings| settings.is_configured());
+        BadValue::unless(is_served, "embeddings", "it needs base_url, api_key or embeddings_url")?;
+        let is_named = self.embeddings_url.is_none() || self.embeddings.is_some();
+        BadValue::unless(is_named, "embeddings_url", "name the model too, as embeddings")?;
+        let is_used = self.embeddings_key.is_none() || self.embeddings_url.is_some();
+        BadValue::unless(is_used, "embeddings_key", "it is only for embeddings_url")?;
+        BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
+        let problem = format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
+        BadValue::unless(self.prompt_tokens() >= LEAST_PROMPT_TOKENS, "context_tokens", &problem)?;
         match ["messages", "stream"].into_iter().find(|key| self.extra_body.contains_key(*key)) {
-            Some(key) => Err(BadValue::new("model.extra_body", format!("`{key}` cannot be set"))),
+            Some(key) => Err(BadValue::new("extra_body", format!("`{key}` cannot be set"))),
             None => Ok(()),
         }
     }

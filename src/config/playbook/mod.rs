@@ -4,18 +4,18 @@ mod file;
 mod lines;
 #[cfg(test)]
 mod tests;
-pub(super) mod text;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use chrono::Duration;
 use minijinja::context;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+use strum::IntoStaticStr;
 
 pub use self::lines::{BriefWords, Fill, Line};
-use self::text::Text;
-use super::{BadValue, ConfigError, cue_words::CustomWords};
-use crate::chat::Language;
+use super::text::{self, Text};
+use crate::{chat::Language, language::Rules};
 
 /// How a brief tells the model about the person.
 #[derive(
@@ -29,7 +29,7 @@ use crate::chat::Language;
     Ord,
     Serialize,
     Deserialize,
-    strum::IntoStaticStr,
+    IntoStaticStr,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -51,20 +51,17 @@ pub enum Formality {
     Formal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Thresholds {
     /// From this strength of a painful feeling.
+    #[default(0.7)]
     pub very_upset: f32,
     /// At this much patience or less.
+    #[default(0.3)]
     pub out_of_patience: f32,
+    #[default(60)]
     pub brief_words: usize,
-}
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self { very_upset: 0.7, out_of_patience: 0.3, brief_words: 60 }
-    }
 }
 
 #[derive(Deserialize)]
@@ -127,76 +124,44 @@ pub enum Sign {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Contents {
+pub struct Playbook {
     role: Option<Text>,
     facts: Vec<Text>,
     rules: Vec<Text>,
     only_given_sums: bool,
-    formality: Formality,
-    thresholds: Thresholds,
+    pub formality: Formality,
+    pub thresholds: Thresholds,
     wording: BTreeMap<Line, Text>,
-    goals: Vec<Goal>,
-    objections: Vec<Objection>,
-}
-
-pub struct Playbook {
-    contents: Contents,
-    signs: CustomWords<Sign>,
+    pub goals: Vec<Goal>,
+    pub objections: Vec<Objection>,
+    /// The patterns of both lists.
+    #[serde(skip)]
+    pub signs: Rules<Sign>,
 }
 
 impl Playbook {
-    /// Takes the name of a built-in playbook, or a path from `folder`.
-    pub fn load(name_or_path: &str) -> Result<Self, ConfigError> {
-        let (path, contents) = file::read(name_or_path)?;
-        let signs = contents.validate().and_then(|()| CustomWords::compile(&contents.patterns()));
-        let signs = signs.map_err(|BadValue { key, problem }| {
-            ConfigError::new(path.display(), format!("{key}: {problem}"))
-        })?;
-        Ok(Self { contents, signs })
-    }
-
     /// What the system prompt says in place of its own account of the role and its manner.
     pub fn role(&self, language: Language, name: &str, person: &str) -> Option<String> {
-        Some(text::render(self.contents.role.as_ref()?.get(language), context! { name, person }))
+        Some(text::render(self.role.as_ref()?.get(language), context! { name, person }))
     }
 
     /// For the system prompt, so that the model need not invent them.
     pub fn facts(&self, language: Language) -> Vec<&str> {
-        self.contents.facts.iter().map(|fact| fact.get(language)).collect()
+        self.facts.iter().map(|fact| fact.get(language)).collect()
     }
 
     /// The constraints of every brief.
     pub fn rules(&self, language: Language) -> impl Iterator<Item = &str> {
-        self.contents.rules.iter().map(move |rule| rule.get(language))
+        self.rules.iter().map(move |rule| rule.get(language))
     }
 
     /// Whether a sum of money that the model has made up is kept from the person.
     pub fn only_given_sums(&self) -> bool {
-        self.contents.only_given_sums
+        self.only_given_sums
     }
 
     /// Only then does it speak of its own day.
     pub fn is_casual(&self) -> bool {
-        self.formality() == Formality::Casual
-    }
-
-    pub fn formality(&self) -> Formality {
-        self.contents.formality
-    }
-
-    pub fn thresholds(&self) -> Thresholds {
-        self.contents.thresholds
-    }
-
-    pub fn goals(&self) -> &[Goal] {
-        &self.contents.goals
-    }
-
-    pub fn objections(&self) -> &[Objection] {
-        &self.contents.objections
-    }
-
-    pub fn signs_in(&self, text: &str) -> BTreeSet<Sign> {
-        self.signs.found_in(text)
+        self.formality == Formality::Casual
     }
 }
