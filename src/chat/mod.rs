@@ -22,7 +22,9 @@ pub use incoming::{
 };
 pub use language::{Language, half_width, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};
-pub use prompt::{BYTES_A_TOKEN, ModelFailure, Prompt, Role, Task, Turn};
+pub use prompt::{
+    BYTES_A_TOKEN, Completion, Ending, ModelFailure, Prompt, Role, Task, TokenCounts, Turn,
+};
 pub use reminder::{Errand, Repeat};
 pub use zone::{Tz, Zone};
 

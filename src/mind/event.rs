@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     chat::{
-        Delivery, GroupId, Incoming, ModelFailure, Outgoing, PersonId, Place, Prompt, SentAs, Time,
+        Completion, Delivery, GroupId, Incoming, ModelFailure, Outgoing, PersonId, Place, Prompt,
+        SentAs, Time,
     },
     config::Config,
     memory::{
@@ -29,7 +30,7 @@ pub enum Event {
     Wake,
     Answered {
         call: CallId,
-        answer: Result<String, ModelFailure>,
+        answer: Result<Completion, ModelFailure>,
     },
     Recalled {
         call: CallId,

@@ -139,7 +139,7 @@ fn dispatch(cx: &mut Ctx, event: Event) -> Result<()> {
         }
         Event::Incoming(incoming) => intake::receive(cx, incoming),
         Event::Wake => alarm::ring(cx),
-        Event::Answered { call, answer } => calls::answered(cx, call, answer),
+        Event::Answered { call, answer } => calls::answered(cx, call, answer.map(|it| it.text)),
         Event::Recalled { call, found } => calls::recalled(cx, call, &found),
         Event::Embedded { call, answer } => calls::embedded(cx, call, answer),
         Event::Surveyed(report) => awareness::take_report(cx, report),

@@ -110,7 +110,7 @@ fn if_they_write_while_an_opener_is_being_worded_they_get_only_a_reply() {
     story.answers(Ok("Hello! How was the exam?"));
     assert_eq!(story.say(ANA, "hi"), "Hello! How was the exam?");
     assert_eq!(
-        story.handle(Event::Answered { call: opener, answer: Ok("Too late".to_owned()) }),
+        story.handle(Event::Answered { call: opener, answer: Ok(Completion::of("Too late")) }),
         ""
     );
     assert_eq!((story.pass("30m").openers(), &story.abandoned), (vec![], &vec![opener]));

@@ -122,7 +122,7 @@ fn if_they_write_while_the_question_is_out_its_verdict_sends_nothing() {
     story.until(|story| story.requests.iter().any(is_opinion));
     let call = story.requests.last().unwrap().id;
     story.say(ANA, "hello");
-    assert_eq!(story.handle(Event::Answered { call, answer: Ok(ANSWERS[0].to_owned()) }), "");
+    assert_eq!(story.handle(Event::Answered { call, answer: Ok(Completion::of(ANSWERS[0])) }), "");
     assert_eq!(deliberations(&story), [(story.now(), "Heavy wait: Overtaken".to_owned(), false)]);
 }
 
