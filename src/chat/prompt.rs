@@ -1,4 +1,4 @@
-//! What is asked of a model, and the ways in which it can fail to answer.
+//! What is asked of a model, what it answers, and the ways in which it can fail to.
 
 use std::time::Duration;
 
@@ -42,6 +42,13 @@ pub enum Task {
     },
 }
 
+impl Task {
+    /// Whether the answer is for a person to read.
+    pub fn is_message(&self) -> bool {
+        matches!(self, Self::Message | Self::MessageWithPhotos { .. })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Turn {
     pub role: Role,
@@ -53,6 +60,34 @@ pub struct Turn {
 pub enum Role {
     User,
     Assistant,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    pub text: String,
+    pub ending: Ending,
+    /// `None` unless the provider has counted them.
+    pub tokens: Option<TokenCounts>,
+}
+
+impl Completion {
+    /// A whole answer, of which nothing else is known.
+    pub fn of(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ending: Ending::Finished, tokens: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    TokenLimit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TokenCounts {
+    pub prompt: u32,
+    /// With its reasoning.
+    pub answer: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,7 +6,7 @@ use async_openai::error::OpenAIError;
 use serde_json::Value;
 
 use super::{
-    Model,
+    OpenAi,
     rejection::{Meaning, Rejection},
     wire,
 };
@@ -57,7 +57,7 @@ pub async fn within(
     wire::rejection_in(&body).map_or(Ok(body), |rejection| Err(Fault::Rejected(rejection)))
 }
 
-impl Model {
+impl OpenAi {
     /// `name` is the model that was asked for.
     pub(super) async fn explained(
         &self,

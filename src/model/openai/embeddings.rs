@@ -1,20 +1,14 @@
 //! The `/embeddings` route.
 
+use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Model, failure};
-use crate::{
-    chat::ModelFailure,
-    config::{ConfigError, ModelSettings},
-    memory::Embedding,
-};
+use super::{OpenAi, failure};
+use crate::{chat::ModelFailure, memory::Embedding, model::traits::Embedder};
 
 /// Four times the largest in use.
 const MOST_DIMENSIONS: usize = 16_384;
-
-#[derive(Clone)]
-pub struct Embedder(Model);
 
 #[derive(Deserialize)]
 struct Item {
@@ -23,22 +17,15 @@ struct Item {
     embedding: Vec<f32>,
 }
 
-impl Embedder {
-    /// `None` if embeddings are off.
-    pub fn new(settings: &ModelSettings) -> Result<Option<Self>, ConfigError> {
-        let Some(settings) = settings.for_embeddings() else { return Ok(None) };
-        Ok(Model::new(&settings)?.map(Self))
-    }
-
-    /// One for each text, in their order.
-    pub async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
-        let Model { client, settings, .. } = &self.0;
+#[async_trait]
+impl Embedder for OpenAi {
+    async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+        let Self { client, settings, .. } = self;
         let request =
             json!({"model": settings.embeddings, "input": texts, "encoding_format": "float"});
         let call =
             failure::within(settings.timeout, client.embeddings().create_byot(request)).await;
-        let body =
-            self.0.explained(settings.embeddings.as_deref().unwrap_or_default(), call).await?;
+        let body = self.explained(settings.embeddings.as_deref().unwrap_or_default(), call).await?;
         let mut items = Vec::<Item>::deserialize(&body["data"]).unwrap_or_default();
         items.retain(|item| (1..=MOST_DIMENSIONS).contains(&item.embedding.len()));
         if items.len() != texts.len() {

@@ -3,10 +3,11 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Photo, rejection::Rejection};
+use super::rejection::Rejection;
 use crate::{
-    chat::{Prompt, Role, Task, Turn},
+    chat::{Ending, Prompt, Role, Task, TokenCounts, Turn},
     config::{ModelSettings, Provider},
+    model::traits::Photo,
 };
 
 /// OpenAI's newer models refuse the older name, which is the only one that many others know.
@@ -133,8 +134,17 @@ pub fn content(body: &Value) -> String {
     }
 }
 
-pub fn hit_the_limit(body: &Value) -> bool {
-    body["choices"][0]["finish_reason"] == "length"
+pub fn ending(body: &Value) -> Ending {
+    match body["choices"][0]["finish_reason"].as_str() {
+        Some("length") => Ending::TokenLimit,
+        _ => Ending::Finished,
+    }
+}
+
+/// A server that does not count may send zeros.
+pub fn tokens(body: &Value) -> Option<TokenCounts> {
+    let count = |name| u32::try_from(body["usage"][name].as_u64()?).ok().filter(|&it| it > 0);
+    Some(TokenCounts { prompt: count("prompt_tokens")?, answer: count("completion_tokens")? })
 }
 
 /// Some gateways answer 200 with an error, beside the choices or inside one, whose code is the
@@ -228,6 +238,13 @@ mod tests {
         attach(&mut request, vec![Photo { data_url: "data:".to_owned() }]);
         let parts = json!([{"type": "text", "text": "look"}, {"type": "image_url", "image_url": {"url": "data:"}}]);
         assert_eq!(request["messages"], json!([turn("hi"), {"role": "user", "content": parts}]));
+    }
+
+    #[test]
+    fn tokens_are_known_only_if_the_provider_has_counted_them() {
+        let counted = |it| tokens(&json!({"usage": {"prompt_tokens": it, "completion_tokens": 7}}));
+        assert_eq!(counted(json!(90)), Some(TokenCounts { prompt: 90, answer: 7 }));
+        assert_eq!([json!(0), json!(-1), json!(null), json!(1_u64 << 40)].map(counted), [None; 4]);
     }
 
     #[test]

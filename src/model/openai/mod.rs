@@ -1,0 +1,106 @@
+//! The client for any OpenAI-compatible server.
+
+mod embeddings;
+mod failure;
+mod rejection;
+mod transcription;
+mod transport;
+mod wire;
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use async_openai::Client;
+use async_trait::async_trait;
+use serde_json::Value;
+
+use super::{
+    clean, cut_off,
+    traits::{Chat, Photo},
+};
+use crate::{
+    chat::{Completion, Ending, ModelFailure, Prompt, Task},
+    config::{ConfigError, ModelSettings},
+};
+use failure::Fault;
+use transport::Endpoint;
+
+pub struct OpenAi {
+    client: Client<Endpoint>,
+    settings: ModelSettings,
+    quirks: Mutex<HashSet<(String, Quirk)>>,
+}
+
+/// What a model has shown of itself since the settings were loaded.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Quirk {
+    NoSystemRole,
+    /// Its template opens the reasoning, so an answer that is cut off shows no tag at all.
+    ReasonsUnmarked,
+}
+
+#[async_trait]
+impl Chat for OpenAi {
+    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> Result<Completion, ModelFailure> {
+        let name = wire::model_for(&self.settings, &prompt.task);
+        let mut request = wire::request(&self.settings, prompt);
+        wire::attach(&mut request, photos);
+        let timeout = match prompt.task {
+            Task::Opinion { timeout, .. } => timeout,
+            _ => self.settings.timeout,
+        };
+        let body = self.explained(name, self.complete(name, request, timeout).await).await?;
+        let (cleaned, ending) = (clean::answer(&wire::content(&body)), wire::ending(&body));
+        if cleaned.began_in_reasoning {
+            self.quirks().insert((name.to_owned(), Quirk::ReasonsUnmarked));
+        } else if ending == Ending::Finished && !cleaned.ended_reasoning {
+            self.quirks().remove(&(name.to_owned(), Quirk::ReasonsUnmarked));
+        }
+        let text = cleaned.spoken.ok_or(ModelFailure::Empty)?;
+        if ending == Ending::TokenLimit
+            && prompt.task.is_message()
+            && !cleaned.ended_reasoning
+            && (self.has(name, Quirk::ReasonsUnmarked) || cut_off::reads_as_reasoning(&text))
+        {
+            return Err(ModelFailure::Empty);
+        }
+        Ok(Completion { text, ending, tokens: wire::tokens(&body) })
+    }
+}
+
+impl OpenAi {
+    pub fn new(settings: &ModelSettings) -> Result<Arc<Self>, ConfigError> {
+        let client = transport::client(settings)?;
+        Ok(Arc::new(Self { client, settings: settings.clone(), quirks: Mutex::default() }))
+    }
+
+    async fn complete(
+        &self,
+        name: &str,
+        mut request: Value,
+        timeout: Duration,
+    ) -> Result<Value, Fault> {
+        let chat = self.client.chat();
+        if !self.has(name, Quirk::NoSystemRole) {
+            match failure::within(timeout, chat.create_byot(wire::in_order(&request))).await {
+                Err(fault) if fault.is_about_roles() => {}
+                answer => return answer,
+            }
+        }
+        wire::fold_system(&mut request);
+        let body = failure::within(timeout, chat.create_byot(wire::in_order(&request))).await?;
+        self.quirks().insert((name.to_owned(), Quirk::NoSystemRole));
+        Ok(body)
+    }
+
+    fn has(&self, name: &str, quirk: Quirk) -> bool {
+        self.quirks().contains(&(name.to_owned(), quirk))
+    }
+
+    fn quirks(&self) -> MutexGuard<'_, HashSet<(String, Quirk)>> {
+        self.quirks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,55 @@
+//! What a model can do, wherever it runs.
+
+use async_trait::async_trait;
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use crate::{
+    chat::{Completion, ModelFailure, Prompt},
+    memory::Embedding,
+};
+
+#[async_trait]
+pub trait Chat: Send + Sync {
+    /// The answer is without its reasoning, and never empty. The photos go into the person's last turn.
+    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> Result<Completion, ModelFailure>;
+}
+
+#[async_trait]
+pub trait Transcriber: Send + Sync {
+    /// The words that were spoken, and never none.
+    async fn transcribe(&self, sound: Vec<u8>) -> Result<Completion, ModelFailure>;
+}
+
+#[async_trait]
+pub trait Embedder: Send + Sync {
+    /// One for each text, in their order.
+    async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure>;
+}
+
+pub struct Photo {
+    pub(super) data_url: String,
+}
+
+impl Photo {
+    /// `None` for what a provider would refuse, and the whole request with it. The format is read
+    /// from the bytes, as theirs is.
+    pub fn new(bytes: &[u8]) -> Option<Self> {
+        let format =
+            infer::get(bytes).filter(|it| matches!(it.extension(), "jpg" | "png" | "webp"))?;
+        let mut data_url = format!("data:{};base64,", format.mime_type());
+        BASE64_STANDARD.encode_string(bytes, &mut data_url);
+        Some(Self { data_url })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_real_picture_becomes_a_data_url() {
+        let url = |bytes: &[u8]| Photo::new(bytes).map(|photo| photo.data_url);
+        assert_eq!(url(b"\xff\xd8\xff").as_deref(), Some("data:image/jpeg;base64,/9j/"));
+        assert_eq!(url(b"<html>").or(url(b"GIF89a")).or(url(b"")), None);
+    }
+}
