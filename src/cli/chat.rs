@@ -8,13 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{Whose, timeline};
 use crate::{
-    chat::{AccountId, Delivery, ModelFailure, Time, Zone},
+    chat::{AccountId, Completion, Delivery, ModelFailure, Time, Zone},
     config::{Access, ReplyDelay, Source, host_zone},
     memory::Embedding,
-    mind::{Action, Event, Mind, journal::Happening},
-    model::{Embedder, Model},
+    mind::{
+        Event, Mind, Request, SendRequest,
+        journal::{Entry, Happening},
+    },
+    model::Models,
     platform::terminal::{self, Terminal, Typed},
-    runtime::{self, Outside, Simulation},
+    runtime::{self, Observer, Outside, Simulation},
     store::{Keeper, Record},
     web::{self, Server},
 };
@@ -76,8 +79,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         name: settings.persona.name.clone(),
         zone: Zone::Named(host_zone()),
         folder: folder.data_dir,
-        model: Model::new(&settings.model)?,
-        embedder: Embedder::new(&settings.model)?,
+        models: Models::new(&settings.model)?,
         threads: super::async_runtime()?,
         skipping: false,
         briefs: options.briefs,
@@ -92,12 +94,12 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mind = Mind::new(Arc::new(config), rand::random()).assuming_zone(screen.zone);
     let mut chat = Simulation::start(mind, store, clock.now(), screen)?;
     let show = |server: Server| server.show(&chat, &chat.outside.threads);
-    let mut reception = server.and_then(Result::ok).map(show).transpose()?;
+    let mut dashboard = server.and_then(Result::ok).map(show).transpose()?;
     while !keeper.has_ended() {
         let typed = chat.outside.terminal.read(LOOK_AT_CLOCK);
         chat.run_until(clock.now())?;
-        if let Some(reception) = &mut reception {
-            reception.attend(&mut chat)?;
+        if let Some(dashboard) = &mut dashboard {
+            dashboard.catch_up(&mut chat)?;
         }
         let line = match typed {
             Typed::Line(line) => line,
@@ -142,8 +144,7 @@ struct Screen {
     name: String,
     zone: Zone,
     folder: PathBuf,
-    model: Option<Model>,
-    embedder: Option<Embedder>,
+    models: Models,
     threads: tokio::runtime::Runtime,
     /// Everything is shown, with its time.
     skipping: bool,
@@ -151,41 +152,34 @@ struct Screen {
 }
 
 impl Outside for Screen {
-    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
-        self.threads.block_on(runtime::embed_and_log(self.embedder.as_ref(), texts))
+    fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery> {
+        let speaker = match self.skipping {
+            true => format!("{}  {}", timeline::stamp(self.zone, now), self.name),
+            false => self.name.clone(),
+        };
+        self.terminal.show(&speaker, &request.message, &self.folder);
+        Some(Delivery::Sent)
     }
 
-    fn perform(&mut self, now: Time, action: Action) -> Option<Event> {
-        let stamp = timeline::stamp(self.zone, now);
-        match action {
-            Action::Send(request) => {
-                let speaker = if self.skipping {
-                    format!("{stamp}  {}", self.name)
-                } else {
-                    self.name.clone()
-                };
-                self.terminal.show(&speaker, &request.message, &self.folder);
-                Some(Event::Delivered { send: request.id, outcome: Delivery::Sent })
-            }
-            Action::Ask(request) => {
-                let answer = self
-                    .threads
-                    .block_on(runtime::ask_and_log(self.model.as_ref(), &request.prompt));
-                Some(Event::Answered { call: request.id, answer })
-            }
-            Action::Journal(entry) => {
-                let shown = match entry.happening {
-                    Happening::Sent { .. } | Happening::ModelCall { .. } => false,
-                    Happening::Brief(_) | Happening::Collected { .. } => self.briefs,
-                    _ => self.skipping,
-                };
-                if shown {
-                    let line = timeline::describe(&entry.happening, "you", self.zone);
-                    self.terminal.print(&format!("{stamp}  {line}"));
-                }
-                None
-            }
-            _ => None,
+    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>> {
+        Some(self.threads.block_on(runtime::call_model(&self.models, &request, None)))
+    }
+
+    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+        self.threads.block_on(self.models.embed(texts))
+    }
+}
+
+impl Observer for Screen {
+    fn journal(&mut self, Entry { at, happening, .. }: Entry) {
+        let shown = match happening {
+            Happening::Sent { .. } | Happening::ModelCall { .. } => false,
+            Happening::Brief(_) | Happening::Collected { .. } => self.briefs,
+            _ => self.skipping,
+        };
+        if shown {
+            let line = timeline::describe(&happening, "you", self.zone);
+            self.terminal.print(&format!("{}  {line}", timeline::stamp(self.zone, at)));
         }
     }
 }

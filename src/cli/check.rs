@@ -15,7 +15,7 @@ use super::{
 use crate::{
     chat::{Prompt, Role, Task, Turn},
     config::{ModelSettings, Settings, Source},
-    model::{Embedder, Model},
+    model::{Chat, Embedder, Models},
     platform::{Adapter, Fatal, Finding, discord::Discord, telegram::Telegram},
     store::{Folder, OpenError, Sign},
     web,
@@ -41,11 +41,12 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
             problems +=
                 report(threads.block_on(platform(Telegram::new(&settings.telegram), &settings)))?;
         }
-        if let Some(client) = Model::new(&settings.model)? {
-            problems += report(vec![threads.block_on(model(&client, &settings.model))])?;
+        let models = Models::new(&settings.model)?;
+        if let Some(chat) = models.chat {
+            problems += report(vec![threads.block_on(model(&*chat, &settings.model))])?;
         }
-        if let Some(embedder) = Embedder::new(&settings.model)? {
-            problems += report(vec![threads.block_on(embeddings(&embedder))])?;
+        if let Some(embedder) = models.embedder {
+            problems += report(vec![threads.block_on(embeddings(&*embedder))])?;
         }
     }
     match problems {
@@ -131,11 +132,11 @@ async fn platform(adapter: Result<impl Adapter, Fatal>, settings: &Settings) -> 
     }
 }
 
-async fn model(client: &Model, settings: &ModelSettings) -> Finding {
+async fn model(chat: &dyn Chat, settings: &ModelSettings) -> Finding {
     let turns = vec![Turn { role: Role::User, text: "Hello".to_owned() }];
     let prompt = Prompt { task: Task::Message, system: "Answer in one word.".to_owned(), turns };
     let began = Instant::now();
-    match client.ask(&prompt).await {
+    match chat.ask(&prompt, Vec::new()).await {
         Ok(_) => {
             Finding::Fine(format!("Model: {} answered in {:.1?}", settings.name(), began.elapsed()))
         }
@@ -143,7 +144,7 @@ async fn model(client: &Model, settings: &ModelSettings) -> Finding {
     }
 }
 
-async fn embeddings(embedder: &Embedder) -> Finding {
+async fn embeddings(embedder: &dyn Embedder) -> Finding {
     let began = Instant::now();
     match embedder.embed(&["Hello".to_owned()]).await {
         Ok(_) => Finding::Fine(format!("Embeddings: answered in {:.1?}", began.elapsed())),

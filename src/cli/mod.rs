@@ -122,7 +122,7 @@ fn folder(settings: &Settings) -> Folder {
     Whose::Bot.folder(settings)
 }
 
-/// Two threads are plenty: they only wait on sockets, and the actor has the main thread.
+/// Two threads are plenty: they only wait on sockets, and the actor has a thread of its own.
 fn async_runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()
 }

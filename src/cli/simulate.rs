@@ -17,21 +17,21 @@ use super::{
     timeline,
 };
 use crate::{
-    chat::{ChatId, Delivery, Incoming, Message, ModelFailure, SentAs, Time, Zone},
+    chat::{ChatId, Completion, Delivery, Incoming, Message, ModelFailure, SentAs, Time, Zone},
     config::{Access, Config, ModelSettings, Secret, Source, WebSettings},
     memory::Embedding,
     mind::{
-        Action, Event, MemberId, Mind, Request,
+        Event, MemberId, Mind, Request, SendRequest,
         journal::{Entry, Happening},
     },
-    model::{Embedder, Model},
+    model::Models,
     platform::terminal::printable,
-    runtime::{self, Outside, Simulation},
+    runtime::{self, Observer, Outside, Simulation},
     store::Store,
     web::Server,
 };
 
-const LOOK_FOR_ORDERS: std::time::Duration = std::time::Duration::from_millis(50);
+const LOOK_FOR_REQUESTS: std::time::Duration = std::time::Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -83,8 +83,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         briefs: options.briefs,
         cast,
         zone: Zone::Named(settings.persona.timezone),
-        model: Model::new(&settings.model)?,
-        embedder: Embedder::new(&settings.model)?,
+        models: Models::new(&settings.model)?,
         threads: super::async_runtime()?,
         max_calls: options.max_calls,
         without_model: Some(Arc::new(Config::new(without_model)?)),
@@ -112,11 +111,11 @@ fn bind(settings: &WebSettings) -> Result<Server> {
 
 fn serve(server: Server, mut simulation: Simulation<Stage>) -> Result<()> {
     let link = server.sign_in_link();
-    let mut reception = server.show(&simulation, &simulation.outside.threads)?;
+    let mut dashboard = server.show(&simulation, &simulation.outside.threads)?;
     eprintln!("Dashboard, until Ctrl-C: {link}");
     loop {
-        thread::sleep(LOOK_FOR_ORDERS);
-        reception.attend(&mut simulation)?;
+        thread::sleep(LOOK_FOR_REQUESTS);
+        dashboard.catch_up(&mut simulation)?;
     }
 }
 
@@ -128,8 +127,7 @@ struct Stage {
     briefs: bool,
     cast: Cast,
     zone: Zone,
-    model: Option<Model>,
-    embedder: Option<Embedder>,
+    models: Models,
     threads: tokio::runtime::Runtime,
     max_calls: u32,
     /// Takes over once the calls are spent.
@@ -150,33 +148,35 @@ struct JsonEntry<'a> {
 }
 
 impl Outside for Stage {
-    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
-        self.count_call()?;
-        self.threads.block_on(runtime::embed_and_log(self.embedder.as_ref(), texts))
+    fn send(&mut self, _: Time, _: SendRequest) -> Option<Delivery> {
+        Some(Delivery::Sent)
     }
 
-    fn perform(&mut self, _: Time, action: Action) -> Option<Event> {
-        match action {
-            Action::Send(request) => {
-                Some(Event::Delivered { send: request.id, outcome: Delivery::Sent })
-            }
-            Action::Ask(request) => {
-                Some(Event::Answered { call: request.id, answer: self.ask(&request) })
-            }
-            Action::Journal(entry) => {
-                self.openers += u32::from(matches!(
-                    entry.happening,
-                    Happening::Sent { sent_as: SentAs::Opener, .. }
-                ));
-                if let Err(error) = self.show_entry(&entry) {
-                    self.failed.get_or_insert(error);
-                }
-                let spent = self.model.is_some() && self.calls >= self.max_calls;
-                let config = self.without_model.take_if(|_| spent)?;
-                warn!("--max-calls is reached; the rest is played without a model");
-                Some(Event::Reconfigured(config))
-            }
-            _ => None,
+    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>> {
+        let allowed = self.count_call();
+        let call = runtime::call_model(&self.models, &request, None);
+        Some(allowed.and_then(|()| self.threads.block_on(call)))
+    }
+
+    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+        self.count_call()?;
+        self.threads.block_on(self.models.embed(texts))
+    }
+
+    fn new_config(&mut self) -> Option<Arc<Config>> {
+        let spent = self.models.chat.is_some() && self.calls >= self.max_calls;
+        let config = self.without_model.take_if(|_| spent)?;
+        warn!("--max-calls is reached; the rest is played without a model");
+        Some(config)
+    }
+}
+
+impl Observer for Stage {
+    fn journal(&mut self, entry: Entry) {
+        let is_opener = matches!(entry.happening, Happening::Sent { sent_as: SentAs::Opener, .. });
+        self.openers += u32::from(is_opener);
+        if let Err(error) = self.show_entry(&entry) {
+            self.failed.get_or_insert(error);
         }
     }
 }
@@ -189,11 +189,6 @@ impl Stage {
         self.calls += 1;
         self.failed = self.out.flush().err();
         Ok(())
-    }
-
-    fn ask(&mut self, request: &Request) -> Result<String, ModelFailure> {
-        self.count_call()?;
-        self.threads.block_on(runtime::ask_and_log(self.model.as_ref(), &request.prompt))
     }
 
     fn group(&self, chat: ChatId) -> Option<&str> {

@@ -61,8 +61,13 @@ pub trait Adapter: Send + Sync + 'static {
     /// The same message always gives the same parts, so that delivery can resume among them.
     fn parts(&self, message: &Outgoing) -> Vec<Self::Part>;
 
-    /// Waits until the rate limits allow one [`Adapter::send`]. It may be dropped at any point.
+    /// Waits until the chat's rate limits allow one [`Adapter::send`]. It may be dropped at any point.
     fn wait_for_turn(&self, chat: ChatId) -> impl Future<Output = ()> + Send;
+
+    /// The same for the limit on all chats together. Whose turn it is, is decided afterwards.
+    fn wait_for_overall_turn(&self) -> impl Future<Output = ()> + Send {
+        async {}
+    }
 
     /// Whether the platform answers a call that changes nothing. With [`Adapter::MOST_COPIES`],
     /// this keeps an outage from using up a part's attempts.

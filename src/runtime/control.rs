@@ -12,17 +12,17 @@ use futures::TryFutureExt;
 use tokio::{io::AsyncReadExt, net::UnixListener, time::timeout};
 use tracing::warn;
 
-use super::{
-    desk,
-    stream::{Input, Stream},
+use super::{Handle, import_client};
+use crate::{
+    platform::Inbox,
+    store::{self, Folder, Sign, Store, StoreError},
 };
-use crate::store::{self, Folder, Sign, Store, StoreError};
 
 const EXPORT: &[u8; 7] = b"export\n";
 const IMPORT: &[u8; 7] = b"import\n";
 /// In place of an export's last line.
 const DAMAGED: &str = "damaged";
-/// A client that stalls must not hold the actor for longer.
+/// A client that stalls must not hold a reader for longer.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Inside the store's own folder, which only its owner can enter.
@@ -59,11 +59,11 @@ fn request(folder: &Folder, what: &[u8]) -> Option<UnixStream> {
 }
 
 /// The caller holds the store, so a socket that is already there is a dead one.
-pub(super) fn listen(folder: &Folder, stream: Stream) {
+pub(super) fn listen(folder: &Folder, bot: Handle) {
     let path = socket_path(folder);
     let _absent = fs::remove_file(&path);
     match bind(&path) {
-        Ok(listener) => drop(tokio::spawn(accept(listener, stream))),
+        Ok(listener) => drop(tokio::spawn(accept(listener, bot))),
         Err(error) => {
             warn!("{}: {error}; `export` and `import` will need the bot stopped", path.display())
         }
@@ -76,23 +76,29 @@ fn bind(path: &Path) -> io::Result<UnixListener> {
     Ok(listener)
 }
 
-async fn accept(listener: UnixListener, stream: Stream) {
+async fn accept(listener: UnixListener, bot: Handle) {
     while let Ok((mut client, _)) = listener.accept().await {
         let mut request = [0; EXPORT.len()];
         let Ok(Ok(_)) = timeout(PATIENCE, client.read_exact(&mut request)).await else { continue };
         if &request == IMPORT {
-            let import = desk::serve(client, stream.clone());
+            let import = import_client::serve(client, bot.stream.clone());
             tokio::spawn(import.map_err(|error| warn!("an import broke off: {error}")));
         } else if &request == EXPORT
             && let Ok(client) = client.into_std()
         {
-            let _stopped = stream.send(Input::Export(client)).await;
+            tokio::spawn(export(client, bot.clone()));
         }
     }
 }
 
-/// The actor stands still for this, so no rewrite can cut it off.
-pub(super) fn export_to(client: UnixStream, store: &Store) {
+/// It holds everything that came in before it was asked for.
+async fn export(client: UnixStream, bot: Handle) {
+    if bot.stream.stored().await.is_ok() {
+        let _stopped = bot.read(|store| export_to(client, store)).await;
+    }
+}
+
+fn export_to(client: UnixStream, store: &Store) -> store::Result<()> {
     let exported = client
         .set_nonblocking(false)
         .and_then(|()| client.set_write_timeout(Some(PATIENCE)))
@@ -103,4 +109,5 @@ pub(super) fn export_to(client: UnixStream, store: &Store) {
             let _gone = writeln!(&client, "{DAMAGED}");
         }
     }
+    Ok(())
 }

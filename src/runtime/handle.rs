@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{sync::watch, time::timeout};
 
-use super::{clock, librarian::Librarian, stream::Stream};
+use super::{clock, search_service::SearchService, stream::Stream};
 use crate::{
     chat::{Platform, Time},
     config::{Config, Settings},
@@ -22,7 +22,7 @@ const ACTOR_ANSWERS_WITHIN: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 pub struct Handle {
     pub(super) stream: Stream,
-    pub(super) librarian: watch::Receiver<Arc<Librarian>>,
+    pub(super) search: watch::Receiver<Arc<SearchService>>,
     /// `None` for a bot that runs on the real clock and platforms.
     pub(super) simulated_time: Option<watch::Receiver<Time>>,
 }
@@ -37,7 +37,7 @@ pub enum Unavailable {
 
 impl Handle {
     pub fn config(&self) -> Arc<Config> {
-        self.librarian().config.clone()
+        self.search_service().config.clone()
     }
 
     pub fn now(&self) -> Time {
@@ -59,9 +59,9 @@ impl Handle {
         self.stream.backlog()
     }
 
-    /// Answers once the order's changes are on disk and can be found.
-    pub async fn order<O: AdminRequest>(&self, order: O) -> Result<O::Answer, Unavailable> {
-        self.stream.order(order).await.map_err(|_| Unavailable::Stopping)
+    /// Answers once the request's changes are on disk and can be found.
+    pub async fn order<R: AdminRequest>(&self, request: R) -> Result<R::Answer, Unavailable> {
+        self.stream.request(request).await.map_err(|_| Unavailable::Stopping)
     }
 
     /// Reads what is committed, without holding up the actor.
@@ -69,7 +69,7 @@ impl Handle {
         &self,
         work: impl FnOnce(&Store) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Unavailable> {
-        Ok(self.librarian().read(work).await?)
+        Ok(self.search_service().read(work).await?)
     }
 
     pub async fn search(&self, query: Query) -> Result<Found, Unavailable> {
@@ -77,11 +77,11 @@ impl Handle {
             Some(_) => self.order(PrepareSearch(query)).await?,
             None => Recall { query, embed: None },
         };
-        Ok(self.librarian().search(recall).await?)
+        Ok(self.search_service().search(recall).await?)
     }
 
     pub async fn survey(&self, survey: Survey) -> Result<Report, Unavailable> {
-        Ok(self.librarian().survey(survey).await?)
+        Ok(self.search_service().survey(survey).await?)
     }
 
     /// Why it is not healthy, if it is not.
@@ -96,7 +96,7 @@ impl Handle {
         }
     }
 
-    fn librarian(&self) -> Arc<Librarian> {
-        self.librarian.borrow().clone()
+    fn search_service(&self) -> Arc<SearchService> {
+        self.search.borrow().clone()
     }
 }

@@ -2,26 +2,34 @@
 //! of behaviour.
 
 mod actor;
-mod asking;
 mod clock;
+mod connection;
 pub mod control;
-mod courier;
-mod desk;
+mod delivery;
+mod fair_queue;
+mod gate;
 mod handle;
-mod librarian;
+mod import_client;
+mod interpreter;
+mod long_jobs;
+mod model_call;
+mod model_queue;
 mod outbox;
-mod reception;
+mod persona;
 mod reload;
+mod search_service;
 mod service;
 mod simulation;
+mod simulation_handle;
 mod stream;
-mod watchdog;
-mod workers;
+mod tasks;
+#[cfg(test)]
+mod tests;
 
-pub use asking::ask_and_log;
-pub use desk::Desk;
 pub use handle::{Handle, Unavailable};
-pub use librarian::embed_and_log;
-pub use reception::Reception;
+pub use import_client::ImportClient;
+pub use interpreter::Observer;
+pub(crate) use model_call::call_model;
 pub use service::serve;
 pub use simulation::{Outside, Simulation};
+pub use simulation_handle::SimulationHandle as Reception;

@@ -1,129 +1,148 @@
-//! Sends committed letters: in order within a chat, and in parallel between chats.
+//! Which committed message goes next in each chat: the most urgent, and then people in turn. One
+//! person's messages keep their order, except that distress overtakes.
 
 use std::{
-    collections::{HashMap, VecDeque, hash_map::Entry},
-    time::Duration,
+    collections::{HashMap, HashSet},
+    sync::Arc,
 };
 
-use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    courier::{Couriers, Errand},
-    stream::Stream,
+    connection::Connections,
+    delivery::{Route, Sending},
+    fair_queue::FairQueue,
+    gate::Gate,
+    long_jobs::LongJobs,
+    stream::{Input, Stream},
 };
 use crate::{
-    chat::{ChatId, Delivery, Place, Platform},
-    mind::{Event, SendId, SendRequest},
-    platform::Inbox,
+    chat::{ChatId, Delivery, PersonId, Platform},
+    mind::{Event, Priority, SendId, SendRequest},
 };
 
 /// For each platform, so that one that is down cannot hold up the other.
 const MOST_AT_ONCE: usize = 128;
-/// Until the bot is up and can store a confirmation. Otherwise one that fails at every start
-/// would send a copy each time.
-const LEFT_OVER_WAITS: Duration = Duration::from_secs(1);
+/// Likewise. About a second of what a platform takes.
+const MOST_REFUSALS: usize = 32;
 
 pub struct Outbox {
-    couriers: Couriers,
+    routes: HashMap<Platform, Arc<Route>>,
     stream: Stream,
-    stop: CancellationToken,
-    /// A chat has a lane while a letter to it is waiting or on its way.
-    lanes: HashMap<ChatId, VecDeque<Errand>>,
-    letters: HashMap<SendId, (ChatId, CancellationToken)>,
-    traffic: HashMap<Platform, Traffic>,
+    /// A chat has a lane while a message to it is waiting or on its way.
+    lanes: HashMap<ChatId, Lane>,
+    /// The chats whose next message may be able to go.
+    changed: Vec<ChatId>,
+    withdrawals: HashMap<SendId, CancellationToken>,
+    refusals: HashMap<Platform, HashSet<SendId>>,
     has_dispatched: bool,
 }
 
 #[derive(Default)]
-struct Traffic {
-    under_way: usize,
-    /// Chats whose next letter may go.
-    ready: VecDeque<ChatId>,
+struct Lane {
+    waiting: FairQueue<Priority, PersonId, Box<Sending>>,
+    /// With the token that makes it give way.
+    under_way: Option<(Priority, CancellationToken)>,
 }
 
 impl Outbox {
-    /// From `stop` on it starts no send, and lets those under way finish.
-    pub fn new(couriers: Couriers, stream: Stream, stop: CancellationToken) -> Self {
-        Self {
-            couriers,
-            stream,
-            stop,
-            lanes: HashMap::new(),
-            letters: HashMap::new(),
-            traffic: HashMap::new(),
-            has_dispatched: false,
-        }
+    /// From `stop` on it starts no attempt, and lets those under way finish.
+    pub fn new(
+        connections: &Connections,
+        long_jobs: &Arc<LongJobs>,
+        stream: &Stream,
+        stop: &CancellationToken,
+    ) -> Self {
+        let routes = connections.clone().into_iter().map(|(platform, connection)| {
+            let paced = connection.clone();
+            let attempts = Gate::paced(MOST_AT_ONCE, move || {
+                let paced = paced.clone();
+                async move { paced.wait_for_overall_turn().await }
+            });
+            let (long_jobs, stream, stop) = (long_jobs.clone(), stream.clone(), stop.clone());
+            (platform, Arc::new(Route { connection, attempts, long_jobs, stream, stop }))
+        });
+        let (routes, stream) = (routes.collect(), stream.clone());
+        let (lanes, changed, withdrawals, refusals, has_dispatched) = Default::default();
+        Self { routes, stream, lanes, changed, withdrawals, refusals, has_dispatched }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.letters.is_empty()
+        self.withdrawals.is_empty()
     }
 
-    pub fn push(&mut self, request: Box<SendRequest>) {
-        let (chat, withdrawn) = (request.message.place.chat, CancellationToken::new());
-        self.letters.insert(request.id, (chat, withdrawn.clone()));
-        let lane = self.lanes.entry(chat).or_insert_with(|| {
-            self.traffic.entry(chat.platform()).or_default().ready.push_back(chat);
-            VecDeque::new()
-        });
-        let (stop, stream) = (self.stop.clone(), self.stream.clone());
-        lane.push_back(Errand { request, withdrawn, stop, stream });
-    }
-
-    pub fn typing(&self, place: Place) {
-        if let Some(courier) = self.couriers.get(&place.chat.platform()).cloned() {
-            tokio::spawn(async move { courier.typing(place).await });
-        }
-    }
-
-    pub fn show_status(&self, text: &str) {
-        self.couriers.values().for_each(|courier| courier.show_status(text));
+    /// What comes before the first dispatch was left over from the last run.
+    pub fn push(&mut self, request: SendRequest) {
+        let (send, chat) = (request.id, request.message.place.chat);
+        let refusals = self.refusals.entry(chat.platform()).or_default();
+        let has_room = |_: &_| {
+            request.priority != Priority::Refusal
+                || refusals.len() < MOST_REFUSALS && refusals.insert(send)
+        };
+        let Some(route) = self.routes.get(&chat.platform()).filter(has_room) else {
+            let dropped = Event::Delivered { send, outcome: Delivery::Dropped };
+            return self.stream.report(Input::Event(dropped));
+        };
+        let sending = Sending::new(request, route.clone(), !self.has_dispatched);
+        self.withdrawals.insert(send, sending.withdrawn.clone());
+        self.lane(chat).push(sending);
     }
 
     pub fn withdraw(&self, send: SendId) {
-        if let Some((_, withdrawn)) = self.letters.get(&send) {
+        if let Some(withdrawn) = self.withdrawals.get(&send) {
             withdrawn.cancel();
         }
     }
 
-    pub fn finished(&mut self, send: SendId) {
-        let Some((chat, _)) = self.letters.remove(&send) else { return };
-        let traffic = self.traffic.entry(chat.platform()).or_default();
-        traffic.under_way -= 1;
-        match self.lanes.entry(chat) {
-            Entry::Occupied(lane) if lane.get().is_empty() => drop(lane.remove()),
-            _ => traffic.ready.push_back(chat),
+    pub fn finished(&mut self, chat: ChatId, send: SendId) {
+        self.withdrawals.remove(&send);
+        self.refusals.entry(chat.platform()).or_default().remove(&send);
+        self.lane(chat).under_way = None;
+    }
+
+    /// It has given way, and is still the first of its person's.
+    pub fn put_back(&mut self, sending: Box<Sending>) {
+        let lane = self.lane(sending.request.message.place.chat);
+        lane.under_way = None;
+        let later = lane.waiting.remove(|it| it.request.person == sending.request.person);
+        [sending].into_iter().chain(later).for_each(|sending| lane.push(sending));
+    }
+
+    pub fn dispatch(&mut self) {
+        self.has_dispatched = true;
+        for chat in self.changed.drain(..) {
+            let idle = self.lanes.get_mut(&chat).filter(|lane| lane.under_way.is_none());
+            let Some(lane) = idle else { continue };
+            let Some(mut sending) = lane.waiting.pop() else {
+                self.lanes.remove(&chat);
+                continue;
+            };
+            sending.give_way = CancellationToken::new();
+            lane.under_way = Some((sending.request.priority, sending.give_way.clone()));
+            tokio::spawn(sending.run());
         }
     }
 
-    /// What the first call finds was left over from the last run.
-    pub fn dispatch(&mut self) {
-        let is_left_over = !std::mem::replace(&mut self.has_dispatched, true);
-        for (platform, traffic) in &mut self.traffic {
-            while traffic.under_way < MOST_AT_ONCE
-                && let Some(chat) = traffic.ready.pop_front()
-                && let Some(errand) = self.lanes.get_mut(&chat).and_then(VecDeque::pop_front)
-            {
-                traffic.under_way += 1;
-                let courier = self.couriers.get(platform).cloned();
-                tokio::spawn(async move {
-                    if is_left_over {
-                        errand.stop.run_until_cancelled(sleep(LEFT_OVER_WAITS)).await;
-                        if errand.stream.stored().await.is_err() {
-                            return;
-                        }
-                    }
-                    let outcome = match courier {
-                        Some(courier) => courier.deliver(&errand).await,
-                        None => Delivery::Dropped,
-                    };
-                    errand
-                        .stream
-                        .report(Event::Delivered { send: errand.request.id, outcome })
-                        .await;
-                });
-            }
+    fn lane(&mut self, chat: ChatId) -> &mut Lane {
+        self.changed.push(chat);
+        self.lanes.entry(chat).or_default()
+    }
+}
+
+impl Lane {
+    /// What its person has waiting becomes as urgent, and so neither falls behind it nor holds it up.
+    fn push(&mut self, sending: Box<Sending>) {
+        let SendRequest { person, priority, .. } = sending.request;
+        let earlier = self.waiting.remove(|it| {
+            let is_less_urgent = it.request.priority > priority;
+            it.request.person == person && is_less_urgent && priority != Priority::Distress
+        });
+        for mut sending in earlier.into_iter().chain([sending]) {
+            sending.request.priority = priority;
+            self.waiting.push(priority, &[person], sending);
+        }
+        if let Some((_, give_way)) = self.under_way.as_ref().filter(|it| it.0 > priority) {
+            give_way.cancel();
         }
     }
 }

@@ -11,7 +11,7 @@ use tracing::{error, info, warn};
 use super::stream::{Input, Stream};
 use crate::{
     config::{Config, ConfigError, Settings, Snapshot, Source},
-    model::Model,
+    model::Models,
 };
 
 /// Polling follows an editor that saves by renaming, and a link that is repointed.
@@ -36,7 +36,7 @@ pub async fn watch(source: Source, running: Settings, mut hangup: Signal, stream
         watch = looked;
         match outcome {
             Ok(Some(reload)) => {
-                let _stopped = stream.send(reload).await;
+                stream.report(reload);
                 info!("the configuration was reloaded");
             }
             Ok(None) => {}
@@ -92,7 +92,7 @@ impl Watch {
         if self.seen.is_outdated() {
             return Ok(None);
         }
-        let (mut config, model) = loaded?;
+        let (mut config, models) = loaded?;
         if let (State::Changed, Some(file)) = (state, self.seen.cut_short(&self.applied)) {
             let file = file.display();
             info!("{file} may be half written; it applies if it stays so for {LONGEST_SAVE:?}");
@@ -103,12 +103,12 @@ impl Watch {
         for key in config.settings.keep_fixed_keys(&self.running) {
             warn!("the change to {key} needs a restart");
         }
-        Ok(Some(Input::Reload(Arc::new(config), model)))
+        Ok(Some(Input::Reload(Arc::new(config), models)))
     }
 
-    fn load(&self) -> Result<(Config, Option<Model>), ConfigError> {
+    fn load(&self) -> Result<(Config, Models), ConfigError> {
         let config = self.source.load()?;
-        let model = Model::new(&config.settings.model)?;
-        Ok((config, model))
+        let models = Models::new(&config.settings.model)?;
+        Ok((config, models))
     }
 }

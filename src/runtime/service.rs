@@ -1,33 +1,26 @@
-//! The running bot: everything started, joined to the actor, and stopped in order.
+//! The running bot as a process: signals, systemd, and the persona that the configuration describes.
 
-use std::{collections::HashMap, io, sync::Arc, time::Duration};
+use std::{io, sync::Arc};
 
 use anyhow::Result;
 use sd_notify::NotifyState;
 use tokio::{
     signal::unix::{SignalKind, signal},
-    sync::watch,
-    task::JoinSet,
-    time::timeout,
+    time::sleep,
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::info;
 
 use super::{
-    Handle, actor::Actor, clock, control, courier::Courier, librarian::Librarian, outbox::Outbox,
-    reload, stream::Stream, workers::Workers,
+    Handle, clock, connection::Connections, control, persona::Persona, reload, stream::Stream,
 };
 use crate::{
     chat::Platform,
     config::{Config, Source},
-    mind::{self, Mind},
-    model::Model,
-    platform::{Adapter, Fatal, Opening, discord::Discord, telegram::Telegram},
+    mind::Timeline,
+    model::Models,
+    platform::{discord::Discord, telegram::Telegram},
     store::{Folder, Store},
 };
-
-/// For the sends that are under way. The systemd unit allows a stop 15 s.
-const WIND_DOWN: Duration = Duration::from_secs(14);
 
 /// Runs until a signal asks it to stop, or something fails that will not pass.
 /// `when_up` is called once the actor is at work.
@@ -41,91 +34,49 @@ pub async fn serve(
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let hangup = signal(SignalKind::hangup())?;
-
-    if let Some(timeline) = mind::Timeline::of(&store)? {
+    let mut asked_to_stop = std::pin::pin!(async {
         tokio::select! {
-            _ = terminate.recv() => return Ok(()),
-            _ = interrupt.recv() => return Ok(()),
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        notify(NotifyState::Stopping);
+    });
+    if let Some(timeline) = Timeline::of(&store)? {
+        tokio::select! {
+            () = &mut asked_to_stop => return Ok(()),
             () = clock::settle(timeline) => {}
         }
     }
 
-    let config = Arc::new(config);
+    let (config, mut connections) = (Arc::new(config), Connections::new());
     let settings = &config.settings;
-    let model = Model::new(&settings.model)?;
-    let (librarian, watched) = watch::channel(Librarian::new(config.clone(), &store)?);
-    let (stream, inputs) = Stream::new();
-    let mut platforms = Platforms::new(stream.clone());
-    let opening = |bookmarks| Opening {
-        overhear: settings.groups.overhears(),
-        menu: mind::menu(&config),
-        bookmarks,
-    };
+    let models = Models::new(&settings.model)?;
     if settings.discord.token.is_some() {
-        let bookmarks = mind::bookmarks(&store, &settings.access)?;
-        platforms.start(Platform::Discord, Discord::new(&settings.discord)?, opening(bookmarks));
+        connections.insert(Platform::Discord, Arc::new(Discord::new(&settings.discord)?));
     }
     if settings.telegram.token.is_some() {
-        platforms.start(
-            Platform::Telegram,
-            Telegram::new(&settings.telegram)?,
-            opening(Vec::new()),
-        );
+        connections.insert(Platform::Telegram, Arc::new(Telegram::new(&settings.telegram)?));
     }
-    let Platforms { couriers, mut listeners, listening, stop, .. } = platforms;
-    let platforms = Vec::from_iter(couriers.keys().copied());
-    let couriers = Arc::new(couriers);
-    let outbox = Outbox::new(couriers.clone(), stream.clone(), stop.clone());
-    let workers = Workers::new(librarian, model, couriers, stream.clone());
-    let mind = Mind::new(config.clone(), rand::random()).behind_on(platforms);
-    let mut actor = Actor::start(mind, store, inputs, outbox, workers)?;
-    control::listen(folder, stream.clone());
-    when_up(Handle { stream: stream.clone(), librarian: watched, simulated_time: None })?;
-    tokio::spawn(reload::watch(source, settings.clone(), hangup, stream));
-    let _unheard = sd_notify::notify(&[NotifyState::Ready]);
+    let persona = Persona::start(config.clone(), store, models, connections).await?;
+    let stream = &persona.handle.stream;
+    control::listen(folder, persona.handle.clone());
+    when_up(persona.handle.clone())?;
+    tokio::spawn(reload::watch(source, settings.clone(), hangup, stream.clone()));
+    notify(NotifyState::Ready);
+    tokio::spawn(feed_watchdog(stream.clone()));
     info!("{} is running", settings.persona.name);
-
-    let ended = loop {
-        tokio::select! {
-            biased;
-            _ = terminate.recv() => break Ok(()),
-            _ = interrupt.recv() => break Ok(()),
-            Some(ended) = listeners.join_next() => break ended?,
-            turned = actor.turn() => turned?,
-        }
-    };
-    let _unheard = sd_notify::notify(&[NotifyState::Stopping]);
-    stop.cancel();
-    // Whatever is still unsent by then is on disk, and goes out after the next start.
-    timeout(WIND_DOWN, actor.wind_down(|| !listening.is_empty())).await.unwrap_or(Ok(()))?;
-    Ok(ended?)
+    persona.run_until(asked_to_stop).await
 }
 
-struct Platforms {
-    stream: Stream,
-    couriers: HashMap<Platform, Arc<dyn Courier>>,
-    listeners: JoinSet<Result<(), Fatal>>,
-    listening: TaskTracker,
-    stop: CancellationToken,
+/// Only while the actor answers, so that systemd restarts a bot whose mind is stuck.
+async fn feed_watchdog(actor: Stream) {
+    let Some(limit) = sd_notify::watchdog_enabled() else { return };
+    while actor.reported().await.is_ok() {
+        notify(NotifyState::Watchdog);
+        sleep(limit / 4).await;
+    }
 }
 
-impl Platforms {
-    fn new(stream: Stream) -> Self {
-        let (listeners, listening) = (JoinSet::new(), TaskTracker::new());
-        Self {
-            stream,
-            couriers: HashMap::new(),
-            listeners,
-            listening,
-            stop: CancellationToken::new(),
-        }
-    }
-
-    fn start(&mut self, platform: Platform, adapter: impl Adapter, opening: Opening) {
-        let adapter = Arc::new(adapter);
-        self.couriers.insert(platform, adapter.clone());
-        let (stream, stop) = (self.stream.clone(), self.stop.clone());
-        let listen = async move { adapter.listen(stream, opening, stop).await };
-        self.listeners.spawn(self.listening.track_future(listen));
-    }
+fn notify(state: NotifyState) {
+    let _unheard = sd_notify::notify(&[state]);
 }

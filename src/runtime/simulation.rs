@@ -3,41 +3,54 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use super::{
-    librarian::Librarian,
-    stream::{Answer, Obey},
+    interpreter::{self, Driver, Observer},
+    stream::{Answer, Step},
 };
 use crate::{
-    chat::{ModelFailure, Time},
-    config::ConfigError,
+    chat::{Completion, Delivery, ModelFailure, Time},
+    config::Config,
     memory::{
-        Embedding,
-        search::{Found, Library, Query},
+        Embedding, Scope,
+        search::{Found, Indexes, News, Query},
     },
-    mind::{Action, Event, Mind, Recall},
+    mind::{
+        Action, CallId, Event, Mind, Recall, Request, Scan, SendRequest,
+        admin_requests::AdminRequest, awareness::Survey,
+    },
     store::{Result, Store},
 };
 
-/// What stands in for the platforms and the workers. Time stands still while it acts.
-pub trait Outside {
-    /// Returns the event in which the action ends, if it ends at once.
-    fn perform(&mut self, now: Time, action: Action) -> Option<Event>;
+/// What stands in for the platforms and the models. Time stands still while it acts.
+pub trait Outside: Observer {
+    /// `None` leaves the delivery hanging.
+    fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery>;
+
+    /// `None` leaves the call unanswered.
+    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>>;
 
     fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure>;
+
+    /// Asked after each step, for settings to go on with.
+    fn new_config(&mut self) -> Option<Arc<Config>> {
+        None
+    }
 }
 
 pub struct Simulation<O> {
     pub outside: O,
     pub store: Store,
-    mind: Mind,
-    library: Library,
+    pub(super) mind: Mind,
+    pub(super) steps: u64,
+    indexes: Indexes,
+    /// What has ended at this instant, and the mind has yet to hear of.
+    events: VecDeque<Event>,
     now: Time,
-    steps: u64,
 }
 
 impl<O: Outside> Simulation<O> {
     pub fn start(mind: Mind, store: Store, now: Time, outside: O) -> Result<Self> {
-        let library = Library::new(mind.config().clone());
-        let mut simulation = Self { outside, store, mind, library, now, steps: 0 };
+        let (indexes, events) = (Indexes::new(mind.config().clone()), VecDeque::new());
+        let mut simulation = Self { outside, store, mind, steps: 0, indexes, events, now };
         simulation.handle(Event::Started)?;
         Ok(simulation)
     }
@@ -64,72 +77,96 @@ impl<O: Outside> Simulation<O> {
 
     /// Handles the event, and all that follows from it at this instant.
     pub fn handle(&mut self, event: Event) -> Result<()> {
-        self.follow(VecDeque::from([event]))
+        let actions = self.decide(event)?;
+        self.follow(actions)
     }
 
-    pub fn order<R: crate::mind::admin_requests::AdminRequest>(
-        &mut self,
-        order: R,
-    ) -> Result<R::Answer> {
-        let (answer, actions) = self.mind.obey(&mut self.store, self.now, order)?;
-        let events = self.commit_and_act(actions)?;
-        self.follow(events.into()).map(|()| answer)
+    pub fn request<R: AdminRequest>(&mut self, request: R) -> Result<R::Answer> {
+        let (answer, actions) = self.mind.obey(&mut self.store, self.now, request)?;
+        self.follow(actions).map(|()| answer)
     }
 
-    pub(super) fn obey(&mut self, obey: Obey) -> Result<Answer> {
-        let (actions, answer) = obey(&mut self.mind, &mut self.store, self.now)?;
-        let events = self.commit_and_act(actions)?;
-        self.follow(events.into()).map(|()| answer)
-    }
-
-    /// Of the store as it is now.
-    pub(super) fn librarian(&self) -> Result<Arc<Librarian>, ConfigError> {
-        Librarian::new(self.mind.config().clone(), &self.store)
-    }
-
-    pub(super) fn steps(&self) -> u64 {
-        self.steps
+    pub(super) fn take(&mut self, step: Step) -> Result<Answer> {
+        let (actions, answer) = step(&mut self.mind, &mut self.store, self.now)?;
+        self.follow(actions).map(|()| answer)
     }
 
     pub fn search(&mut self, Recall { query, embed }: Recall) -> Result<Found> {
         let embedding = embed.and_then(|text| self.outside.embed(&[text]).ok()?.pop());
-        self.library.search(&self.store, &Query { embedding, ..query })
+        self.indexes.search(&self.store, &Query { embedding, ..query })
     }
 
-    fn follow(&mut self, mut events: VecDeque<Event>) -> Result<()> {
-        while let Some(event) = events.pop_front() {
-            if let Event::Reconfigured(config) = &event {
-                self.library = Library::new(config.clone());
-            }
-            let actions = self.mind.handle(&mut self.store, self.now, event)?;
-            events.extend(self.commit_and_act(actions)?);
+    fn decide(&mut self, event: Event) -> Result<Vec<Action>> {
+        if let Event::Reconfigured(config) = &event {
+            self.indexes = Indexes::new(config.clone());
         }
+        self.mind.handle(&mut self.store, self.now, event)
+    }
+
+    fn follow(&mut self, mut actions: Vec<Action>) -> Result<()> {
+        loop {
+            interpreter::commit_and_act(self, actions)?;
+            self.steps += 1;
+            self.events.extend(self.outside.new_config().map(Event::Reconfigured));
+            let Some(event) = self.events.pop_front() else { return Ok(()) };
+            actions = self.decide(event)?;
+        }
+    }
+}
+
+impl<O: Outside> Driver for Simulation<O> {
+    fn store(&mut self) -> &mut Store {
+        &mut self.store
+    }
+
+    fn observer(&mut self) -> &mut impl Observer {
+        &mut self.outside
+    }
+
+    fn send(&mut self, mut request: SendRequest) {
+        let (send, file) =
+            (request.id, request.export.as_ref().zip(request.message.attachment.as_mut()));
+        let read = file.map(|(export, file)| export.read(&self.store).map(|it| file.content = it));
+        let outcome = match read {
+            Some(Err(fault)) => {
+                self.outside.warn(format!("an export could not be read: {fault}"));
+                Some(Delivery::Dropped)
+            }
+            _ => self.outside.send(self.now, request),
+        };
+        self.events.extend(outcome.map(|outcome| Event::Delivered { send, outcome }));
+    }
+
+    fn ask(&mut self, request: Request) {
+        let call = request.id;
+        self.events
+            .extend(self.outside.ask(request).map(|answer| Event::Answered { call, answer }));
+    }
+
+    fn recall(&mut self, call: CallId, recall: Recall) -> Result<()> {
+        self.search(recall).map(|found| self.events.push_back(Event::Recalled { call, found }))
+    }
+
+    fn embed(&mut self, call: CallId, texts: Vec<String>) {
+        self.events.push_back(Event::Embedded { call, answer: self.outside.embed(&texts) });
+    }
+
+    fn survey(&mut self, survey: Survey) {
+        self.events.push_back(Event::Surveyed(survey.run(&self.store, self.mind.config())));
+    }
+
+    fn scan(&mut self, scan: Scan) {
+        self.events.push_back(scan.run(&self.store));
+    }
+
+    fn reindex(&mut self, scope: Scope, news: News) {
+        self.indexes.tell(scope, news);
+    }
+
+    fn rewrite(&mut self) -> Result<()> {
+        let copied = self.store.begin_rewrite()?.copy()?;
+        self.store.finish_rewrite(copied)?.delete()?;
+        self.events.push_front(Event::Rewritten);
         Ok(())
-    }
-
-    fn commit_and_act(&mut self, actions: Vec<Action>) -> Result<Vec<Event>> {
-        self.store.commit()?;
-        self.steps += 1;
-        let mut events = Vec::new();
-        for action in actions {
-            match action {
-                Action::Reindex(scope, news) => self.library.tell(scope, news),
-                Action::Recall { call, recall } => {
-                    events.push(Event::Recalled { call, found: self.search(*recall)? })
-                }
-                Action::Embed { call, texts } => {
-                    events.push(Event::Embedded { call, answer: self.outside.embed(&texts) })
-                }
-                Action::Survey(survey) => {
-                    events.push(Event::Surveyed(survey.run(&self.store, self.mind.config())))
-                }
-                Action::Rewrite => {
-                    self.store.rewrite(|| ())?;
-                    events.insert(0, Event::Rewritten);
-                }
-                action => events.extend(self.outside.perform(self.now, action)),
-            }
-        }
-        Ok(events)
     }
 }

@@ -1,63 +1,103 @@
-//! The one bounded stream into the actor.
+//! The one stream into the actor. Results go first; what is new is bounded, and takes turns by chat.
 
-use std::{collections::BTreeMap, os::unix::net::UnixStream, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
 
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 
+use super::{delivery::Sending, fair_queue::FairQueue};
 use crate::{
-    chat::{Incoming, Platform, Time},
+    chat::{ChatId, Delivery, Incoming, Platform, Time},
     config::Config,
-    mind::{Action, Event, Mind, admin_requests::AdminRequest},
-    model::Model,
+    memory::Scope,
+    mind::{Action, CallId, Event, Mind, SendId, admin_requests::AdminRequest},
+    model::Models,
     platform::{Closed, Inbox},
     store::{self, Store},
 };
 
+/// For what is new. Results are bounded by the work that is under way.
 const CAPACITY: usize = 1024;
 
-#[expect(clippy::large_enum_variant, reason = "nearly every input is an event")]
 pub enum Input {
     Event(Event),
-    /// Answered once everything before it is on disk.
-    Barrier(oneshot::Sender<()>),
-    Reload(Arc<Config>, Option<Model>),
-    Export(UnixStream),
-    AdminRequest(Obey),
+    Ended(Job, Option<Event>),
+    Delivered(ChatId, SendId, Delivery),
+    /// It has made way for something more urgent in its chat.
+    GaveWay(Box<Sending>),
+    Reload(Arc<Config>, Models),
+    Step(Step),
 }
 
-/// Carries out an order, and returns its actions and the way to answer once it is committed.
-pub type Obey =
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Job {
+    Call(CallId),
+    Survey(Scope),
+}
+
+/// Returns its actions, and the way to answer once it is committed.
+pub type Step =
     Box<dyn FnOnce(&mut Mind, &mut Store, Time) -> store::Result<(Vec<Action>, Answer)> + Send>;
 pub type Answer = Box<dyn FnOnce() + Send>;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Result,
+    New,
+}
+
+/// Where an input joins the queue.
+enum Position {
+    Result,
+    /// In order with all else that concerns these chats. A person counts as their DM.
+    InTurn(Vec<ChatId>),
+    Last,
+}
+
+type Waiting = (Input, Option<OwnedSemaphorePermit>);
+
 #[derive(Clone)]
 pub struct Stream {
-    inputs: mpsc::Sender<Input>,
+    inputs: mpsc::Sender<(Position, Waiting)>,
+    room: Arc<Semaphore>,
     outages: watch::Sender<BTreeMap<Platform, String>>,
 }
 
 impl Stream {
-    pub fn new() -> (Self, mpsc::Receiver<Input>) {
-        let (sender, receiver) = mpsc::channel(CAPACITY);
-        (Self { inputs: sender, outages: watch::Sender::default() }, receiver)
+    pub fn new() -> (Self, Inputs) {
+        let ((inputs, arrivals), room) = (mpsc::channel(), Arc::new(Semaphore::new(CAPACITY)));
+        let stream = Self { inputs, room, outages: watch::Sender::default() };
+        (stream, Inputs { arrivals, waiting: FairQueue::default() })
     }
 
-    pub async fn send(&self, input: Input) -> Result<(), Closed> {
-        self.inputs.send(input).await.map_err(|_| Closed)
+    /// If the actor has stopped, the stored record of the work brings it back at the next start.
+    pub fn report(&self, input: Input) {
+        let _stopped = self.inputs.send((Position::Result, (input, None)));
     }
 
-    pub async fn order<O: AdminRequest>(&self, order: O) -> Result<O::Answer, Closed> {
-        let (sender, receiver) = oneshot::channel();
-        let obey: Obey = Box::new(move |mind, store, now| {
-            let (answer, actions) = mind.obey(store, now, order)?;
-            Ok((actions, Box::new(move || drop(sender.send(answer)))))
-        });
-        self.send(Input::AdminRequest(obey)).await?;
-        receiver.await.map_err(|_| Closed)
+    /// Returns once everything reported so far is on disk.
+    pub async fn reported(&self) -> Result<(), Closed> {
+        self.with_store(|_| Ok(())).await
+    }
+
+    /// Has the actor do something quick with its store. An error stops the actor.
+    pub async fn with_store<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Store) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Closed> {
+        self.step(Position::Result, |_, store, _| Ok((work(store)?, Vec::new()))).await
+    }
+
+    pub async fn request<R: AdminRequest>(&self, request: R) -> Result<R::Answer, Closed> {
+        let position = Position::InTurn(Vec::new());
+        self.step(position, |mind, store, now| mind.obey(store, now, request)).await
     }
 
     pub fn backlog(&self) -> usize {
-        CAPACITY - self.inputs.capacity()
+        CAPACITY - self.room.available_permits()
     }
 
     /// The platforms that cannot be reached, each with the cause.
@@ -65,15 +105,34 @@ impl Stream {
         self.outages.borrow().clone()
     }
 
-    /// If the actor has stopped, the stored record of the work brings it back at the next start.
-    pub async fn report(&self, event: Event) {
-        let _stopped = self.send(Input::Event(event)).await;
+    async fn step<T: Send + 'static>(
+        &self,
+        position: Position,
+        work: impl FnOnce(&mut Mind, &mut Store, Time) -> store::Result<(T, Vec<Action>)>
+        + Send
+        + 'static,
+    ) -> Result<T, Closed> {
+        let (sender, receiver) = oneshot::channel();
+        let step: Step = Box::new(move |mind, store, now| {
+            let (answer, actions) = work(mind, store, now)?;
+            Ok((actions, Box::new(move || drop(sender.send(answer)))))
+        });
+        self.send(position, Input::Step(step)).await?;
+        receiver.await.map_err(|_| Closed)
+    }
+
+    async fn send(&self, position: Position, input: Input) -> Result<(), Closed> {
+        let room = match position {
+            Position::Result => None,
+            _ => self.room.clone().acquire_owned().await.ok(),
+        };
+        self.inputs.send((position, (input, room))).map_err(|_| Closed)
     }
 }
 
 impl Inbox for Stream {
     async fn put(&self, incoming: Incoming) -> Result<(), Closed> {
-        self.send(Input::Event(Event::Incoming(incoming))).await
+        self.send(position_of(&incoming), Input::Event(Event::Incoming(incoming))).await
     }
 
     fn set_outage(&self, platform: Platform, cause: Option<String>) {
@@ -84,8 +143,50 @@ impl Inbox for Stream {
     }
 
     async fn stored(&self) -> Result<(), Closed> {
-        let (sender, receiver) = oneshot::channel();
-        self.send(Input::Barrier(sender)).await?;
-        receiver.await.map_err(|_| Closed)
+        self.step(Position::Last, |_, _, _| Ok(((), Vec::new()))).await
+    }
+}
+
+fn position_of(incoming: &Incoming) -> Position {
+    Position::InTurn(match *incoming {
+        Incoming::Message(ref it) => vec![it.place.chat, ChatId::Dm(it.from.id)],
+        Incoming::Reaction { from, chat, .. } => vec![chat, ChatId::Dm(from)],
+        Incoming::Edited { chat, .. } | Incoming::Deleted { chat, .. } => vec![chat],
+        Incoming::Blocked(person) | Incoming::DmOpened { person, .. } => vec![ChatId::Dm(person)],
+        Incoming::GroupMoved { from, to } => vec![ChatId::Group(from), ChatId::Group(to)],
+        Incoming::FellBehind(_) | Incoming::CaughtUp(_) => return Position::Last,
+    })
+}
+
+/// The actor's end.
+pub struct Inputs {
+    arrivals: mpsc::Receiver<(Position, Waiting)>,
+    waiting: FairQueue<Rank, ChatId, Waiting>,
+}
+
+impl Inputs {
+    /// Blocks until there is an input, or for this long. Returns whether there is one.
+    pub fn wait(&mut self, patience: Duration) -> bool {
+        if self.waiting.is_empty()
+            && let Ok(arrival) = self.arrivals.recv_timeout(patience)
+        {
+            self.queue(arrival);
+        }
+        !self.waiting.is_empty()
+    }
+
+    pub fn pop(&mut self) -> Option<Input> {
+        while let Ok(arrival) = self.arrivals.try_recv() {
+            self.queue(arrival);
+        }
+        self.waiting.pop().map(|(input, _room)| input)
+    }
+
+    fn queue(&mut self, (position, input): (Position, Waiting)) {
+        match position {
+            Position::Result => self.waiting.push(Rank::Result, &[], input),
+            Position::InTurn(chats) => self.waiting.push(Rank::New, &chats, input),
+            Position::Last => self.waiting.push_last(Rank::New, input),
+        }
     }
 }

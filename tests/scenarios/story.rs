@@ -22,10 +22,10 @@ use betimes::{
         search::{Found, Query},
     },
     mind::{
-        Action, CallId, Mind, SendId,
+        CallId, Mind, SendId, SendRequest,
         admin_requests::{AdminRequest, PrepareSearch},
     },
-    runtime::{Outside, Simulation},
+    runtime::{Observer, Outside, Simulation},
     store::Store,
 };
 
@@ -111,26 +111,35 @@ impl Outside for Surroundings {
         texts.iter().map(embed).collect::<Option<_>>().ok_or(ModelFailure::TimedOut)
     }
 
-    fn perform(&mut self, now: Time, action: Action) -> Option<Event> {
-        match action {
-            Action::Send(request) => {
-                let sent = Sent { at: now, sent_as: request.sent_as, message: request.message };
-                let outcome = (self.platform)(&sent);
-                self.sent.push(sent);
-                return Some(Event::Delivered { send: request.id, outcome: outcome? });
-            }
-            Action::Ask(request) => {
-                let (call, answer) = (request.id, (self.model)(&request));
-                self.requests.push(request);
-                return Some(Event::Answered { call, answer: answer? });
-            }
-            Action::Journal(entry) => self.journal.push(*entry),
-            Action::ShowStatus(text) => self.statuses.push(text),
-            Action::Withdraw(send) => self.withdrawn.push(send),
-            Action::Abandon(call) => self.abandoned.push(call),
-            _ => {}
-        }
-        None
+    fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery> {
+        let sent = Sent { at: now, sent_as: request.sent_as, message: request.message };
+        let outcome = (self.platform)(&sent);
+        self.sent.push(sent);
+        outcome
+    }
+
+    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>> {
+        let answer = (self.model)(&request);
+        self.requests.push(request);
+        Some(answer?.map(Completion::of))
+    }
+}
+
+impl Observer for Surroundings {
+    fn journal(&mut self, entry: Entry) {
+        self.journal.push(entry);
+    }
+
+    fn show_status(&mut self, text: String) {
+        self.statuses.push(text);
+    }
+
+    fn withdraw(&mut self, send: SendId) {
+        self.withdrawn.push(send);
+    }
+
+    fn abandon(&mut self, call: CallId) {
+        self.abandoned.push(call);
     }
 }
 
@@ -262,7 +271,7 @@ impl Story {
     }
 
     pub fn order<O: AdminRequest>(&mut self, order: O) -> O::Answer {
-        self.simulation.order(order).unwrap()
+        self.simulation.request(order).unwrap()
     }
 
     pub fn search(&mut self, query: Query) -> Found {
@@ -281,7 +290,7 @@ impl Story {
 
     pub fn answer_last_call(&mut self, answer: &str) -> String {
         let call = self.requests.last().unwrap().id;
-        self.handle(Event::Answered { call, answer: Ok(answer.to_owned()) })
+        self.handle(Event::Answered { call, answer: Ok(Completion::of(answer)) })
     }
 
     pub fn sent_as(&self, kind: SentAs) -> Vec<Sent> {

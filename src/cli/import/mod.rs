@@ -21,13 +21,15 @@ use crate::{
         admin_requests::Bring,
         backfill::{Backfill, CountCalls},
     },
-    runtime::Desk,
+    runtime::ImportClient,
 };
 use report::{Tally, counted};
 
-/// A batch is one step of the actor, which a reply may have to wait for.
 const BATCH_EPISODES: usize = 500;
-const BATCH_BYTES: usize = 1 << 20;
+/// A batch is one step of a running bot's actor, which a reply may have to wait for.
+const BATCH_EPISODES_FOR_A_BOT: usize = 100;
+/// A batch of long episodes is full sooner.
+const BYTES_AN_EPISODE: usize = 2 << 10;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -71,13 +73,19 @@ pub fn run(source: &Source, options: Options) -> Result<()> {
         report::authors(out, &job.exports)?;
     } else {
         job.announce(out)?;
-        let mut desk = Desk::open(&super::folder(&config.settings), config.clone())?;
+        let mut client = ImportClient::open(&super::folder(&config.settings), config.clone())?;
         if extract {
-            job.quote(out, &mut desk)?;
+            job.quote(out, &mut client)?;
         }
         let mut tally = Tally::default();
-        job.in_batches("Importing", |batch| desk.order(Backfill(batch)).map(|it| tally.add(&it)))?;
-        if let Desk::Store(_, store) = &desk {
+        let size = match client {
+            ImportClient::Bot(_) => BATCH_EPISODES_FOR_A_BOT,
+            ImportClient::Store(..) => BATCH_EPISODES,
+        };
+        job.in_batches("Importing", size, |batch| {
+            client.request(Backfill(batch)).map(|it| tally.add(&it))
+        })?;
+        if let ImportClient::Store(_, store) = &client {
             store.back_up()?;
         }
         tally.print(out)?;
@@ -149,9 +157,11 @@ impl Job {
         })
     }
 
-    fn quote(&self, out: &mut impl Write, desk: &mut Desk) -> Result<()> {
+    fn quote(&self, out: &mut impl Write, client: &mut ImportClient) -> Result<()> {
         let mut calls = 0;
-        self.in_batches("Counting", |batch| desk.order(CountCalls(batch)).map(|it| calls += it))?;
+        self.in_batches("Counting", BATCH_EPISODES, |batch| {
+            client.request(CountCalls(batch)).map(|it| calls += it)
+        })?;
         writeln!(
             out,
             "Extraction takes up to {}. The running bot makes them in the background, within its daily caps.",
@@ -168,6 +178,7 @@ impl Job {
     fn in_batches(
         &self,
         doing: &'static str,
+        size: usize,
         mut hand_in: impl FnMut(Vec<Bring>) -> Result<()>,
     ) -> Result<()> {
         let bar = progress(doing, self.taken().map(|export| export.bytes).sum())?;
@@ -175,7 +186,7 @@ impl Job {
         for export in self.taken() {
             let take = |group_id: &str, episode| {
                 batch.add(group_id, episode);
-                if batch.is_full() { hand_in(batch.take(self.extract)) } else { Ok(()) }
+                if batch.is_full(size) { hand_in(batch.take(self.extract)) } else { Ok(()) }
             };
             let read = export.read(&self.route, &|bytes| bar.inc(bytes), take);
             read.with_context(|| format!("while importing {}", export.path.display()))?;
@@ -198,8 +209,8 @@ impl Batch {
         self.by_group_id.entry(group_id.to_owned()).or_default().push(episode);
     }
 
-    fn is_full(&self) -> bool {
-        self.episodes >= BATCH_EPISODES || self.bytes >= BATCH_BYTES
+    fn is_full(&self, size: usize) -> bool {
+        self.episodes >= size || self.bytes >= size * BYTES_AN_EPISODE
     }
 
     fn take(&mut self, extract: bool) -> Vec<Bring> {

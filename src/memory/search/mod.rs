@@ -31,9 +31,6 @@ use facts::FactIndex;
 const MOST_BYTES: usize = 64 << 20;
 /// Past this, building an index afresh is quicker than catching up.
 const MOST_NEWS: usize = 5000;
-/// About a thousand episodes.
-const QUICK_BYTES: usize = 256 << 10;
-const QUICK_NEWS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -84,7 +81,8 @@ pub enum News {
     Erased,
 }
 
-pub struct Library {
+/// The indexes of the scopes that were searched last.
+pub struct Indexes {
     config: Arc<Config>,
     most_bytes: usize,
     open: Mutex<Open>,
@@ -103,7 +101,7 @@ struct Slot {
     bytes: AtomicUsize,
 }
 
-impl Library {
+impl Indexes {
     pub fn new(config: Arc<Config>) -> Self {
         let open = Mutex::new(Open { scopes: LruCache::unbounded(), bytes: 0 });
         Self { config, most_bytes: MOST_BYTES, open }
@@ -123,19 +121,6 @@ impl Library {
     /// Builds the scope's index if it is cold, which takes time in proportion to the scope.
     pub fn search(&self, store: &Store, query: &Query) -> Result<Found> {
         let slot = lock(&self.open).scopes.get_or_insert(query.scope, Arc::default).clone();
-        self.search_in(&slot, store, query)
-    }
-
-    /// `None` unless the scope's index is warm, small and nearly up to date.
-    pub fn search_if_quick(&self, store: &Store, query: &Query) -> Option<Result<Found>> {
-        let slot = lock(&self.open).scopes.peek(&query.scope)?.clone();
-        let is_quick = (1..=QUICK_BYTES).contains(&slot.bytes.load(Relaxed))
-            && lock(&slot.news).len() <= QUICK_NEWS
-            && slot.index.try_lock().is_ok();
-        is_quick.then(|| self.search_in(&slot, store, query))
-    }
-
-    fn search_in(&self, slot: &Arc<Slot>, store: &Store, query: &Query) -> Result<Found> {
         let (scope, config) = (query.scope, &*self.config);
         let mut held = lock(&slot.index);
         let (mut episodes, mut facts) = match held.take() {
@@ -156,7 +141,7 @@ impl Library {
         let scores = ranking::scores(&episodes, config, query, &terms, &facts.citations(&of_facts));
         let found_episodes =
             read_best(store, query, &scores, |place| (scope, episodes.entries[place].id))?;
-        self.weigh(scope, slot, episodes.bytes() + facts.bytes());
+        self.weigh(scope, &slot, episodes.bytes() + facts.bytes());
         *held = Some((episodes, facts));
         Ok(Found { episodes: found_episodes, facts: found_facts })
     }

@@ -17,18 +17,18 @@ fn day(number: i64, clock: &str) -> Time {
 const SCOPE: Scope = Scope::Named(1);
 const EMBEDDINGS: &str = "model = { embeddings = 'small', embeddings_url = 'http://127.0.0.1:1' }";
 
-/// A store, and a library that is told of each change.
+/// A store, and indexes that are told of each change.
 struct Memory {
     store: Store,
-    library: Library,
+    indexes: Indexes,
     serial: u64,
 }
 
 impl Memory {
     /// One sitting, on day 0.
     fn of(texts: &[&str]) -> Self {
-        let library = Library::new(config(EMBEDDINGS));
-        let mut memory = Self { store: Store::in_memory(), library, serial: 0 };
+        let indexes = Indexes::new(config(EMBEDDINGS));
+        let mut memory = Self { store: Store::in_memory(), indexes, serial: 0 };
         texts.iter().for_each(|text| drop(memory.add(0, "", text)));
         memory
     }
@@ -54,18 +54,18 @@ impl Memory {
 
     fn put(&mut self, episode: &Episode) {
         self.store.put(episode).unwrap();
-        self.library.tell(episode.scope, News::Episode(episode.id));
+        self.indexes.tell(episode.scope, News::Episode(episode.id));
     }
 
     fn embed(&mut self, episode: &Episode, model: &str, values: &[f32]) {
         let (episode, embedding) = (episode.id, Embedding::quantise(values));
         let vector = Vector { scope: SCOPE, episode, person: None, model: model.into(), embedding };
         self.store.put(&vector).unwrap();
-        self.library.tell(SCOPE, News::Vector(episode));
+        self.indexes.tell(SCOPE, News::Vector(episode));
     }
 
     fn answer(&self, query: Query) -> Vec<String> {
-        let found = self.library.search(&self.store, &query).unwrap();
+        let found = self.indexes.search(&self.store, &query).unwrap();
         found.episodes.into_iter().map(|(episode, _)| episode.text).collect()
     }
 
@@ -234,42 +234,22 @@ fn a_warm_index_follows_additions_edits_and_erasures() {
     assert_eq!(memory.find("udon"), ["udon", "tasty"]);
 
     memory.store.remove(&earlier);
-    memory.library.tell(SCOPE, News::Erased);
+    memory.indexes.tell(SCOPE, News::Erased);
     assert!(memory.find("udon").is_empty());
 }
 
 #[test]
 fn indexes_keep_within_their_total_and_a_closed_one_is_built_again() {
     let mut memory = Memory::of(&[]);
-    memory.library.most_bytes = 10_000;
+    memory.indexes.most_bytes = 10_000;
     let episode = memory.add(0, "", "sushi");
     let scopes = (2..50).map(Scope::Named);
     scopes.clone().for_each(|scope| memory.put(&Episode { scope, ..episode.clone() }));
     for scope in scopes.cycle().take(100) {
         assert_eq!(memory.answer(Query { scope, ..query("sushi") }), ["sushi"]);
-        let open = lock(&memory.library.open);
+        let open = lock(&memory.indexes.open);
         let held: usize = open.scopes.iter().map(|(_, slot)| slot.bytes.load(Relaxed)).sum();
         assert!(held == open.bytes && held <= 10_000 && open.scopes.contains(&scope));
     }
-    assert!((2..20).contains(&lock(&memory.library.open).scopes.len()));
-}
-
-#[test]
-fn a_search_is_quick_only_in_a_small_warm_index_with_little_news() {
-    let mut memory = Memory::of(&["I keep bees"]);
-    let query = Query::new(SCOPE, "bees".to_owned(), 5);
-    let quick = |memory: &Memory| {
-        let found = memory.library.search_if_quick(&memory.store, &query);
-        found.map(|found| found.unwrap().episodes.len())
-    };
-    let warm = |memory: &Memory| memory.library.search(&memory.store, &query).unwrap();
-    assert_eq!(quick(&memory), None);
-    warm(&memory);
-    memory.add(1, "", "the bees swarmed");
-    assert_eq!(quick(&memory), Some(2));
-
-    (0..3000).for_each(|number| drop(memory.add(2, "", &format!("word{number}"))));
-    assert_eq!(quick(&memory), None, "it has much to catch up on");
-    warm(&memory);
-    assert_eq!(quick(&memory), None, "it is large");
+    assert!((2..20).contains(&lock(&memory.indexes.open).scopes.len()));
 }

@@ -1,4 +1,4 @@
-//! Where `betimes import` hands in its orders: the running bot, or else the store itself.
+//! Where `betimes import` sends its requests: the running bot, or else the store itself.
 
 use std::{
     io::{self, BufRead, BufReader, Write},
@@ -33,23 +33,23 @@ pub enum Request {
 }
 
 impl From<Backfill> for Request {
-    fn from(order: Backfill) -> Self {
-        Self::Backfill(order)
+    fn from(request: Backfill) -> Self {
+        Self::Backfill(request)
     }
 }
 
 impl From<CountCalls> for Request {
-    fn from(order: CountCalls) -> Self {
-        Self::CountCalls(order)
+    fn from(request: CountCalls) -> Self {
+        Self::CountCalls(request)
     }
 }
 
-pub enum Desk {
+pub enum ImportClient {
     Bot(BufReader<UnixStream>),
     Store(Box<Mind>, Store),
 }
 
-impl Desk {
+impl ImportClient {
     pub fn open(folder: &Folder, config: Arc<Config>) -> Result<Self> {
         if let Some(bot) = control::request_import(folder) {
             return Ok(Self::Bot(BufReader::new(bot)));
@@ -57,18 +57,18 @@ impl Desk {
         Ok(Self::Store(Box::new(Mind::new(config, rand::random())), folder.open_or_create()?))
     }
 
-    /// Answers once the order's changes are on disk.
-    pub fn order<O>(&mut self, order: O) -> Result<O::Answer>
+    /// Answers once the request's changes are on disk.
+    pub fn request<R>(&mut self, request: R) -> Result<R::Answer>
     where
-        O: AdminRequest<Answer: DeserializeOwned> + Into<Request>,
+        R: AdminRequest<Answer: DeserializeOwned> + Into<Request>,
     {
         match self {
-            Self::Bot(bot) => ask(bot, &order.into()).context(
+            Self::Bot(bot) => ask(bot, &request.into()).context(
                 "the running bot broke off the import; run it again, and nothing is added twice",
             ),
             Self::Store(mind, store) => {
                 // The actions only tell indexes, and there are none. Timers wait for the next start.
-                let (answer, _) = mind.obey(store, Utc::now(), order)?;
+                let (answer, _) = mind.obey(store, Utc::now(), request)?;
                 store.commit()?;
                 Ok(answer)
             }
@@ -90,7 +90,7 @@ fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
     Ok(line)
 }
 
-/// The bot's side. It takes one order at a time, so a reply never waits for more than one.
+/// The bot's side. It takes one request at a time, so a reply never waits for more than one.
 pub(super) async fn serve(client: tokio::net::UnixStream, stream: Stream) -> Result<()> {
     let mut client = tokio::io::BufReader::new(client);
     loop {
@@ -101,8 +101,8 @@ pub(super) async fn serve(client: tokio::net::UnixStream, stream: Stream) -> Res
         // serde's own message is dropped, because it may quote what someone wrote.
         let request = serde_json::from_slice(&request).ok();
         let answer = match request.context("its request is cut short, or from another release")? {
-            Request::Backfill(order) => stream.order(order).await.map(|it| line(&it)),
-            Request::CountCalls(order) => stream.order(order).await.map(|it| line(&it)),
+            Request::Backfill(it) => stream.request(it).await.map(|it| line(&it)),
+            Request::CountCalls(it) => stream.request(it).await.map(|it| line(&it)),
         };
         client.write_all(&answer.ok().context("the bot is stopping")??).await?;
     }

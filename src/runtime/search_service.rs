@@ -7,16 +7,16 @@ use tracing::warn;
 
 use crate::{
     chat::ModelFailure,
-    config::{Config, ConfigError},
+    config::Config,
     memory::{
         Embedding,
-        search::{Found, Library, Query},
+        search::{Found, Indexes, Query},
     },
     mind::{
         Recall,
         awareness::{Report, Survey},
     },
-    model::Embedder,
+    model::Models,
     store::{Result, Store, StoreError},
 };
 
@@ -27,11 +27,11 @@ const REPLY_EMBEDDING_WAIT: Duration = Duration::from_millis(1500);
 const SEARCH_EMBEDDING_WAIT: Duration = Duration::from_secs(10);
 
 /// A reload makes a new one, since the indexes depend on the words and on the embedding model.
-pub struct Librarian {
+pub struct SearchService {
     pub config: Arc<Config>,
-    pub library: Library,
+    pub indexes: Indexes,
     store: Store,
-    embedder: Option<Embedder>,
+    models: Models,
     readers: Arc<Semaphore>,
     /// Background embeddings go one call at a time.
     embedding: Semaphore,
@@ -39,21 +39,17 @@ pub struct Librarian {
     surveying: Semaphore,
 }
 
-impl Librarian {
-    pub fn new(config: Arc<Config>, store: &Store) -> Result<Arc<Self>, ConfigError> {
-        Ok(Arc::new(Self {
-            embedder: Embedder::new(&config.settings.model)?,
-            library: Library::new(config.clone()),
+impl SearchService {
+    pub fn new(config: Arc<Config>, models: Models, store: &Store) -> Arc<Self> {
+        Arc::new(Self {
+            models,
+            indexes: Indexes::new(config.clone()),
             config,
             store: store.reader(),
             readers: Arc::new(Semaphore::new(READERS)),
             embedding: Semaphore::new(1),
             surveying: Semaphore::new(1),
-        }))
-    }
-
-    pub fn reconfigured(&self, config: Arc<Config>) -> Result<Arc<Self>, ConfigError> {
-        Self::new(config, &self.store)
+        })
     }
 
     /// Reads what is committed, on a thread that may block.
@@ -94,30 +90,17 @@ impl Librarian {
         texts: &[String],
     ) -> Result<Vec<Embedding>, ModelFailure> {
         let _one_at_a_time = self.embedding.acquire().await;
-        embed_and_log(self.embedder.as_ref(), texts).await
+        self.models.embed(texts).await
     }
 
     async fn embedded(&self, Recall { query, embed }: Recall, patience: Duration) -> Query {
         let Some(text) = embed else { return query };
-        let embedded = timeout(patience, embed_and_log(self.embedder.as_ref(), &[text])).await;
+        let embedded = timeout(patience, self.models.embed(&[text])).await;
         Query { embedding: embedded.ok().and_then(|embedded| embedded.ok()?.pop()), ..query }
     }
 
     async fn look_up(self: &Arc<Self>, query: Query) -> Result<Found> {
         let this = self.clone();
-        self.read(move |store| this.library.search(store, &query)).await
+        self.read(move |store| this.indexes.search(store, &query)).await
     }
-}
-
-pub async fn embed_and_log(
-    embedder: Option<&Embedder>,
-    texts: &[String],
-) -> Result<Vec<Embedding>, ModelFailure> {
-    let removed =
-        || ModelFailure::Refused("model.embeddings was removed while the call waited".to_owned());
-    embedder
-        .ok_or_else(removed)?
-        .embed(texts)
-        .await
-        .inspect_err(|failure| warn!("embeddings: {failure}"))
 }

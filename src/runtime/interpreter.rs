@@ -1,0 +1,67 @@
+//! The one place that reads the mind's actions, for the real bot and for a simulation alike.
+
+use tracing::warn;
+
+use crate::{
+    chat::{GroupId, Place},
+    memory::{Scope, search::News},
+    mind::{
+        Action, CallId, Recall, Request, Scan, SendId, SendRequest, awareness::Survey,
+        journal::Entry,
+    },
+    store::{Result, Store},
+};
+
+/// Does the work that actions ask for, and hands the mind the events in which that ends.
+pub trait Driver {
+    fn store(&mut self) -> &mut Store;
+    fn observer(&mut self) -> &mut impl Observer;
+    fn send(&mut self, request: SendRequest);
+    fn ask(&mut self, request: Request);
+    fn recall(&mut self, call: CallId, recall: Recall) -> Result<()>;
+    fn embed(&mut self, call: CallId, texts: Vec<String>);
+    fn survey(&mut self, survey: Survey);
+    fn scan(&mut self, scan: Scan);
+    fn reindex(&mut self, scope: Scope, news: News);
+    fn rewrite(&mut self) -> Result<()>;
+}
+
+/// Hears of the actions that need no answer. Each is explained at its [`Action`].
+pub trait Observer {
+    fn typing(&mut self, _: Place) {}
+    fn show_status(&mut self, _: String) {}
+    fn withdraw(&mut self, _: SendId) {}
+    fn abandon(&mut self, _: CallId) {}
+    fn journal(&mut self, _: Entry) {}
+    fn group_refused(&mut self, _: GroupId, _within: &[GroupId]) {}
+    fn warn(&mut self, line: String) {
+        warn!("{line}");
+    }
+}
+
+/// Nothing shows outside until what was decided is on disk.
+pub fn commit_and_act(driver: &mut impl Driver, actions: Vec<Action>) -> Result<()> {
+    driver.store().commit()?;
+    for action in actions {
+        match action {
+            Action::Send(request) => driver.send(*request),
+            Action::Ask(request) => driver.ask(request),
+            Action::Recall { call, recall } => driver.recall(call, *recall)?,
+            Action::Embed { call, texts } => driver.embed(call, texts),
+            Action::Survey(survey) => driver.survey(survey),
+            Action::Scan(scan) => driver.scan(scan),
+            Action::Reindex(scope, news) => driver.reindex(scope, news),
+            Action::Rewrite => driver.rewrite()?,
+            Action::Typing(place) => driver.observer().typing(place),
+            Action::ShowStatus(text) => driver.observer().show_status(text),
+            Action::Withdraw(send) => driver.observer().withdraw(send),
+            Action::Abandon(call) => driver.observer().abandon(call),
+            Action::Journal(entry) => driver.observer().journal(*entry),
+            Action::GroupRefused { group, within } => {
+                driver.observer().group_refused(group, &within)
+            }
+            Action::Warn(line) => driver.observer().warn(line),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Which model call runs next: the most urgent, and then people in turn. Background work gives way
+//! to a call that someone waits for, but not for ever.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{
+    connection::Connections,
+    fair_queue::FairQueue,
+    model_call::call_model,
+    stream::{Job, Stream},
+    tasks,
+};
+use crate::{
+    chat::PersonId,
+    config::ModelSettings,
+    mind::{CallId, Event, Priority, Request},
+    model::Models,
+};
+
+/// Each try is paid for. After these, only distress cuts the call off.
+const MOST_INTERRUPTIONS: u8 = 2;
+/// After so many other calls, one from the background has its turn and keeps it.
+const MOST_AHEAD_OF_BACKGROUND: u32 = 20;
+
+pub struct ModelQueue {
+    models: Models,
+    most_at_once: usize,
+    connections: Connections,
+    stream: Stream,
+    waiting: FairQueue<Priority, Option<PersonId>, Call>,
+    running: Running,
+    /// The calls that have begun while background work waited.
+    gone_ahead: u32,
+}
+
+type Running = BTreeMap<CallId, (Call, AbortOnDropHandle<()>)>;
+
+struct Call {
+    request: Arc<Request>,
+    interruptions_left: u8,
+}
+
+impl Call {
+    fn is_background(&self) -> bool {
+        self.request.priority >= Priority::Background
+    }
+
+    /// A chat has one call of each priority at a time. Extraction has no chat, and so never takes
+    /// more than one place.
+    fn is_free_of(&self, running: &Running) -> bool {
+        let lane = |it: &Self| (it.request.place.map(|place| place.chat), it.request.priority);
+        running.values().all(|(other, _)| lane(other) != lane(self))
+    }
+}
+
+impl ModelQueue {
+    /// It starts no call until it is configured.
+    pub fn new(connections: Connections, stream: Stream) -> Self {
+        let (models, most_at_once, waiting, running, gone_ahead) = Default::default();
+        Self { models, most_at_once, connections, stream, waiting, running, gone_ahead }
+    }
+
+    pub fn configure(&mut self, settings: &ModelSettings, models: Models) {
+        (self.models, self.most_at_once) = (models, settings.concurrency.get() as usize);
+    }
+
+    /// The calls are stored, so the next start takes them up.
+    pub fn stop(&mut self) {
+        self.most_at_once = 0;
+        self.running.clear();
+    }
+
+    pub fn push(&mut self, request: Request) {
+        self.queue(Call { request: Arc::new(request), interruptions_left: MOST_INTERRUPTIONS });
+    }
+
+    /// The call is answered, or no longer wanted.
+    pub fn forget(&mut self, call: CallId) {
+        if self.running.remove(&call).is_none() {
+            self.waiting.remove(|it| it.request.id == call);
+        }
+    }
+
+    /// Returns the calls that it has cut off. None of them begins again before the next dispatch.
+    pub fn dispatch(&mut self) -> Vec<CallId> {
+        while self.running.len() < self.most_at_once
+            && let Some(call) = self.take_next()
+        {
+            self.start(call);
+        }
+        std::iter::from_fn(|| self.interrupt_one()).collect()
+    }
+
+    fn take_next(&mut self) -> Option<Call> {
+        let is_free = |call: &Call| call.is_free_of(&self.running);
+        if self.gone_ahead >= MOST_AHEAD_OF_BACKGROUND
+            && self.waiting.iter().next()?.request.priority != Priority::Distress
+            && let Some(call) = self.waiting.pop_if(|it| it.is_background() && is_free(it))
+        {
+            return Some(Call { interruptions_left: 0, ..call });
+        }
+        self.waiting.pop_if(is_free)
+    }
+
+    fn interrupt_one(&mut self) -> Option<CallId> {
+        let is_free = |call: &Call| call.is_free_of(&self.running);
+        let urgent =
+            self.waiting.iter().take_while(|it| !it.is_background()).find(|it| is_free(it))?;
+        let is_distress = urgent.request.priority == Priority::Distress;
+        let (&id, _) = self.running.iter().rfind(|(_, (call, task))| {
+            call.is_background()
+                && !task.is_finished()
+                && (call.interruptions_left > 0 || is_distress)
+        })?;
+        let urgent = self.waiting.pop_if(is_free)?;
+        let (call, _cut_off) = self.running.remove(&id)?;
+        self.queue(Call { interruptions_left: call.interruptions_left.saturating_sub(1), ..call });
+        self.start(urgent);
+        Some(id)
+    }
+
+    fn queue(&mut self, call: Call) {
+        self.waiting.push(call.request.priority, &[call.request.person], call);
+    }
+
+    fn start(&mut self, call: Call) {
+        let background_waits = self.waiting.iter().next_back().is_some_and(Call::is_background);
+        let goes_ahead = background_waits && !call.is_background();
+        self.gone_ahead = if goes_ahead { self.gone_ahead.saturating_add(1) } else { 0 };
+
+        let (id, request, models) = (call.request.id, call.request.clone(), self.models.clone());
+        let platform =
+            request.place.and_then(|it| self.connections.get(&it.chat.platform()).cloned());
+        let answered = move |answer| Some(Event::Answered { call: id, answer });
+        let work =
+            async move { answered(call_model(&models, &request, platform.as_deref()).await) };
+        let task = tasks::spawn(&self.stream, Job::Call(id), work, answered(tasks::own_fault()));
+        self.running.insert(id, (call, task));
+    }
+}

@@ -1,0 +1,118 @@
+//! A platform and a model that misbehave on request, for the queues and the real actor.
+
+mod personas;
+mod queues;
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use tokio::{sync::Semaphore, time::sleep};
+use tokio_util::sync::CancellationToken;
+
+use super::connection::Connections;
+use crate::{
+    chat::*,
+    config::Groups,
+    model::{Chat, Models, Photo},
+    platform::{Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched},
+};
+
+/// Each send takes a permit from both limits. It panics over "boom", and "later" pauses for an hour.
+struct FakePlatform {
+    chat_limit: Semaphore,
+    overall_limit: Semaphore,
+    sent: Mutex<Vec<String>>,
+}
+
+impl FakePlatform {
+    fn with_limits(chat: usize, overall: usize) -> (Arc<Self>, Connections) {
+        let (chat_limit, overall_limit) = (Semaphore::new(chat), Semaphore::new(overall));
+        let fake = Arc::new(Self { chat_limit, overall_limit, sent: Mutex::default() });
+        (fake.clone(), [(Platform::Local, fake as _)].into())
+    }
+
+    fn sent(&self) -> String {
+        self.sent.lock().unwrap().join(" ")
+    }
+}
+
+impl Adapter for FakePlatform {
+    type Part = ();
+    const TYPING_SHOWS: Duration = Duration::from_secs(5);
+
+    async fn listen(
+        &self,
+        _: impl Inbox,
+        _: Opening,
+        stop: CancellationToken,
+    ) -> Result<(), Fatal> {
+        stop.cancelled().await;
+        Ok(())
+    }
+    fn parts(&self, _: &Outgoing) -> Vec<()> {
+        vec![()]
+    }
+    async fn wait_for_turn(&self, _: ChatId) {
+        self.chat_limit.acquire().await.unwrap().forget();
+    }
+    async fn wait_for_overall_turn(&self) {
+        self.overall_limit.acquire().await.unwrap().forget();
+    }
+    async fn send(&self, message: &Outgoing, (): &(), _: &str) -> Result<(), SendError> {
+        if message.text == "later" {
+            let retry_after = Some(Duration::from_secs(3600));
+            return Err(SendError::NotSent { cause: String::new(), retry_after });
+        }
+        self.sent.lock().unwrap().push(message.text.clone());
+        assert!(!message.text.contains("boom"), "the platform was asked to panic");
+        Ok(())
+    }
+    async fn typing(&self, _: Place) {}
+    fn show_status(&self, _: &str) {}
+    async fn fetch(&self, _: &Media) -> Result<Vec<u8>, Unfetched> {
+        Err(Unfetched(String::new()))
+    }
+    async fn check(&self, _: &Groups) -> Vec<Finding> {
+        Vec::new()
+    }
+}
+
+/// Says the last word of the last turn. It panics over "crash", and never answers "ponder".
+struct Echo;
+
+#[async_trait]
+impl Chat for Echo {
+    async fn ask(&self, prompt: &Prompt, _: Vec<Photo>) -> Result<Completion, ModelFailure> {
+        match prompt.turns.last().and_then(|turn| turn.text.split_whitespace().last()).unwrap() {
+            "crash" => panic!("the model was asked to panic"),
+            "ponder" => std::future::pending().await,
+            word => Ok(Completion::of(word)),
+        }
+    }
+}
+
+fn echo() -> Models {
+    Models { chat: Some(Arc::new(Echo)), ..Models::default() }
+}
+
+fn account(number: i64) -> AccountId {
+    AccountId::new(Platform::Local, number)
+}
+
+fn message(from: i64, chat: ChatId, text: &str) -> Incoming {
+    let from = Sender { id: account(from), name: "Ana".to_owned(), language: None };
+    let now = chrono::Utc::now();
+    Incoming::Message(Message::new(from, chat.into(), Origin::Button, now, text.to_owned()))
+}
+
+async fn until(mut holds: impl FnMut() -> bool) {
+    let wait = async {
+        while !holds() {
+            sleep(Duration::from_millis(2)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(120), wait).await.expect("it never came about");
+}

@@ -1,0 +1,189 @@
+//! Who goes first: into the actor, to the model, and to a platform.
+
+use super::*;
+use crate::{
+    mind::{CallId, Event, Priority, Priority::*, Request, SendId, SendRequest},
+    runtime::{
+        long_jobs::LongJobs,
+        model_queue::ModelQueue,
+        outbox::Outbox,
+        stream::{Input, Inputs, Job, Stream},
+    },
+    store::Store,
+};
+
+const CLUB: ChatId = ChatId::Group(GroupId::new(Platform::Local, -1));
+
+fn dm(person: i64) -> ChatId {
+    ChatId::Dm(account(person))
+}
+
+#[tokio::test]
+async fn results_go_first_and_a_flood_delays_only_what_must_stay_behind_it() {
+    let (stream, mut inputs) = Stream::new();
+    let flood = [(1, CLUB, "a"), (2, CLUB, "b"), (3, CLUB, "c"), (3, dm(3), "d"), (4, dm(4), "e")];
+    for (from, chat, text) in flood {
+        stream.put(message(from, chat, text)).await.unwrap();
+    }
+    assert!(futures::poll!(std::pin::pin!(stream.stored())).is_pending());
+    stream.report(Input::Event(Event::Rewritten));
+    let order = std::iter::from_fn(|| inputs.pop()).map(|input| match input {
+        Input::Event(Event::Incoming(Incoming::Message(message))) => message.text,
+        Input::Step(_) => "barrier".to_owned(),
+        _ => "result".to_owned(),
+    });
+    assert_eq!(Vec::from_iter(order), ["result", "a", "e", "b", "c", "d", "barrier"]);
+}
+
+/// A model that takes one call at a time.
+struct Calls(ModelQueue, Inputs);
+
+impl Calls {
+    fn new() -> Self {
+        let (stream, inputs) = Stream::new();
+        let mut queue = ModelQueue::new(Connections::new(), stream);
+        queue.configure(&toml::from_str("concurrency = 1").unwrap(), echo());
+        Self(queue, inputs)
+    }
+
+    /// Returns the calls that are cut off for it.
+    fn ask(&mut self, id: u64, person: i64, priority: Priority, text: &str) -> Vec<CallId> {
+        let turns = vec![Turn { role: Role::User, text: text.to_owned() }];
+        let prompt = Prompt { task: Task::Message, system: String::new(), turns };
+        let (place, person) = (Some(dm(person).into()), Some(account(person)));
+        self.0.push(Request { id: CallId(id), place, person, priority, prompt });
+        self.0.dispatch()
+    }
+
+    async fn next_answered(&mut self) -> u64 {
+        until(|| self.1.wait(Duration::ZERO)).await;
+        let Some(Input::Ended(Job::Call(call), _)) = self.1.pop() else { panic!("no answer") };
+        self.0.forget(call);
+        assert_eq!(self.0.dispatch(), []);
+        call.0
+    }
+}
+
+#[tokio::test]
+async fn background_work_gives_way_to_replies_twice_and_to_distress_always() {
+    let mut calls = Calls::new();
+    calls.ask(0, 0, Background, "ponder");
+    for id in [1, 2] {
+        assert_eq!(calls.ask(id, 1, Reply, "hi"), [CallId(0)]);
+        assert_eq!(calls.next_answered().await, id);
+    }
+    assert_eq!(calls.ask(3, 1, Reply, "hi"), []);
+    assert_eq!(calls.ask(4, 2, Distress, "hi"), [CallId(0)]);
+    assert_eq!([calls.next_answered().await, calls.next_answered().await], [4, 3]);
+}
+
+#[tokio::test]
+async fn people_take_turns_at_a_busy_model_and_background_work_gets_one_too() {
+    let mut calls = Calls::new();
+    (1..=30).for_each(|id| drop(calls.ask(id, 1, Reply, "hi")));
+    calls.ask(0, 0, Background, "hi");
+    calls.ask(99, 2, Reply, "hi");
+    let mut order = Vec::new();
+    for _ in 0..23 {
+        order.push(calls.next_answered().await);
+    }
+    assert_eq!([&order[..4], &order[20..]].concat(), [1, 2, 99, 3, 20, 0, 21]);
+}
+
+/// An outbox, with the test in the actor's place.
+struct Sends {
+    outbox: Outbox,
+    inputs: Inputs,
+    platform: Arc<FakePlatform>,
+    posted: u64,
+    ended: Vec<Delivery>,
+}
+
+impl Sends {
+    fn with_limits(chat: usize, overall: usize) -> Self {
+        let ((stream, inputs), (platform, connections)) =
+            (Stream::new(), FakePlatform::with_limits(chat, overall));
+        let long_jobs = LongJobs::new(&Store::in_memory(), stream.clone());
+        let mut outbox = Outbox::new(&connections, &long_jobs, &stream, &CancellationToken::new());
+        outbox.dispatch();
+        Self { outbox, inputs, platform, posted: 0, ended: Vec::new() }
+    }
+
+    /// It gets as far as it can before the next is posted.
+    async fn post(&mut self, person: i64, chat: ChatId, priority: Priority, text: &str) {
+        self.posted += 1;
+        self.outbox.push(SendRequest {
+            id: SendId(self.posted),
+            person: account(person),
+            priority,
+            message: Outgoing::plain(chat, text),
+            export: None,
+            sent_as: SentAs::Reply,
+            posted: Time::UNIX_EPOCH,
+            stale: Time::MAX_UTC,
+            late: None,
+            parts_sent: 0,
+            unconfirmed: 0,
+        });
+        self.outbox.dispatch();
+        tokio::task::yield_now().await;
+    }
+
+    /// Goes on until so many have ended, and returns what was sent.
+    async fn until_ended(&mut self, count: usize) -> String {
+        until(|| {
+            match self.inputs.pop() {
+                Some(Input::GaveWay(sending)) => self.outbox.put_back(sending),
+                Some(Input::Delivered(chat, send, outcome)) => {
+                    self.outbox.finished(chat, send);
+                    self.ended.push(outcome);
+                }
+                Some(Input::Event(Event::Delivered { outcome, .. })) => self.ended.push(outcome),
+                _ => {}
+            }
+            self.outbox.dispatch();
+            self.ended.len() == count
+        })
+        .await;
+        self.platform.sent()
+    }
+}
+
+#[tokio::test]
+async fn in_a_chat_distress_overtakes_people_take_turns_and_each_keeps_their_order() {
+    let mut sends = Sends::with_limits(0, 100);
+    for (person, priority, text) in [
+        (3, Notice, "c1"),
+        (1, Reply, "a1"),
+        (1, Reply, "a2"),
+        (2, Reply, "b1"),
+        (3, Reminder, "c2"),
+        (1, Distress, "help"),
+    ] {
+        sends.post(person, CLUB, priority, text).await;
+    }
+    sends.platform.chat_limit.add_permits(6);
+    assert_eq!(sends.until_ended(6).await, "help c1 c2 a1 b1 a2");
+}
+
+#[tokio::test]
+async fn at_the_overall_limit_refusals_go_last_and_too_many_are_dropped() {
+    let mut sends = Sends::with_limits(1000, 0);
+    for stranger in 100..140 {
+        sends.post(stranger, dm(stranger), Refusal, "no").await;
+    }
+    sends.post(1, dm(1), Reply, "yes").await;
+    sends.platform.overall_limit.add_permits(100);
+    assert_eq!(sends.until_ended(41).await, format!("yes{}", " no".repeat(32)));
+    assert_eq!(sends.ended[..8], [Delivery::Dropped; 8]);
+}
+
+#[tokio::test]
+async fn chats_that_wait_out_a_pause_hold_no_slot() {
+    let mut sends = Sends::with_limits(1000, 1000);
+    for person in 100..400 {
+        sends.post(person, dm(person), Reply, "later").await;
+    }
+    sends.post(1, dm(1), Notice, "now").await;
+    assert_eq!(sends.until_ended(1).await, "now");
+}
