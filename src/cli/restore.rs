@@ -12,7 +12,10 @@ use chrono::Utc;
 use super::Whose;
 use crate::{
     config::Source,
-    mind::{Mind, admin_requests::ErasePerson},
+    mind::{
+        Mind,
+        admin_requests::{ErasePerson, GoOnErasing},
+    },
     store::{Folder, Restoration, Restored},
 };
 
@@ -37,7 +40,9 @@ pub fn run(source: &Source, Options { file, old_key, chat }: &Options) -> Result
         erase: &mut |store, person| {
             // The actions only tell indexes and workers, and there are none.
             let mut mind = Mind::new(config.clone(), rand::random());
-            mind.obey(store, Utc::now(), ErasePerson(person)).map(drop)
+            mind.obey(store, Utc::now(), ErasePerson(person))?;
+            while mind.obey(store, Utc::now(), GoOnErasing)?.0 == Some(true) {}
+            Ok(())
         },
     };
     let restored = match file {

@@ -39,6 +39,10 @@ pub enum Phrase<'a> {
     ModelObjected,
     OwnerModelGone { model: &'a str, cause: &'a str, on_offer: &'a [String] },
     OwnerKeyFailed { cause: &'a str },
+    OwnerSetAside { record: Option<&'a str> },
+    SetAside,
+    TooManyCommands,
+    ExportFailed,
     OwnerCapReached { cap: &'a str, lifts: &'a str },
 
     OpenerPlan { subject: &'a str },

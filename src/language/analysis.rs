@@ -1,5 +1,6 @@
 //! All that the local rules read in one text.
 
+use std::borrow::Cow;
 use std::{
     cell::OnceCell,
     collections::{BTreeMap, BTreeSet},
@@ -24,10 +25,10 @@ pub struct Words<'a> {
 /// Each part is worked out when it is first asked for, and only once.
 pub struct Analysis<'a> {
     lists: Words<'a>,
-    text: &'a str,
+    text: Cow<'a, str>,
     tokens: OnceCell<Vec<Token>>,
     words: OnceCell<Vec<Word>>,
-    /// Apart from the other cues, since in a flood nothing else is asked.
+    /// Apart from the other cues, since often nothing else is asked.
     distress: OnceCell<BTreeMap<Cue, f32>>,
     feelings: OnceCell<BTreeMap<Cue, f32>>,
     cues: OnceCell<Cues>,
@@ -36,17 +37,27 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn of(lists: impl Into<Words<'a>>, text: &'a str) -> Self {
+    pub fn of(lists: impl Into<Words<'a>>, text: impl Into<Cow<'a, str>>) -> Self {
         let (tokens, words, distress, feelings, cues, signs, terms) = Default::default();
-        Self { lists: lists.into(), text, tokens, words, distress, feelings, cues, signs, terms }
+        Self {
+            lists: lists.into(),
+            text: text.into(),
+            tokens,
+            words,
+            distress,
+            feelings,
+            cues,
+            signs,
+            terms,
+        }
     }
 
-    pub fn text(&self) -> &'a str {
-        self.text
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn language(&self) -> Option<Language> {
-        Language::of_text(self.text)
+        Language::of_text(&self.text)
     }
 
     /// From 0 to 1.
@@ -62,7 +73,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn cues(&self) -> Cues {
-        *self.cues.get_or_init(|| Cues::read(self.text, self.words(), |cue| self.strength(cue)))
+        *self.cues.get_or_init(|| Cues::read(&self.text, self.words(), |cue| self.strength(cue)))
     }
 
     pub fn distress(&self) -> Option<Distress> {
@@ -84,11 +95,11 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn terms(&self) -> &Terms {
-        self.terms.get_or_init(|| Terms::of(self.lists.search, self.text))
+        self.terms.get_or_init(|| Terms::of(self.lists.search, &self.text))
     }
 
     pub(super) fn tokens(&self) -> &[Token] {
-        self.tokens.get_or_init(|| self.lists.tokenizer.cut(self.text))
+        self.tokens.get_or_init(|| self.lists.tokenizer.cut(&self.text))
     }
 
     fn words(&self) -> &[Word] {

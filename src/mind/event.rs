@@ -7,7 +7,7 @@ use super::{
     kernel::{CallId, ExportFile, Scan, SendId},
 };
 use crate::{
-    chat::{Delivery, Incoming, ModelFailure},
+    chat::{Completion, Delivery, Incoming, ModelFailure},
     config::Config,
     memory::{Embedding, search::Found},
     store::{Result, Store},
@@ -22,7 +22,7 @@ pub enum Event {
     Wake,
     Answered {
         call: CallId,
-        answer: Result<String, ModelFailure>,
+        answer: Result<Completion, ModelFailure>,
     },
     Recalled {
         call: CallId,
@@ -35,10 +35,9 @@ pub enum Event {
     /// A background call gave its place to a reply, and waits to be made again.
     Interrupted(CallId),
     Surveyed(Report),
-    /// `None` if the store could not be read.
     Scanned {
         call: CallId,
-        files: Option<Vec<ExportFile>>,
+        files: Vec<ExportFile>,
     },
     Rewritten,
     PartsSent {
@@ -58,7 +57,13 @@ pub enum Event {
 
 impl Scan {
     pub fn run(self, store: &Store) -> Event {
-        Event::Scanned { call: self.call, files: export::divide(store, self.person, self.now).ok() }
+        let Self { call, person, now } = self;
+        match export::divide(store, person, now) {
+            Ok(files) => Event::Scanned { call, files },
+            Err(fault) => {
+                Event::Answered { call, answer: Err(ModelFailure::Refused(fault.to_string())) }
+            }
+        }
     }
 }
 

@@ -4,14 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{sync::watch, time::timeout};
 
-use super::{clock, librarian::Librarian, stream::Stream};
+use super::{clock, search_service::SearchService, stream::Stream};
 use crate::{
     chat::{Platform, Time},
     config::{Config, Settings},
     memory::search::{Found, Query},
     mind::{
         Recall, Survey,
-        admin_requests::{AdminRequest, Ping, PrepareSearch},
+        admin_requests::{AdminRequest, GoOnErasing, Ping, PrepareSearch},
         awareness::Report,
     },
     store::{self, Store, StoreError},
@@ -22,7 +22,7 @@ const ACTOR_ANSWERS_WITHIN: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 pub struct Handle {
     pub(super) stream: Stream,
-    pub(super) librarian: watch::Receiver<Arc<Librarian>>,
+    pub(super) search: watch::Receiver<Arc<SearchService>>,
     /// `None` for a bot that runs on the real clock and platforms.
     pub(super) simulated_time: Option<watch::Receiver<Time>>,
 }
@@ -31,13 +31,15 @@ pub struct Handle {
 pub enum Unavailable {
     #[error("the bot is stopping")]
     Stopping,
+    #[error("that could not be done; the bot's log says why")]
+    Failed,
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
 impl Handle {
     pub fn config(&self) -> Arc<Config> {
-        self.librarian().config.clone()
+        self.search_service().config.clone()
     }
 
     pub fn now(&self) -> Time {
@@ -59,9 +61,23 @@ impl Handle {
         self.stream.backlog()
     }
 
-    /// Answers once the order's changes are on disk and can be found.
-    pub async fn order<O: AdminRequest>(&self, order: O) -> Result<O::Answer, Unavailable> {
-        self.stream.order(order).await.map_err(|_| Unavailable::Stopping)
+    /// Answers once the request's changes are on disk and can be found.
+    pub async fn request<R: AdminRequest>(&self, request: R) -> Result<R::Answer, Unavailable> {
+        self.stream
+            .request(request)
+            .await
+            .map_err(|_| Unavailable::Stopping)?
+            .ok_or(Unavailable::Failed)
+    }
+
+    /// For a removal, which may take many steps.
+    pub async fn request_and_finish<R: AdminRequest>(
+        &self,
+        request: R,
+    ) -> Result<R::Answer, Unavailable> {
+        let answer = self.request(request).await?;
+        while self.request(GoOnErasing).await? {}
+        Ok(answer)
     }
 
     /// Reads what is committed, without holding up the actor.
@@ -69,24 +85,24 @@ impl Handle {
         &self,
         work: impl FnOnce(&Store) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Unavailable> {
-        Ok(self.librarian().read(work).await?)
+        Ok(self.search_service().read(work).await?)
     }
 
     pub async fn search(&self, query: Query) -> Result<Found, Unavailable> {
         let recall = match self.config().settings.model.embeddings {
-            Some(_) => self.order(PrepareSearch(query)).await?,
+            Some(_) => self.request(PrepareSearch(query)).await?,
             None => Recall { query, embed: None },
         };
-        Ok(self.librarian().search(recall).await?)
+        Ok(self.search_service().search(recall).await?)
     }
 
     pub async fn survey(&self, survey: Survey) -> Result<Report, Unavailable> {
-        Ok(self.librarian().survey(survey).await?)
+        Ok(self.search_service().survey(survey).await?)
     }
 
     /// Why it is not healthy, if it is not.
     pub async fn trouble(&self) -> Option<String> {
-        match timeout(ACTOR_ANSWERS_WITHIN, self.order(Ping)).await {
+        match timeout(ACTOR_ANSWERS_WITHIN, self.request(Ping)).await {
             Ok(Ok(())) => {
                 let down = self.stream.outages().into_iter();
                 down.map(|(platform, cause)| format!("{} is down: {cause}", platform.name())).next()
@@ -96,7 +112,7 @@ impl Handle {
         }
     }
 
-    fn librarian(&self) -> Arc<Librarian> {
-        self.librarian.borrow().clone()
+    fn search_service(&self) -> Arc<SearchService> {
+        self.search.borrow().clone()
     }
 }

@@ -27,7 +27,7 @@ use tokio::runtime::Runtime;
 
 use crate::{
     config::{ConfigError, Secret, WebSettings},
-    runtime::{Handle, Outside, Reception, Simulation},
+    runtime::{Handle, Outside, Simulation, SimulationHandle},
     store::{Folder, OpenError},
 };
 use fault::Fault;
@@ -63,16 +63,16 @@ impl Server {
         sign_in_link(self.address, &self.token)
     }
 
-    /// Serves a simulation. Changes wait until its owner attends to the reception.
+    /// Serves a simulation. Changes wait until its owner has the handle catch up.
     pub fn show(
         self,
         simulation: &Simulation<impl Outside>,
         threads: &Runtime,
-    ) -> anyhow::Result<Reception> {
-        let (reception, bot) = Reception::open(simulation)?;
+    ) -> anyhow::Result<SimulationHandle> {
+        let (handle, bot) = SimulationHandle::open(simulation)?;
         let _inside = threads.enter();
         self.spawn(bot)?;
-        Ok(reception)
+        Ok(handle)
     }
 
     /// Serves on the current runtime, for as long as that lasts.

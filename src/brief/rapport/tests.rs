@@ -29,7 +29,7 @@ impl Chat {
     fn say(&mut self, texts: &[&str], pause: Duration) -> Readings {
         for text in texts {
             self.now += pause;
-            self.rapport.observe(self.now, &Analysis::of(&*CONFIG, text).cues());
+            self.rapport.observe(self.now, &Analysis::of(&*CONFIG, *text).cues());
         }
         self.rapport.at(self.now)
     }

@@ -6,12 +6,12 @@ use super::{
 };
 use crate::{
     chat::{Command, CommandName, Language, Markup, MenuItem, Message, Outgoing},
-    config::{Config, Phrase},
+    config::{Config, Phrase, Usage},
     mind::{
         features::{conversation, erasure, export, outreach, reading::Act, reminders},
         kernel::Ctx,
         shared::{
-            Consent, Contact, day_words,
+            Consent, Contact, Quiet, day_words,
             posting::{self, Plain},
             prompt::card,
             safety,

@@ -30,7 +30,7 @@ pub enum Action {
     },
     /// Ends in `Event::Surveyed`.
     Survey(Survey),
-    /// Ends in `Event::Scanned`.
+    /// Ends in `Event::Scanned`, or in `Event::Answered` if it fails.
     Scan(Scan),
     Reindex(Scope, News),
     /// Rewrites the store. Ends in `Event::Rewritten`, unless it fails.

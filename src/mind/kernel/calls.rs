@@ -14,7 +14,7 @@ use super::{
     usage::{self, prompt_tokens, tokens},
 };
 use crate::{
-    chat::{MemberId, ModelFailure, PersonId, Place, Prompt, Scope},
+    chat::{Completion, MemberId, ModelFailure, PersonId, Place, Prompt, Scope},
     store::{Record, Result},
 };
 
@@ -51,6 +51,9 @@ pub struct Call {
     pub member: Option<MemberId>,
     scope: Option<Scope>,
     purpose: Option<CallPurpose>,
+    /// Of its prompt, as estimated.
+    #[serde(default)]
+    tokens: usize,
     pub job: Payload,
 }
 
@@ -108,7 +111,7 @@ pub fn begin(
     }
     cx.store
         .shared()
-        .put(&Call { id, member, scope, purpose, job: Payload::of(&job)? })
+        .put(&Call { id, member, scope, purpose, tokens, job: Payload::of(&job)? })
         .map(|()| id)
 }
 
@@ -132,11 +135,15 @@ pub fn take(cx: &mut Ctx, id: CallId) -> Result<Option<Call>> {
 }
 
 /// Books a model's answer.
-pub fn settle(cx: &mut Ctx, call: &Call, answer: &Result<String, ModelFailure>) -> Result<()> {
+pub fn settle(cx: &mut Ctx, call: &Call, answer: &Result<Completion, ModelFailure>) -> Result<()> {
     let Some(purpose) = call.purpose else { return Ok(()) };
     provider::note_answer(cx, purpose == CallPurpose::Reply, answer.as_ref().err());
     match answer {
-        Ok(text) => usage::note_answer(cx, purpose, tokens(text)),
+        // The provider's count takes the place of our estimate.
+        Ok(Completion { tokens: Some(counted), .. }) => {
+            usage::note_answer(cx, purpose, call.tokens, (counted.prompt + counted.answer) as usize)
+        }
+        Ok(Completion { text, .. }) => usage::note_answer(cx, purpose, 0, tokens(text)),
         Err(failure) => refund_if_free(cx, call, failure),
     }
 }
@@ -149,7 +156,9 @@ pub fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Resu
 pub fn on_interrupted(cx: &mut Ctx, id: CallId) -> Result<()> {
     let Some(call) = cx.store.get::<Call>(id.0)? else { return Ok(()) };
     match budget::charge(cx, call.payer())? {
-        None => call.purpose.map_or(Ok(()), |it| usage::note_call(cx, call.member, it, 0)),
+        None => {
+            call.purpose.map_or(Ok(()), |it| usage::note_call(cx, call.member, it, call.tokens))
+        }
         Some(_) => cut_off(cx, id),
     }
 }

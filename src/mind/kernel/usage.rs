@@ -27,7 +27,7 @@ pub struct Usage {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Spent {
     pub calls: u64,
-    /// Estimated from the length of prompts and answers.
+    /// As the provider counts them, or else estimated from the length of prompts and answers.
     pub tokens: u64,
 }
 
@@ -52,14 +52,14 @@ pub fn note_call(
 ) -> Result<()> {
     let happening = Happening::ModelCall { purpose };
     cx.act(Action::Journal(Box::new(Entry { at: cx.now, member, happening, workings: None })));
-    add(cx, purpose, 1, tokens)
+    add(cx, purpose, 1, tokens as i64)
 }
 
-pub fn note_answer(cx: &mut Ctx, purpose: CallPurpose, tokens: usize) -> Result<()> {
-    add(cx, purpose, 0, tokens)
+pub fn note_answer(cx: &mut Ctx, purpose: CallPurpose, less: usize, tokens: usize) -> Result<()> {
+    add(cx, purpose, 0, tokens as i64 - less as i64)
 }
 
-fn add(cx: &mut Ctx, purpose: CallPurpose, calls: u64, tokens: usize) -> Result<()> {
+fn add(cx: &mut Ctx, purpose: CallPurpose, calls: u64, tokens: i64) -> Result<()> {
     let empty = Usage { day: cx.persona_zone().local(cx.now).date(), purposes: BTreeMap::new() };
     let mut usage = match cx.store.get::<Usage>(empty.key())? {
         Some(usage) => usage,
@@ -72,7 +72,7 @@ fn add(cx: &mut Ctx, purpose: CallPurpose, calls: u64, tokens: usize) -> Result<
     };
     let spent = usage.purposes.entry(purpose).or_default();
     spent.calls += calls;
-    spent.tokens += tokens as u64;
+    spent.tokens = spent.tokens.saturating_add_signed(tokens);
     cx.store.shared().put(&usage)
 }
 

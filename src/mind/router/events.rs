@@ -25,7 +25,7 @@ pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
         Event::Wake => queues::timer(cx),
         Event::Answered { call, answer } => ended(cx, call, |cx, call| {
             calls::settle(cx, call, &answer)?;
-            queues::answered(cx, call, answer)
+            queues::answered(cx, call, answer.map(|it| it.text))
         }),
         Event::Recalled { call, found } => {
             ended(cx, call, |cx, call| queues::recalled(cx, call, found))

@@ -73,6 +73,7 @@ pub fn answered(cx: &mut Ctx, call: &Call, outcome: Result<String, ModelFailure>
         .to(groups::on_opinion)
         .to(extraction::on_answer)
         .to(day::on_answer)
+        .to(export::on_failed)
         .end(|| key_of(call))
 }
 
@@ -92,7 +93,7 @@ pub fn embedded(
     Route::new(cx, &call.job, outcome).to(embedding::on_embedded).end(|| key_of(call))
 }
 
-pub fn scanned(cx: &mut Ctx, call: &Call, outcome: Option<Vec<ExportFile>>) -> Result<()> {
+pub fn scanned(cx: &mut Ctx, call: &Call, outcome: Vec<ExportFile>) -> Result<()> {
     let scanned = Answer { member: call.member, outcome };
     Route::new(cx, &call.job, scanned).to(export::on_scanned).end(|| key_of(call))
 }

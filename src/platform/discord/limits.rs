@@ -55,6 +55,11 @@ impl Limits {
         self.waiting.closed().await;
     }
 
+    pub async fn wait_for_pace(&self) {
+        let _counted = self.waiting.subscribe();
+        self.pace.until_ready().await;
+    }
+
     pub fn on(&self, request: &Request) -> Allowance<'_> {
         let route = *request.route_ref();
         let is_interaction = matches!(
@@ -81,6 +86,8 @@ impl Allowance<'_> {
         let (paced, _counted) = (self.limits.pace.until_ready(), self.limits.waiting.subscribe());
         match self.route {
             _ if self.is_interaction => {}
+            // A message has waited for the pace already, in the order of its priority.
+            Bucket::Route(LightMethod::Post, ref path) if path.ends_with("/messages") => {}
             // No stop waits for a read, and one that has begun is not given up for a crowd of sends.
             Bucket::Route(LightMethod::Get, _) => paced.await,
             _ => timeout(LONGEST_WAIT, paced)

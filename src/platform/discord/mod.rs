@@ -93,6 +93,10 @@ impl Adapter for Discord {
         self.pace.wait_for_turn(chat).await;
     }
 
+    async fn wait_for_overall_turn(&self) {
+        self.rest.limits.wait_for_pace().await;
+    }
+
     async fn send(&self, message: &Outgoing, page: &Page, nonce: &str) -> Result<(), SendError> {
         self.send_page(message, page, nonce).await
     }

@@ -77,6 +77,10 @@ impl Adapter for Telegram {
         self.pace.wait_for_turn(chat).await;
     }
 
+    async fn wait_for_overall_turn(&self) {
+        self.pace.overall.until_ready().await;
+    }
+
     async fn is_up(&self) -> bool {
         self.api.is_up().await
     }

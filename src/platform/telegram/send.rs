@@ -26,7 +26,7 @@ pub enum Part {
 pub struct Pace {
     chats: ChatPace,
     groups: ChatPace,
-    overall: DefaultDirectRateLimiter,
+    pub overall: DefaultDirectRateLimiter,
 }
 
 impl Pace {
@@ -43,7 +43,6 @@ impl Pace {
             self.groups.wait_for_turn(chat).await;
         }
         self.chats.wait_for_turn(chat).await;
-        self.overall.until_ready().await;
     }
 }
 

@@ -62,9 +62,9 @@ pub async fn make(
             .ok_or_else(|| Fault::bad_request("choose a date"))
     };
     let change_loop =
-        async |how| Ok::<_, Fault>(bot.order(ChangeFollowUp(scope().await?, id, how)).await?);
+        async |how| Ok::<_, Fault>(bot.request(ChangeFollowUp(scope().await?, id, how)).await?);
     let was_there = match change {
-        Done::RemoveFact => bot.order(RemoveFact(scope().await?, id)).await?,
+        Done::RemoveFact => bot.request_and_finish(RemoveFact(scope().await?, id)).await?,
         Done::PauseLoop => change_loop(FollowUpChange::PauseUntil(Some(start_of(until)?))).await?,
         Done::ResumeLoop => change_loop(FollowUpChange::PauseUntil(None)).await?,
         Done::CloseLoop => change_loop(FollowUpChange::Close).await?,
@@ -72,15 +72,15 @@ pub async fn make(
             let (scope, from, to) = (scope().await?, start_of(from)?, start_of(until)?);
             let refusal =
                 || Fault::bad_request("a low spell begins in the past, and not after its end");
-            bot.order(MarkLowSpell { scope, from, to })
+            bot.request(MarkLowSpell { scope, from, to })
                 .await?
                 .then_some(true)
                 .ok_or_else(refusal)?
         }
-        Done::RetryExtraction => bot.order(RetryExtraction).await.map(|_| true)?,
+        Done::RetryExtraction => bot.request(RetryExtraction).await.map(|_| true)?,
         Done::ErasePerson => {
             let person = person.ok_or_else(|| Fault::bad_request("tick the box to confirm"))?;
-            bot.order(ErasePerson(person)).await?
+            bot.request_and_finish(ErasePerson(person)).await?
         }
     };
     if !was_there {

@@ -3,8 +3,7 @@
 use super::{roster, upkeep};
 use crate::{
     chat::SentAs,
-    config::Sign,
-    language::Terms,
+    language::{Sign, Terms},
     memory::{Episode, EpisodeId, Speaker},
     mind::{
         kernel::{Ctx, Survey},

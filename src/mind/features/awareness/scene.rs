@@ -7,8 +7,8 @@ use chrono::Duration;
 use super::marks::Marks;
 use crate::{
     chat::{Scope, Time},
-    config::{Config, Cue, CustomScan, Scan, Sign, SignalKind, has_word},
-    language::Terms,
+    config::{Config, SignalKind},
+    language::{Analysis, Cue, Sign, Terms, has_word},
     memory::{Entity, Episode, EpisodeId, FollowUp, Signal},
     store::{Result, Store},
 };
@@ -23,20 +23,16 @@ const MOST_RECORDS: usize = 2000;
 const LATEST_EPISODES: usize = 12;
 const SITTING: Duration = Duration::minutes(45);
 
-/// An episode, cut into words at most once for each word list.
+/// An episode, with its analysis.
 pub struct Said<'a> {
     pub episode: Episode,
-    config: &'a Config,
-    cues: OnceCell<Scan<'a>>,
-    signs: OnceCell<CustomScan<'a, Sign>>,
-    terms: OnceCell<Terms>,
+    pub analysis: Analysis<'a>,
 }
 
 impl<'a> Said<'a> {
     pub fn new(config: &'a Config, mut episode: Episode) -> Self {
         episode.text.truncate(episode.text.floor_char_boundary(BYTES_READ));
-        let (cues, signs, terms) = Default::default();
-        Self { episode, config, cues, signs, terms }
+        Self { analysis: Analysis::of(config, episode.text.clone()), episode }
     }
 
     pub fn id(&self) -> EpisodeId {
@@ -44,16 +40,15 @@ impl<'a> Said<'a> {
     }
 
     pub fn shows(&self, cue: Cue) -> bool {
-        self.cues.get_or_init(|| self.config.cue_words.scan(&self.episode.text)).shows(cue)
+        self.analysis.shows(cue)
     }
 
     pub fn has(&self, sign: Sign) -> bool {
-        let signs = &self.config.awareness_words.signs;
-        self.signs.get_or_init(|| signs.scan(&self.episode.text)).shows(sign)
+        self.analysis.sign(sign)
     }
 
     pub fn terms(&self) -> &Terms {
-        self.terms.get_or_init(|| Terms::of(&self.config.search_words, &self.episode.text))
+        self.analysis.terms()
     }
 
     /// By the local rules, which stand in for extraction as far as they can.

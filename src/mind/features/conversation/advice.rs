@@ -7,22 +7,23 @@ use super::{
 use crate::{
     brief::{Brief, Context, Dated, Situation},
     chat::MemberId,
-    config::{Config, SignalKind},
+    config::SignalKind,
     language::Cues,
     memory::{Collected, Episode, FollowUpKind, MatterKind},
     mind::{
         kernel::{Ctx, happening::Happening},
-        shared::{day_words, follow_ups, history, insights, journal, prompt},
+        shared::{day_words, follow_ups, history, insights, intake::Heard, journal, prompt},
     },
     store::Result,
 };
 
-fn context(config: &Config) -> Context<'_> {
-    Context { cue_words: &config.cue_words, words: &config.brief_words, playbook: &config.playbook }
-}
-
-pub fn hear(cx: &mut Ctx, contact: &mut Contact, episode: &Episode, cues: &Cues) -> Result<()> {
-    let heard = contact.own.brief.hear(cx.now, &context(cx.config), &episode.text, cues);
+pub fn hear(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    Heard { episode, analysis }: Heard,
+    cues: &Cues,
+) -> Result<()> {
+    let heard = contact.own.brief.hear(cx.now, &Context::of(cx.config), analysis, cues);
     styles::note_answer(cx, contact, heard.correction)?;
 
     for found in heard.collected {
@@ -45,7 +46,7 @@ pub fn hear(cx: &mut Ctx, contact: &mut Contact, episode: &Episode, cues: &Cues)
 /// Extraction supplies the feelings that the word lists cannot read, as in other languages.
 pub fn on_sensed(cx: &mut Ctx, member: MemberId, said: &Episode, signal: SignalKind) -> Result<()> {
     cx.with_own(member, |cx, contact: &mut Contact| {
-        contact.own.brief.learn(&context(cx.config), &said.text, said.at, signal);
+        contact.own.brief.learn(&Context::of(cx.config), &said.text, said.at, signal);
         Ok(())
     })
 }
@@ -92,11 +93,11 @@ pub fn brief(cx: &mut Ctx, contact: &Contact, burst: &Burst) -> Result<Brief> {
         }
     }
     let style = styles::of(cx, contact.id.person);
-    let brief = contact.own.brief.brief(cx.now, &context(cx.config), &situation, style);
+    let brief = contact.own.brief.brief(cx.now, &Context::of(cx.config), &situation, style);
     journal::write(cx, Some(contact.id), Happening::Brief(brief.clone()))?;
     Ok(brief)
 }
 
 pub fn replied(cx: &Ctx, contact: &mut Contact, brief: &Brief, sent: &str) {
-    contact.own.brief.replied(cx.now, &context(cx.config), brief, sent);
+    contact.own.brief.replied(cx.now, &Context::of(cx.config), brief, sent);
 }

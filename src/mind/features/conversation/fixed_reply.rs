@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     chat::Markup,
-    config::{Cue, Phrase, Usage},
-    language::{Analysis, Statement},
+    config::{Phrase, Usage},
+    language::{Analysis, Cue, Statement},
     memory::Episode,
     mind::{
         kernel::Ctx,

@@ -113,7 +113,7 @@ pub fn answer(
         safety::send_help(cx, contact, burst.last_message, kind)?;
         helped = true;
     }
-    advice::hear(cx, contact, episode, &cues)?;
+    advice::hear(cx, contact, heard, &cues)?;
     burst.not_before = attention::claim(cx, contact, &cues, &episode.text)?;
     if helped {
         return reply::drop_all(cx, contact);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     chat::{Message, PersonId, Scope},
-    config::{SearchWords, has_word},
+    language::{SearchWords, has_word},
     memory::{Entity, EntityKind, Episode, EpisodeId, Fact, RecordId},
     mind::{
         kernel::Ctx,

@@ -72,17 +72,26 @@ pub fn on_cut_off(
     member.map_or(Ok(()), |member| begin(cx, member, *message, purpose))
 }
 
+pub fn on_failed(
+    cx: &mut Ctx,
+    Dividing::Export { message, purpose }: Dividing,
+    failed: Answer,
+) -> Result<()> {
+    let Some(member) = failed.member else { return Ok(()) };
+    cx.with_contact(member, |cx, contact| {
+        let text = cx.say(contact, Phrase::ExportFailed);
+        posting::post(cx, contact, Outgoing { text, ..*message }, purpose)
+    })
+}
+
 pub fn on_scanned(
     cx: &mut Ctx,
     Dividing::Export { message, purpose }: Dividing,
-    scanned: Answer<Option<Vec<ExportFile>>>,
+    scanned: Answer<Vec<ExportFile>>,
 ) -> Result<()> {
     let Some(member) = scanned.member else { return Ok(()) };
     cx.with_contact(member, |cx, contact| {
-        let Some(files) = scanned.outcome else {
-            let text = cx.say(contact, Phrase::SetAside);
-            return posting::post(cx, contact, Outgoing { text, ..*message }, purpose);
-        };
+        let files = scanned.outcome;
         let parts = files.len();
         for (part, file) in (1..).zip(files) {
             let name = match parts {

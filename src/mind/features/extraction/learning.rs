@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     chat::{MemberId, Scope, Time, Zone, excerpt},
-    config::{SearchWords, SignalKind},
-    language::{Plan, Statement, Terms},
+    config::SignalKind,
+    language::{Plan, SearchWords, Statement, Terms},
     memory::{
         EntityKind, Episode, Matter, MatterKind, Relation, Signal,
         graph::{Graph, Telling},

@@ -5,7 +5,8 @@ use chrono::Duration;
 use super::interjection;
 use crate::{
     chat::{Addressing, ChatId, Message},
-    config::{RespondTo, has_word},
+    config::RespondTo,
+    language::has_word,
     mind::{
         kernel::Ctx,
         shared::{ChatMember, admission, intake, rooms},

@@ -9,8 +9,8 @@ use crate::{
         ChatId, GroupId, Language, Markup, MemberId, Message, MessageId, Outgoing, PersonId, Place,
         Prompt, SentAs, Time,
     },
-    config::{Instruction, has_word},
-    language::Analysis,
+    config::Instruction,
+    language::{Analysis, has_word},
     memory::Pin,
     mind::{
         kernel::{

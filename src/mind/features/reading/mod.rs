@@ -37,7 +37,7 @@ pub struct Understood {
 pub fn on_heard(
     cx: &mut Ctx,
     contact: &mut Contact,
-    Heard { episode, .. }: Heard,
+    Heard { episode, analysis }: Heard,
 ) -> Result<Understood> {
     follow_ups::close_spoken_of(cx, contact, episode)?;
     if let Some(zone) = answered_zone(cx, contact, &episode.text) {
@@ -49,7 +49,7 @@ pub fn on_heard(
         .busy
         .take_if(|busy| busy.until <= at || !busy.stated && at - busy.since > LEAVING);
     let reader = cx.reader(contact).as_of(at);
-    let reading = reader.message(&episode.text);
+    let reading = reader.message(analysis);
 
     let busy = |until: Time, stated| Some(Busy { since: at, until, stated });
     let mut acts = Vec::new();

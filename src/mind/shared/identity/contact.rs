@@ -8,7 +8,7 @@ use super::{member::ChatMember, person::Person};
 use crate::{
     chat::{MemberId, PersonId, Place, Time},
     config::Phrase,
-    language::{Reader, Statement},
+    language::{Analysis, Reader, Statement},
     memory::Episode,
     mind::kernel::{Ctx, Priority, Voice, calls::Asker},
     store::{Record, Result, Store},
@@ -162,7 +162,7 @@ impl<'a> Ctx<'a> {
     }
 
     pub fn reader(&self, contact: &Contact) -> Reader<'a> {
-        Reader { words: &self.config.time_words, now: self.now, zone: contact.person.zone }
+        Reader::new(self.config, self.now, contact.person.zone)
     }
 
     /// How to put things to this person in this chat. A group is not told what zone they are in.
@@ -182,6 +182,9 @@ impl<'a> Ctx<'a> {
 
     /// What a stored message says of their time, as of when they wrote it.
     pub fn statements_in(&self, contact: &Contact, said: &Episode) -> Vec<Statement> {
-        self.reader(contact).as_of(said.at).message(&said.text).statements
+        self.reader(contact)
+            .as_of(said.at)
+            .message(&Analysis::of(self.config, &said.text))
+            .statements
     }
 }

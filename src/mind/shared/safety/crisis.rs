@@ -2,8 +2,8 @@
 
 use crate::{
     chat::{Command, CommandName, Message, MessageId, Outgoing},
-    config::{Cue, Phrase},
-    language::{Analysis, Distress},
+    config::Phrase,
+    language::{Analysis, Cue, Distress},
     mind::{
         kernel::{Ctx, Notice, Voice},
         shared::{

@@ -23,10 +23,11 @@ impl Monitor for OwnRule<'_> {
     fn look(&self, scene: &Scene) -> Result<Vec<Finding>> {
         let kind = self.rule.signal;
         let extracted = scene.signals(kind.as_slice())?.map(|it| it.episode).collect::<Vec<_>>();
-        let words = scene.config.awareness_words.rules.as_ref().filter(|_| self.rule.has_words());
+
         let matches = |said: &&Said| {
             scene.counts(said)
-                && words.is_none_or(|words| words.scan(&said.episode.text).shows(self.place))
+                && (!self.rule.has_words()
+                    || said.analysis.means(&scene.config.awareness_words.rules, self.place))
                 && kind.is_none_or(|kind| extracted.contains(&said.id()) || said.reads_as(kind))
         };
         let window = scene.last(EPISODES_READ, self.rule.window)?;

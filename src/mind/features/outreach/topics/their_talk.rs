@@ -89,14 +89,15 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
     let substance = (episode.is_theirs() && episode.is_live())
         .then(|| reader.substance(text))
         .filter(|&it| it >= LEAST_SUBSTANCE)?;
+    let analysis = Analysis::of(cx.config, text);
     // A question was answered, and what they said of their time has its own follow-up.
-    if reader.closing_question(text).is_some() || !reader.message(text).statements.is_empty() {
+    if reader.closing_question(text).is_some() || !reader.message(&analysis).statements.is_empty() {
         return None;
     }
     if !history::may_be_quoted(cx, episode) {
         return None;
     }
-    let cues = Analysis::of(cx.config, text).cues();
+    let cues = analysis.cues();
     let relevance = if cues.disclosure || cues.heavy { 1.0 } else { 0.7 };
     let merits = Merits::aged(cx.now - *at, DAY, relevance, substance.into());
     Some(merits::topic(Source::Recent, Evidence::Episode(*id), *at, text, merits))
