@@ -16,7 +16,7 @@ use super::story::*;
 
 impl Story {
     /// Imports a history, a minute apart.
-    pub fn bring(&mut self, group_id: impl ToString, texts: impl IntoIterator<Item = String>) {
+    pub fn import(&mut self, group_id: impl ToString, texts: impl IntoIterator<Item = String>) {
         let episode = |(minute, text): (i64, String)| NewEpisode {
             identity: minute.to_string(),
             speaker: Speaker::Person("Ana".to_owned()),
@@ -40,7 +40,7 @@ fn quinces() -> impl Iterator<Item = String> {
 /// Ana has asked for her long history to go, and has written again before it has.
 pub fn in_mid_removal(command: &str) -> Story {
     let mut story = Story::new(MODEL).with_ana();
-    story.bring(ANA, quinces());
+    story.import(ANA, quinces());
     assert_eq!(story.say(ANA, command), "");
     assert_eq!(story.say(ANA, "and now for medlars"), "");
     story
@@ -90,7 +90,7 @@ fn a_message_that_waits_is_edited_or_deleted_where_it_is() {
 #[test]
 fn what_tells_of_a_removed_note_is_found_however_far_on_it_lies() {
     let mut story = Story::new(MODEL).with_ana();
-    story.bring(ANA, quinces().chain(["my safe's code is 4711".to_owned()]));
+    story.import(ANA, quinces().chain(["my safe's code is 4711".to_owned()]));
     story.say(ANA, "/remember the code is 4711");
     let listed = story.say(ANA, "/memory");
     let id = listed.split_whitespace().find(|word| word.starts_with('#')).unwrap();
@@ -102,7 +102,7 @@ fn what_tells_of_a_removed_note_is_found_however_far_on_it_lies() {
 #[test]
 fn so_is_what_a_large_group_said_of_someone_who_is_erased() {
     let mut story = Story::new(MODEL);
-    story.bring(CLUB, quinces().chain(["Bo has moved to Quincy".to_owned()]));
+    story.import(CLUB, quinces().chain(["Bo has moved to Quincy".to_owned()]));
     story.say_in_club(BO, "hello");
     story.order(ErasePerson(person(BO)));
     let episodes = story.pass("1s").episodes_in(Scope::Group(CLUB));
@@ -112,7 +112,7 @@ fn so_is_what_a_large_group_said_of_someone_who_is_erased() {
 #[test]
 fn a_large_scope_is_erased_whole_and_what_is_said_there_meanwhile_stays() {
     let mut story = Story::new(MODEL);
-    story.bring(CLUB, quinces());
+    story.import(CLUB, quinces());
     assert_eq!(story.order(EraseScope(Scope::Group(CLUB))), 900);
     story.say_in_club(BO, "medlars, anyone?");
     assert_lacks(&story.pass("1s").stored(), "quince");
@@ -124,7 +124,7 @@ fn a_large_scope_is_erased_whole_and_what_is_said_there_meanwhile_stays() {
 #[test]
 fn an_export_in_several_files_holds_each_message_once() {
     let mut story = Story::new(MODEL).with_ana();
-    story.bring(ANA, (0..330).map(|number| format!("{number} {}", "pear ".repeat(3000))));
+    story.import(ANA, (0..330).map(|number| format!("{number} {}", "pear ".repeat(3000))));
     story.say(ANA, "/export");
     let files = Vec::from_iter(story.sent.iter().filter_map(|it| it.message.attachment.as_ref()));
     let records = files.iter().map(|it| serde_json::from_str::<Value>(&it.content).unwrap());
