@@ -1,7 +1,8 @@
 //! `betimes export`: a backup, taken from the running bot or from the store itself.
 
 use std::{
-    io::{self, BufReader, BufWriter, Write},
+    fs::File,
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -63,7 +64,7 @@ pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
             export(&folder, BufWriter::new(whole.as_file()), file)?;
             match part {
                 Format::Cypher => cypher::write(&whole.reopen()?, &settings.persona.name, out),
-                _ => store::extract::<Collected>(BufReader::new(whole.reopen()?), out),
+                _ => write_collected(&whole.reopen()?, out),
             }
         }
     }
@@ -71,6 +72,15 @@ pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
     draft.as_file().sync_all().with_context(place)?;
     draft.persist(file).with_context(place)?;
     Ok(writeln!(io::stdout(), "Wrote {records} records to {}.", file.display())?)
+}
+
+fn write_collected(backup: &File, mut out: impl Write) -> io::Result<usize> {
+    let mut records = 0;
+    for record in store::records_in::<Collected>(backup)? {
+        writeln!(out, "{}", serde_json::to_string(&record?)?)?;
+        records += 1;
+    }
+    out.flush().map(|()| records)
 }
 
 /// Every record as JSON Lines, on its way to `file`.

@@ -1,14 +1,18 @@
 //! Where committed values live, and the view of them with pending changes laid over.
 
-use std::{cmp::Ordering, collections::BTreeMap, ops::Range};
+use std::{
+    cmp::Ordering,
+    collections::{BTreeMap, btree_map},
+    ops::Range,
+};
 
 use super::{Result, Value};
 
 /// `None` removes the key.
 pub type Changes = BTreeMap<String, Option<Value>>;
-pub type Entries<'a> = Box<dyn Iterator<Item = Result<(String, Value)>> + 'a>;
+pub type Entries<'a, T = Value> = Box<dyn Iterator<Item = Result<(String, T)>> + 'a>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Order {
     Rising,
     Falling,
@@ -24,35 +28,19 @@ impl Order {
             Self::Falling => Box::new(rising.rev()),
         }
     }
-
-    /// What a scan of `keys` has left once it has passed `last`.
-    pub fn after(self, last: Option<&String>, keys: &Range<String>) -> Range<String> {
-        match (self, last) {
-            (_, None) => keys.clone(),
-            (Self::Rising, Some(last)) => format!("{last}\0")..keys.end.clone(),
-            (Self::Falling, Some(last)) => keys.start.clone()..last.clone(),
-        }
-    }
-
-    fn compare(self, a: &str, b: &str) -> Ordering {
-        match self {
-            Self::Rising => a.cmp(b),
-            Self::Falling => b.cmp(a),
-        }
-    }
 }
 
 pub trait Backing: Send + Sync {
     fn get(&self, key: &str) -> Result<Option<Value>>;
     fn scan(&self, keys: Range<String>, order: Order) -> Entries<'_>;
+    /// As [`Backing::scan`], without the cost of reading values.
+    fn keys(&self, keys: Range<String>, order: Order) -> Entries<'_, ()> {
+        Box::new(self.scan(keys, order).map(|entry| entry.map(|(key, _)| (key, ()))))
+    }
     /// The same data, for another thread to read.
     fn share(&self) -> Box<dyn Backing>;
     /// All or nothing.
     fn apply(&mut self, changes: Changes) -> Result<()>;
-    /// Drops whatever it still holds of removed values.
-    fn rewrite(&mut self, _progress: &mut dyn FnMut()) -> Result<()> {
-        Ok(())
-    }
 }
 
 /// No key holds a tilde, or any character after it.
@@ -85,18 +73,20 @@ impl Backing for BTreeMap<String, Value> {
     }
 }
 
-pub fn overlay<'a>(
-    committed: Entries<'a>,
-    pending: &'a Changes,
-    keys: Range<String>,
+/// `view` makes of a pending value what `committed` has of its own.
+pub fn overlay<'a, T: 'a>(
+    committed: Entries<'a, T>,
+    pending: btree_map::Range<'a, String, Option<Value>>,
     order: Order,
-) -> Entries<'a> {
+    view: fn(&Value) -> T,
+) -> Entries<'a, T> {
     let mut committed = committed.peekable();
-    let mut pending = order.arrange(pending.range(keys)).peekable();
+    let mut pending = order.arrange(pending).peekable();
     Box::new(std::iter::from_fn(move || {
         loop {
             let first = match (committed.peek(), pending.peek()) {
-                (Some(Ok((old, _))), Some((new, _))) => order.compare(old, new),
+                (Some(Ok((old, _))), Some((new, _))) if order == Order::Rising => old.cmp(new),
+                (Some(Ok((old, _))), Some((new, _))) => (*new).cmp(old),
                 (None, Some(_)) => Ordering::Greater,
                 _ => Ordering::Less,
             };
@@ -106,7 +96,7 @@ pub fn overlay<'a>(
                 Ordering::Greater => {}
             }
             if let (key, Some(value)) = pending.next()? {
-                return Some(Ok((key.clone(), value.clone())));
+                return Some(Ok((key.clone(), view(value))));
             }
         }
     }))

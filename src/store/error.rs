@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
 /// A fault in a store that is open. The process must end, unless it says otherwise.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -18,8 +20,8 @@ pub enum StoreError {
     /// The store is whole, and may be used further.
     #[error("the store could not be rewritten ({0}), so erased bytes are still on the disk")]
     NotRewritten(io::Error),
-    /// Only a reader meets this, and it may begin again.
-    #[error("the store was rewritten or closed while it was being read")]
+    /// Only work beside the writer meets this, once the writer has ended.
+    #[error("the store was closed while it was being read")]
     Retired,
 }
 

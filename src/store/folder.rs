@@ -1,28 +1,20 @@
 //! The data folder: creating a store in it, and refusing one that is not ours to open.
 
 use std::{
-    fs::{self, DirBuilder, File, TryLockError},
-    io,
-    os::unix::fs::DirBuilderExt,
-    path::{Path, PathBuf},
+    fs::{self, File},
+    path::PathBuf,
     sync::Arc,
-    thread,
-    time::Duration,
 };
 
 use super::{
     OpenError, Sign, Store,
-    backup::{Automatic, ErasureLog},
-    disk::{Disk, Tally},
-    generations::{self, Generations, Purpose},
+    disk::{self, Generations, Scrutiny},
+    erasure_log::ErasureLog,
+    files::{create_private, lock, sync},
+    home::Home,
     marker::Marker,
-    recent::Recent,
     seal::Seal,
 };
-
-/// A lock outlives its owner by a moment.
-pub(super) const LOCK_TRIES: u32 = 20;
-pub(super) const LOCK_PAUSE: Duration = Duration::from_millis(50);
 
 /// Where a store and its key are kept.
 #[derive(Clone, Debug)]
@@ -41,12 +33,12 @@ impl Folder {
 
     /// A store of an older format is brought up to date.
     pub fn open(&self) -> Result<Store, OpenError> {
-        self.open_for(Purpose::Work)
+        self.open_for(Scrutiny::Usual)
     }
 
     /// Reads every record first, and leaves the format as it is. Nothing may be committed to it.
     pub fn open_to_read(&self) -> Result<Store, OpenError> {
-        self.open_for(Purpose::Reading)
+        self.open_for(Scrutiny::Full)
     }
 
     /// A secret that lasts as long as the key does, and is stored nowhere.
@@ -81,11 +73,12 @@ impl Folder {
         !self.has_store() && self.latest_backup().is_some()
     }
 
-    fn open_for(&self, purpose: Purpose) -> Result<Store, OpenError> {
+    fn open_for(&self, scrutiny: Scrutiny) -> Result<Store, OpenError> {
         let seal = self.seal()?;
-        let disk = Generations::open(&self.store_path(), seal.clone(), purpose)?;
-        let backups = Some(Arc::new(Automatic::new(self.clone(), seal, disk.clone())));
-        Ok(Store { backups, ..Store::over(Recent::over(disk)) })
+        let disk = Generations::open(&self.store_path(), seal.clone(), scrutiny)?;
+        let (folder, (saved, wanted)) = (self.clone(), Default::default());
+        let home = Home { folder, seal, disk: disk.clone(), saved, wanted };
+        Ok(Store::over(Box::new(disk), Some(Arc::new(home))))
     }
 
     fn create(&self) -> Result<(), OpenError> {
@@ -120,12 +113,11 @@ impl<'a> Draft<'a> {
 
     /// An empty one, which must be dropped before the draft is put in place.
     pub fn store(&self, seal: Seal, erasures: u64) -> Result<Store, OpenError> {
-        let generation = generations::first_unused(&self.folder.store_path());
-        let marker = Marker::new(&seal, generation);
-        let marked = create_private(&self.path).and_then(|()| marker.write(&self.path));
-        marked.map_err(OpenError::io(&self.path))?;
-        let path = generations::path_of(&self.path, generation);
-        Ok(Store::over(Disk::create(&path, seal, Tally::after_erasures(erasures))?))
+        let generation = disk::first_unused(&self.folder.store_path());
+        Ok(Store::over(
+            Box::new(Generations::create(&self.path, generation, seal, erasures)?),
+            None,
+        ))
     }
 
     pub fn put_in_place(self) -> Result<(), OpenError> {
@@ -140,26 +132,4 @@ impl Drop for Draft<'_> {
     fn drop(&mut self) {
         let _in_place = fs::remove_dir_all(&self.path);
     }
-}
-
-/// sled makes its files readable by all, so the folder must keep others out.
-pub(super) fn create_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
-}
-
-/// Held until the file is dropped, or the process dies.
-pub(super) fn lock(folder: &Path) -> Result<File, OpenError> {
-    let file = File::open(folder).map_err(OpenError::io(folder))?;
-    for _ in 0..LOCK_TRIES {
-        match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) => thread::sleep(LOCK_PAUSE),
-            Err(TryLockError::Error(cause)) => return Err(OpenError::io(folder)(cause)),
-        }
-    }
-    Err(OpenError::InUse(folder.to_owned()))
-}
-
-pub(super) fn sync(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_all()
 }

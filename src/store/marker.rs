@@ -15,6 +15,7 @@ pub const FORMAT: u32 = 2;
 /// It has no tally, and no checksum here. Its release would write without keeping a tally right.
 const UNTALLIED: u32 = 1;
 const NAME: &str = "format.json";
+const DRAFT: &str = "format.draft";
 
 #[derive(Serialize, Deserialize)]
 pub struct Marker {
@@ -70,12 +71,18 @@ impl Marker {
 
     /// Replaces the marker whole, or not at all, with one of the present format.
     pub fn write(self, folder: &Path) -> io::Result<()> {
+        self.draft(folder).and_then(|()| Self::adopt_the_draft(folder))
+    }
+
+    pub fn draft(self, folder: &Path) -> io::Result<()> {
         let marker = Self { format: FORMAT, checksum: Some(self.sum()), ..self };
-        let draft = folder.join(NAME).with_extension("draft");
-        let mut file = File::create(&draft)?;
+        let mut file = File::create(folder.join(DRAFT))?;
         file.write_all(&serde_json::to_vec(&marker)?)?;
-        file.sync_all()?;
-        fs::rename(draft, folder.join(NAME))
+        file.sync_all()
+    }
+
+    pub fn adopt_the_draft(folder: &Path) -> io::Result<()> {
+        fs::rename(folder.join(DRAFT), folder.join(NAME))
     }
 
     fn sum(&self) -> String {

@@ -4,12 +4,14 @@ mod about;
 mod audit;
 mod backing;
 mod backup;
+mod backup_names;
 mod disk;
+mod erasure_log;
 mod error;
+mod files;
 mod folder;
-mod generations;
+mod home;
 mod marker;
-mod recent;
 mod record;
 mod rewrite;
 mod seal;
@@ -21,12 +23,14 @@ mod value;
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, atomic::Ordering},
 };
 
-pub use backup::{Keeper, Restoration, Restored, extract, records_in, records_in_backup};
+use parking_lot::Mutex;
+
+pub use backup::{Keeper, Restoration, Restored, records_in, records_in_backup};
 pub use disk::hush_panics_over_damage;
-pub use error::{OpenError, Sign, StoreError};
+pub use error::{OpenError, Result, Sign, StoreError};
 pub use folder::Folder;
 pub use record::{Key, Record};
 pub use rewrite::{Copied, Replaced, Rewrite};
@@ -34,10 +38,8 @@ pub use timers::Alarm;
 
 use crate::chat::PersonId;
 use backing::{Backing, Changes, Entries, Order, overlay, starting_with};
-use backup::Automatic;
+use home::Home;
 use value::Value;
-
-pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 /// Reads see every change at once; [`Store::commit`] makes them durable together.
 pub struct Store {
@@ -45,8 +47,10 @@ pub struct Store {
     pending: Changes,
     /// `Some` if what is pending erases something, with the people whom it erases whole.
     erasure: Option<Vec<PersonId>>,
-    /// A store has them if it lies in a data folder.
-    backups: Option<Arc<Automatic>>,
+    /// A store has one if it lies in a data folder.
+    home: Option<Arc<Home>>,
+    /// A rewrite that is under way holds this too.
+    rewrite_link: Arc<()>,
     is_audited: bool,
     /// What was pending under each key that the present attempt has changed.
     undo: Option<Vec<(String, Option<Option<Value>>)>>,
@@ -56,21 +60,17 @@ pub struct Store {
 
 impl Store {
     pub fn in_memory() -> Self {
-        Self::over(BTreeMap::new())
-    }
-
-    fn over(backing: impl Backing + 'static) -> Self {
-        Self::sharing(Box::new(backing), None)
+        Self::over(Box::new(BTreeMap::new()), None)
     }
 
     /// What is committed, for reading beside the one writer. In memory, it is a copy.
     pub fn reader(&self) -> Self {
-        Self::sharing(self.backing.share(), self.backups.clone())
+        Self::over(self.backing.share(), self.home.clone())
     }
 
-    fn sharing(backing: Box<dyn Backing>, backups: Option<Arc<Automatic>>) -> Self {
-        let (pending, erasure, is_audited, undo, passed_over) = Default::default();
-        Self { backing, pending, erasure, backups, is_audited, undo, passed_over }
+    fn over(backing: Box<dyn Backing>, home: Option<Arc<Home>>) -> Self {
+        let (pending, erasure, rewrite_link, is_audited, undo, passed_over) = Default::default();
+        Self { backing, pending, erasure, home, rewrite_link, is_audited, undo, passed_over }
     }
 
     /// If `work` fails, nothing is left of what it changed. Attempts do not nest.
@@ -92,7 +92,7 @@ impl Store {
 
     /// The keys of the records that scans have left out since the last call, as unreadable.
     pub fn take_passed_over(&mut self) -> BTreeSet<String> {
-        std::mem::take(self.passed_over.get_mut().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(self.passed_over.get_mut())
     }
 
     pub fn get<R: Record>(&self, key: R::Key) -> Result<Option<R>> {
@@ -167,7 +167,9 @@ impl Store {
 
     /// Says that a restore must not undo what is pending.
     pub fn back_up_soon(&self) {
-        self.backups.iter().for_each(|backups| backups.want_next_commit());
+        if let Some(home) = &self.home {
+            home.wanted.store(home.tally().commits + 1, Ordering::SeqCst);
+        }
     }
 
     /// After an error the store must not be used again: sled would serve the unsaved batch.
@@ -175,18 +177,10 @@ impl Store {
         if self.pending.is_empty() {
             return Ok(());
         }
-        if let (Some(people), Some(backups)) = (self.erasure.take(), &self.backups) {
-            backups.note_erasure(&people);
+        if let (Some(people), Some(home)) = (self.erasure.take(), &self.home) {
+            home.note_erasure(&people);
         }
         self.backing.apply(std::mem::take(&mut self.pending))
-    }
-
-    /// Commits, and then leaves on the disk no byte of what has been removed. It takes time in
-    /// proportion to the store, and calls `progress` as it goes.
-    pub fn rewrite(&mut self, mut progress: impl FnMut()) -> Result<()> {
-        self.commit()?;
-        self.backing.rewrite(&mut progress)?;
-        self.backups.as_ref().map_or(Ok(()), |backups| backups.follow_a_rewrite())
     }
 
     fn change(&mut self, key: String, value: Option<Value>) {
@@ -199,7 +193,7 @@ impl Store {
     /// One record among many that cannot be read must not cost the others.
     fn if_readable<R>(&self, read: Result<R>) -> Option<Result<R>> {
         let Err(StoreError::Unreadable(key)) = read else { return Some(read) };
-        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner).insert(key);
+        self.passed_over.lock().insert(key);
         None
     }
 
@@ -228,6 +222,13 @@ impl Store {
     }
 
     fn entries(&self, keys: Range<String>, order: Order) -> Entries<'_> {
-        overlay(self.backing.scan(keys.clone(), order), &self.pending, keys, order)
+        let committed = self.backing.scan(keys.clone(), order);
+        overlay(committed, self.pending.range(keys), order, Value::clone)
+    }
+
+    /// As [`Store::entries`], without unsealing or decoding any value.
+    fn keys(&self, keys: Range<String>, order: Order) -> impl Iterator<Item = Result<String>> {
+        let committed = self.backing.keys(keys.clone(), order);
+        overlay(committed, self.pending.range(keys), order, |_| ()).map(|entry| Ok(entry?.0))
     }
 }

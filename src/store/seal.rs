@@ -5,7 +5,7 @@ use std::{io::Write, path::Path};
 use chacha20::{cipher::consts::U10, hchacha};
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, Nonce, UnboundKey};
 
-use super::{OpenError, folder::create_private};
+use super::{OpenError, files::create_private};
 
 const NONCE_BYTES: usize = 24;
 const TAG_BYTES: usize = 16;
@@ -70,8 +70,8 @@ impl Seal {
         Some(value)
     }
 
-    /// The X of XChaCha20, which ring lacks. On short values, ring is several times as fast as
-    /// the crate that has it, against which this is tested.
+    /// The X of XChaCha20, which ring lacks. The crate that has it, against which this is tested,
+    /// makes a backup or a start after a crash half as long again, and a reply a seventh dearer.
     fn cipher_for(&self, nonce: &[u8; NONCE_BYTES]) -> Option<(LessSafeKey, Nonce)> {
         let ((head, tail), mut short_nonce) = (nonce.split_at(16), [0; 12]);
         short_nonce[4..].copy_from_slice(tail);

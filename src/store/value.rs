@@ -1,11 +1,7 @@
 //! What lies under a key. A record is encoded only for the disk: once a commit, however often it
 //! was changed, and never in a simulation.
 
-use std::{
-    any::Any,
-    borrow::Cow,
-    sync::{Arc, OnceLock},
-};
+use std::{any::Any, borrow::Cow, sync::Arc};
 
 use serde::de::DeserializeOwned;
 
@@ -13,13 +9,8 @@ use super::{Record, Result, StoreError};
 
 #[derive(Clone)]
 pub enum Value {
-    Json(Arc<Json>),
+    Json(Vec<u8>),
     Record(Arc<dyn AnyRecord>),
-}
-
-pub struct Json {
-    bytes: Vec<u8>,
-    decoded: OnceLock<Box<dyn AnyRecord>>,
 }
 
 pub trait AnyRecord: Any + Send + Sync {
@@ -34,32 +25,23 @@ impl<R: Record> AnyRecord for R {
 
 impl Value {
     pub fn from_json(bytes: impl Into<Vec<u8>>) -> Self {
-        Self::Json(Arc::new(Json { bytes: bytes.into(), decoded: OnceLock::new() }))
+        Self::Json(bytes.into())
     }
 
     pub fn json(&self, key: &str) -> Result<Cow<'_, [u8]>> {
         match self {
-            Self::Json(json) => Ok(Cow::from(&json.bytes)),
+            Self::Json(json) => Ok(Cow::from(json)),
             Self::Record(record) => record.encode().map(Cow::from).map_err(unreadable(key)),
         }
     }
 
     pub fn record<R: Record>(&self, key: &str) -> Result<R> {
-        let held = match self {
-            Self::Record(record) => Some(&**record),
-            Self::Json(json) => json.decoded.get().map(Box::as_ref),
-        };
-        if let Some(record) = held.and_then(|record| <dyn Any>::downcast_ref::<R>(record)) {
+        if let Self::Record(record) = self
+            && let Some(record) = <dyn Any>::downcast_ref::<R>(&**record)
+        {
             return Ok(record.clone());
         }
-        let record: R = self.decode(key)?;
-        // Whoever else holds the value may ask again.
-        if let Self::Json(json) = self
-            && Arc::strong_count(json) > 1
-        {
-            json.decoded.get_or_init(|| Box::new(record.clone()));
-        }
-        Ok(record)
+        self.decode(key)
     }
 
     /// As any type that its JSON fits.

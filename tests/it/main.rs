@@ -27,6 +27,7 @@ mod openers;
 mod overhearing;
 mod platform_faults;
 mod providers;
+mod rewrite;
 mod safety;
 mod scene;
 mod service;

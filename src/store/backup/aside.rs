@@ -11,11 +11,11 @@ use chrono::{NaiveDateTime, TimeDelta, Utc};
 
 use crate::{
     chat::Time,
-    store::{Folder, folder::create_private},
+    store::{Folder, files::create_private},
 };
 
 const NAME: &str = "set-aside.%Y-%m-%dT%H%M%S%.3fZ";
-const KEPT_FOR: TimeDelta = TimeDelta::days(7);
+pub const KEPT_FOR: TimeDelta = TimeDelta::days(7);
 
 pub struct Aside(PathBuf);
 
@@ -36,11 +36,7 @@ impl Aside {
 }
 
 impl Folder {
-    pub(super) fn clear_what_is_long_aside(&self) -> io::Result<()> {
-        self.clear_aside(|since| since + KEPT_FOR <= Utc::now())
-    }
-
-    pub(super) fn clear_aside(&self, goes: impl Fn(Time) -> bool) -> io::Result<()> {
+    pub(in crate::store) fn clear_aside(&self, goes: impl Fn(Time) -> bool) -> io::Result<()> {
         for entry in fs::read_dir(&self.data_dir)? {
             let entry = entry?;
             let since = NaiveDateTime::parse_from_str(&entry.file_name().to_string_lossy(), NAME);

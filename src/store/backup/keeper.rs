@@ -4,6 +4,7 @@ use std::{
     io,
     sync::{
         Arc,
+        atomic::Ordering,
         mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError},
     },
     thread::{self, JoinHandle},
@@ -13,8 +14,8 @@ use std::{
 use chrono::{NaiveDate, Utc};
 use tracing::warn;
 
-use super::{Automatic, automatic::Unsaved, files::Era};
-use crate::store::{Result, Store, StoreError};
+use super::aside::KEPT_FOR;
+use crate::store::{Result, Store, home::Home};
 
 const LOOKS_EVERY: Duration = Duration::from_millis(250);
 const TRY_AGAIN: Duration = Duration::from_secs(10 * 60);
@@ -24,6 +25,11 @@ const TIDIES_EVERY: Duration = Duration::from_secs(3600);
 const LEAST_REST: Duration = Duration::from_secs(60);
 /// So that renewing takes a thousandth of the time at most, however large the store.
 const REST_PER_WORK: u32 = 1000;
+/// Anyone can call for a backup, by removing something. So each is paid for with this many times
+/// its length, and backups take a tenth of the time at most.
+const TIME_PER_WORK: u32 = 10;
+/// So much may be owed, so that only a long run of them has to wait.
+const CREDIT: Duration = Duration::from_secs(5 * 60);
 
 /// Dropping it gives up a backup that is under way.
 pub struct Keeper {
@@ -36,9 +42,9 @@ impl Keeper {
     /// A backup reads every record. If it meets damage, `on_damage` is called and the keeper ends.
     pub fn start(store: &Store, on_damage: impl FnOnce() + Send + 'static) -> io::Result<Self> {
         let (running, stop) = mpsc::channel();
-        let backups = store.backups.clone();
+        let home = store.home.clone();
         let keep = move || {
-            let kept = backups.map_or(Ok(()), |backups| Rounds::new(backups).keep(&stop));
+            let kept = home.map_or(Ok(()), |home| Rounds::new(home).keep(&stop));
             kept.inspect_err(|_| on_damage())
         };
         let thread = thread::Builder::new().name("backups".to_owned()).spawn(keep)?;
@@ -63,22 +69,26 @@ impl Drop for Keeper {
 }
 
 struct Rounds {
-    backups: Arc<Automatic>,
-    /// The day and the era for which a backup was last made, or tried.
-    covered: Option<(NaiveDate, Era)>,
+    home: Arc<Home>,
+    /// The day and the count of erasures for which a backup was last made, or tried.
+    covered: Option<(NaiveDate, u64)>,
+    /// The commit that it was of.
+    tried: u64,
     renew_at: Instant,
+    paid_at: Instant,
     tidy_at: Instant,
     was_suspect: bool,
 }
 
 impl Rounds {
-    fn new(backups: Arc<Automatic>) -> Self {
-        // A kill may have left those that the latest replaces.
-        let names = backups.folder.thin_out_backups().and_then(|()| backups.folder.backups());
+    fn new(home: Arc<Home>) -> Self {
+        // A kill may have left those that the latest replaces, or come before a rewrite's backup.
+        let names = home.folder.thin_out_backups().and_then(|()| home.folder.backups());
         let latest = names.ok().and_then(|names| names.first().copied());
-        let covered = latest.filter(|_| backups.store.was_read).map(|it| (it.day, it.era));
-        let now = Instant::now();
-        Self { backups, covered, renew_at: now + LEAST_REST, tidy_at: now, was_suspect: false }
+        let latest = latest.filter(|it| home.disk.was_read && it.era == home.era());
+        let (covered, now) = (latest.map(|it| (it.day, it.era.erasures)), Instant::now());
+        let renew_at = now + LEAST_REST;
+        Self { home, covered, tried: 0, renew_at, paid_at: now, tidy_at: now, was_suspect: false }
     }
 
     fn keep(mut self, stop: &Receiver<()>) -> Result<()> {
@@ -94,34 +104,33 @@ impl Rounds {
     fn tidy(&mut self, now: Instant) {
         if now >= self.tidy_at {
             self.tidy_at = now + TIDIES_EVERY;
-            if let Err(error) = self.backups.folder.clear_what_is_long_aside() {
+            if let Err(error) = self.home.folder.clear_aside(|since| since + KEPT_FOR <= Utc::now())
+            {
                 warn!("what a restore set aside could not be removed: {error}");
             }
         }
     }
 
     fn look(&mut self, now: Instant, goes_on: impl Fn() -> bool) -> Result<()> {
-        let wanted = (Utc::now().date_naive(), self.backups.era());
+        if self.paid_at > now + CREDIT {
+            return Ok(());
+        }
+        let (tally, is_suspect) = (self.home.tally(), self.home.disk.current().is_suspect());
+        let present = (Utc::now().date_naive(), tally.erasures);
         // A read that has failed elsewhere is reason to read it all.
-        let is_suspect = self.backups.store.current().disk.is_suspect();
         let is_newly_suspect = !std::mem::replace(&mut self.was_suspect, is_suspect) && is_suspect;
-        let is_due = self.backups.take_want() || now >= self.renew_at;
-        let is_stale = is_due && self.backups.has_unsaved_changes();
-        if self.covered == Some(wanted) && !is_newly_suspect && !is_stale {
+        let is_due = self.home.wanted.load(Ordering::SeqCst) > self.tried || now >= self.renew_at;
+        let is_stale = is_due && self.home.has_unsaved_changes();
+        if self.covered == Some(present) && !is_newly_suspect && !is_stale {
             return Ok(());
         }
         let began = Instant::now();
-        match self.backups.make(wanted.0, goes_on) {
-            Ok(()) => self.renew_at = now + LEAST_REST.max(began.elapsed() * REST_PER_WORK),
-            Err(Unsaved::Store(damage @ StoreError::Damaged(_))) => return Err(damage),
-            // A new generation has begun, or the process is ending.
-            Err(Unsaved::Store(StoreError::Retired)) => {}
-            Err(fault) => {
-                warn!("{fault}; it will be tried again");
-                self.renew_at = now + TRY_AGAIN;
-            }
-        }
-        self.covered = Some(wanted);
+        self.renew_at = match self.home.back_up(present.0, goes_on)? {
+            true => now + LEAST_REST.max(began.elapsed() * REST_PER_WORK),
+            false => now + TRY_AGAIN,
+        };
+        (self.covered, self.tried) = (Some(present), tally.commits);
+        self.paid_at = self.paid_at.max(now) + began.elapsed() * TIME_PER_WORK;
         Ok(())
     }
 }
@@ -135,7 +144,7 @@ mod tests {
     fn the_day_s_backup_is_renewed_after_a_rest_and_only_if_something_has_changed() {
         let (_dir, folder) = folder();
         let mut store = folder.open_or_create().unwrap();
-        let mut rounds = Rounds::new(store.backups.clone().unwrap());
+        let mut rounds = Rounds::new(store.home.clone().unwrap());
         let mut latest_after = |hours: u64| {
             rounds.look(Instant::now() + Duration::from_secs(hours * 3600), || true).unwrap();
             folder.backups().unwrap()[0].number
@@ -144,5 +153,22 @@ mod tests {
         store.put(&note(ANA, 1, "new")).unwrap();
         store.commit().unwrap();
         assert_eq!([latest_after(0), latest_after(200), latest_after(300)], [1, 2, 2]);
+    }
+
+    #[test]
+    fn a_long_run_of_removals_has_to_wait_and_is_then_backed_up_at_once() {
+        let (_dir, folder) = folder();
+        let mut store = folder.open_or_create().unwrap();
+        let (mut rounds, now) = (Rounds::new(store.home.clone().unwrap()), Instant::now());
+        // Each backup takes some time, so the first uses up what is left.
+        rounds.paid_at = now + CREDIT;
+        let latest_at = [now, now, now, now + CREDIT].map(|at| {
+            store.put(&note(ANA, store.home.as_ref().unwrap().tally().commits, "")).unwrap();
+            store.note_erasure();
+            store.commit().unwrap();
+            rounds.look(at, || true).unwrap();
+            folder.backups().unwrap()[0].number
+        });
+        assert_eq!(latest_at, [1, 1, 1, 2]);
     }
 }

@@ -77,11 +77,11 @@ impl Store {
     /// Returns the number of records written. Of a damaged store, it writes no last line.
     pub fn export(&self, out: impl Write) -> io::Result<usize> {
         let all = starting_with("");
-        let Some(snapshot) = self.backups.as_ref().map(|backups| backups.snapshot()) else {
+        let Some(snapshot) = self.home.as_ref().map(|home| home.disk.snapshot()) else {
             return write(self.entries(all, Order::Rising), 0, out);
         };
-        let erasures = snapshot.tally.erasures;
-        write(overlay(Box::new(snapshot), &self.pending, all, Order::Rising), erasures, out)
+        let (erasures, pending) = (snapshot.tally.erasures, self.pending.range(all));
+        write(overlay(Box::new(snapshot), pending, Order::Rising, Value::clone), erasures, out)
     }
 }
 
@@ -102,20 +102,6 @@ pub(super) fn write(entries: Entries, erasures: u64, mut out: impl Write) -> io:
 fn write_line(mut out: impl Write, line: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut out, line)?;
     out.write_all(b"\n")
-}
-
-/// Copies one kind of record out of a backup, as bare JSON Lines, and returns how many there were.
-pub fn extract<R: Record>(backup: impl BufRead, mut out: impl Write) -> io::Result<usize> {
-    let (kind, mut records) = (record::path::<R>(&()), 0);
-    for line in backup.lines() {
-        if let Line::Record(Entry { key, value }) = Line::parse(&line?)?
-            && key.starts_with(&kind)
-        {
-            writeln!(out, "{value}")?;
-            records += 1;
-        }
-    }
-    out.flush().map(|()| records)
 }
 
 /// The records of one kind in a backup that [`Store::export`] has just written, from its start.
@@ -159,17 +145,12 @@ impl<'a> Backup<'a> {
         }
     }
 
-    /// Returns the number of records, and shows each one's key to `see`.
-    pub fn copy_into(
-        &mut self,
-        store: &mut Store,
-        mut see: impl FnMut(&str),
-    ) -> Result<usize, OpenError> {
+    /// Returns the number of records.
+    pub fn copy_into(&mut self, store: &mut Store) -> Result<usize, OpenError> {
         let mut sum = Sum::default();
         loop {
             match self.next()? {
                 Some(Line::Record(entry)) if is_record_key(&entry.key) => {
-                    see(&entry.key);
                     sum.add(&entry);
                     store.pending.insert(entry.key, Some(Value::from_json(entry.value.get())));
                 }

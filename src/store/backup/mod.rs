@@ -3,16 +3,11 @@
 
 mod aside;
 mod automatic;
-mod erasure_log;
-mod files;
 mod keeper;
 mod lines;
 mod restore;
 mod sealed;
 
-pub use automatic::Automatic;
-pub use erasure_log::ErasureLog;
 pub use keeper::Keeper;
-pub use lines::{extract, records_in, records_in_backup};
+pub use lines::{records_in, records_in_backup};
 pub use restore::{Restoration, Restored};
-pub use sealed::Sealing;

@@ -8,7 +8,6 @@ use std::{
 };
 
 use super::{
-    ErasureLog,
     aside::Aside,
     lines::Backup,
     sealed::{Broken, MAGIC, Unsealing},
@@ -17,7 +16,10 @@ use crate::{
     chat::PersonId,
     store::{
         Folder, OpenError, Sign, Store, StoreError,
-        folder::{Draft, lock},
+        backing::{Order, starting_with},
+        erasure_log::ErasureLog,
+        files::lock,
+        folder::Draft,
         seal::Seal,
     },
 };
@@ -84,8 +86,10 @@ impl Restoration<'_> {
         let (draft, log) = (Draft::begin(self.folder)?, ErasureLog::read(self.folder)?);
         let seal = Seal::from_file_or_new(&self.folder.key_file)?;
         let mut store = draft.store(seal.clone(), backup.erasures.max(log.last()))?;
-        let mut people = BTreeSet::new();
-        let records = backup.copy_into(&mut store, |key| people.extend(people_in(key)))?;
+        let (records, mut people) = (backup.copy_into(&mut store)?, BTreeSet::new());
+        for key in store.keys(starting_with(""), Order::Rising) {
+            people.extend(people_in(&key?));
+        }
         let seals = Vec::from_iter(old_seal.into_iter().chain([seal]));
         people.retain(|&it| seals.iter().any(|seal| log.has_after(backup.erasures, seal, it)));
         for &person in &people {

@@ -25,7 +25,7 @@ impl Disk {
         match caught(work) {
             Err(StoreError::Damaged(_)) if self.is_retired() => Err(StoreError::Retired),
             Err(damage @ StoreError::Damaged(_)) => {
-                if !self.shared.suspect.swap(true, Ordering::SeqCst) {
+                if !self.suspect.swap(true, Ordering::SeqCst) {
                     // To close, sled would wait for threads that the damage may have ended.
                     std::mem::forget(self.tree.clone());
                 }
@@ -36,11 +36,11 @@ impl Disk {
     }
 
     pub fn is_suspect(&self) -> bool {
-        self.shared.suspect.load(Ordering::SeqCst)
+        self.suspect.load(Ordering::SeqCst)
     }
 
     pub(super) fn is_retired(&self) -> bool {
-        self.shared.retired.load(Ordering::SeqCst)
+        self.retired.load(Ordering::SeqCst)
     }
 }
 

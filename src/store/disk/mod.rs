@@ -4,8 +4,11 @@
 //! [`Tally`] shows a part that is missing, and the [`Witness`] an end that is.
 
 mod faults;
+mod generations;
 mod opening;
+mod packing;
 mod snapshot;
+mod successor;
 mod tally;
 mod witness;
 
@@ -14,27 +17,26 @@ use std::{
     ops::Range,
     path::PathBuf,
     sync::{
-        Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak,
+        Arc, Weak,
         atomic::{AtomicBool, Ordering},
     },
-    thread,
-    time::{Duration, Instant},
 };
 
-use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
+use parking_lot::RwLock;
 
 pub use faults::hush_panics_over_damage;
+pub use generations::{Generations, first_unused};
 pub use opening::Scrutiny;
 pub use snapshot::Snapshot;
+pub use successor::Successor;
 #[cfg(test)]
 pub use tally::FEW_RECORDS;
 pub use tally::Tally;
 
 use super::{
     Result, StoreError, Value,
-    backing::{Backing, Changes, Entries, Order},
+    backing::{Changes, Entries, Order},
     error::Sign,
-    folder::LOCK_PAUSE,
     seal::Seal,
 };
 use snapshot::Earlier;
@@ -42,24 +44,20 @@ use witness::Witness;
 
 /// sled moves large pages into files that it never syncs, so long values are kept in pieces.
 const PIECE_BYTES: usize = 3800;
-const READERS_FINISH_WITHIN: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
+/// One of sled's folders.
 pub struct Disk {
     tree: sled::Db,
     /// After the tree, so that sled has closed its files by the time this is dropped.
-    shared: Arc<Shared>,
-}
-
-struct Shared {
+    witness: Witness,
+    pub generation: u64,
     path: PathBuf,
     seal: Seal,
     /// sled's `flush` does not reach the disk on Linux, so its file is synced too.
     file: File,
-    witness: Witness,
     /// Held while a batch is applied, so that no reader joins the pieces of two values.
     state: RwLock<State>,
-    /// It has been replaced, or a write has failed. A fault is then no sign of damage.
+    /// A write has failed. A fault is then no sign of damage.
     retired: AtomicBool,
     /// A read has failed since it was last read whole.
     suspect: AtomicBool,
@@ -70,33 +68,35 @@ struct State {
     tally: Tally,
     /// The next commit erases something.
     erasing: bool,
-    snapshots: Vec<Weak<Earlier>>,
+    /// The snapshots and the successor that are being read or filled.
+    followers: Vec<Weak<Earlier>>,
 }
 
 impl Disk {
     pub fn tally(&self) -> Tally {
-        self.state().tally
+        self.state.read().tally
     }
 
     /// Counts the next commit as an erasure, and returns its number.
     pub fn note_erasure(&self) -> u64 {
-        let mut state = self.state_mut();
+        let mut state = self.state.write();
         state.erasing = true;
         state.tally.erasures + 1
     }
 
-    /// Lets the scans that are under way finish, since its files are about to go.
-    pub fn close(self) {
-        self.shared.retired.store(true, Ordering::SeqCst);
-        let began = Instant::now();
-        while Arc::strong_count(&self.shared) > 1 && began.elapsed() < READERS_FINISH_WITHIN {
-            thread::sleep(LOCK_PAUSE);
-        }
+    fn get(&self, key: &str) -> Result<Option<Value>> {
+        self.guard(|| self.tree.get(key)?.map_or(Ok(None), |first| self.value(key, &first)))
     }
 
-    pub fn entries(&self, keys: Range<String>, order: Order) -> Entries<'static> {
+    /// `read` is given each key and the first piece of its value.
+    fn walk<T: 'static>(
+        self: Arc<Self>,
+        keys: Range<String>,
+        order: Order,
+        read: fn(&Self, &str, &[u8]) -> Result<Option<T>>,
+    ) -> Entries<'static, T> {
         // In this order, since sled's iterator keeps its files open too.
-        let mut scan = (order.arrange(self.tree.range(keys)), self.clone());
+        let mut scan = (order.arrange(self.tree.range(keys)), self);
         Box::new(std::iter::from_fn(move || {
             let (firsts, disk) = &mut scan;
             let next = || {
@@ -104,7 +104,7 @@ impl Disk {
                     let (key, first) = entry?;
                     let key = String::from_utf8_lossy(&key).into_owned();
                     if key != tally::KEY
-                        && let Some(value) = disk.value(&key, &first)?
+                        && let Some(value) = read(disk, &key, &first)?
                     {
                         return Ok(Some((key, value)));
                     }
@@ -115,15 +115,15 @@ impl Disk {
         }))
     }
 
-    fn state(&self) -> RwLockReadGuard<'_, State> {
-        self.shared.state.read().unwrap_or_else(PoisonError::into_inner)
+    fn apply(&self, changes: Changes) -> Result<()> {
+        let batch = self.guard(|| self.prepare(changes))?;
+        if batch.replaced.is_empty() && !self.state.read().erasing {
+            return Ok(());
+        }
+        self.write(batch)
     }
 
-    fn state_mut(&self) -> RwLockWriteGuard<'_, State> {
-        self.shared.state.write().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// A value's pieces, joined. No batch may be applied meanwhile.
+    /// A value's pieces, joined. If a batch is applied meanwhile, they may be of two values.
     fn whole(&self, key: &str, first: &[u8]) -> Result<Vec<u8>> {
         let mut sealed = first.to_vec();
         // Only a full piece can have others after it.
@@ -139,34 +139,42 @@ impl Disk {
         self.tree.get(key)?.map(|first| self.whole(key, &first)).transpose()
     }
 
+    /// As [`Disk::sealed`], for any thread but the writer's.
+    fn steadily(&self, key: &str) -> Result<Option<Vec<u8>>> {
+        let _steady = self.state.read();
+        self.sealed(key)
+    }
+
     /// `None` if a value in pieces has been removed since its first was read.
     fn value(&self, key: &str, first: &[u8]) -> Result<Option<Value>> {
         if first.len() < PIECE_BYTES {
             return self.unseal(key, first).map(Some);
         }
-        let _steady = self.state();
-        self.sealed(key)?.map(|sealed| self.unseal(key, &sealed)).transpose()
+        self.steadily(key)?.map(|sealed| self.unseal(key, &sealed)).transpose()
     }
 
     fn unseal(&self, key: &str, sealed: &[u8]) -> Result<Value> {
-        let packed = self.shared.seal.open(key, sealed);
-        let json = packed.and_then(|packed| decompress_size_prepended(&packed).ok());
+        let json = self.seal.open(key, sealed).and_then(|packed| packing::unpack(key, &packed));
         Ok(Value::from_json(json.ok_or(Sign::Garbled)?))
     }
 
     fn seal(&self, key: &str, value: &[u8]) -> Result<Vec<u8>> {
-        self.shared.seal.close(key, value).ok_or_else(|| StoreError::Unreadable(key.to_owned()))
+        self.seal.close(key, value).ok_or_else(|| StoreError::Unreadable(key.to_owned()))
+    }
+
+    fn batch(&self) -> Batch {
+        Batch { pieces: sled::Batch::default(), tally: self.tally(), replaced: Vec::new() }
     }
 
     /// What the changes come to in sled. One that changes nothing is left out.
-    fn prepare(&self, changes: Changes, tally: Tally) -> Result<Batch> {
-        let mut batch = Batch { pieces: sled::Batch::default(), tally, replaced: Vec::new() };
+    fn prepare(&self, changes: Changes) -> Result<Batch> {
+        let mut batch = self.batch();
         for (key, change) in changes {
             let change = change.as_ref().map(|value| value.json(&key)).transpose()?;
             // sled writes and caches a value many times over, with the rest of its page.
-            let (old, new) = (self.sealed(&key)?, change.map(|json| compress_prepend_size(&json)));
+            let (old, new) = (self.sealed(&key)?, change.map(|json| packing::pack(&key, &json)));
             let is_unchanged = match (&old, &new) {
-                (Some(old), Some(new)) => self.shared.seal.holds(&key, old, new),
+                (Some(old), Some(new)) => self.seal.holds(&key, old, new),
                 (old, new) => old == new,
             };
             if !is_unchanged {
@@ -178,24 +186,24 @@ impl Disk {
     }
 
     fn write(&self, Batch { mut pieces, mut tally, replaced }: Batch) -> Result<()> {
-        let mut state = self.state_mut();
+        let mut state = self.state.write();
         tally.commits += 1;
         tally.erasures += u64::from(std::mem::take(&mut state.erasing));
         pieces.insert(tally::KEY, self.seal(tally::KEY, &tally.to_bytes())?);
-        state.snapshots.retain(|it| it.upgrade().map(|earlier| earlier.keep(&replaced)).is_some());
+        state.followers.retain(|it| it.upgrade().map(|earlier| earlier.keep(&replaced)).is_some());
         self.or_retire(|| Ok(self.tree.apply_batch(pieces)?))?;
         state.tally = tally;
         drop(state);
         self.or_retire(|| {
             self.tree.flush()?;
-            self.shared.file.sync_data()?;
-            Ok(self.shared.witness.note(tally.commits)?)
+            self.file.sync_data()?;
+            Ok(self.witness.note(tally.commits)?)
         })
     }
 
     /// After a failed write, sled serves a batch that it has not saved.
     fn or_retire(&self, write: impl FnOnce() -> Result<()>) -> Result<()> {
-        self.guard(write).inspect_err(|_| self.shared.retired.store(true, Ordering::SeqCst))
+        self.guard(write).inspect_err(|_| self.retired.store(true, Ordering::SeqCst))
     }
 }
 
@@ -232,33 +240,8 @@ pub fn is_record_key(key: &str) -> bool {
     key > tally::KEY && key.bytes().all(|byte| byte < b'~')
 }
 
-impl Backing for Disk {
-    fn get(&self, key: &str) -> Result<Option<Value>> {
-        self.guard(|| self.tree.get(key)?.map_or(Ok(None), |first| self.value(key, &first)))
-    }
-
-    fn scan(&self, keys: Range<String>, order: Order) -> Entries<'_> {
-        self.entries(keys, order)
-    }
-
-    fn share(&self) -> Box<dyn Backing> {
-        Box::new(self.clone())
-    }
-
-    fn apply(&mut self, changes: Changes) -> Result<()> {
-        let batch = self.guard(|| self.prepare(changes, self.tally()))?;
-        if batch.replaced.is_empty() && !self.state().erasing {
-            return Ok(());
-        }
-        self.write(batch)
-    }
-}
-
-impl Drop for Shared {
+impl Drop for Disk {
     fn drop(&mut self) {
-        if !*self.retired.get_mut() && !*self.suspect.get_mut() {
-            // Without this, the next start only takes longer.
-            let _unsigned = self.witness.sign_off(&self.path);
-        }
+        self.witness.is_clean = !self.is_retired() && !self.is_suspect();
     }
 }

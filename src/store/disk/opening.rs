@@ -1,4 +1,4 @@
-//! Making sled's folder, copying it, and opening it again only if it is whole.
+//! Making sled's folder, and opening it again only if it is whole.
 
 use std::{
     fs::{self, File},
@@ -12,18 +12,17 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{
-    Disk, Shared, Tally, faults, pieces, tally,
+    Disk, Snapshot, Tally, faults, tally,
     witness::{Testimony, Witness},
 };
 use crate::store::{
     Result, StoreError,
-    backing::Changes,
     error::Sign,
-    folder::{LOCK_PAUSE, LOCK_TRIES, sync},
+    files::{LOCK_PAUSE, LOCK_TRIES, sync},
     seal::Seal,
 };
 
-const CACHE_BYTES: u64 = 8 << 20;
+const CACHE_BYTES: u64 = 4 << 20;
 const FILE: &str = "db";
 /// sled mends its files as it opens them, so a second look might find less than the first.
 const VERDICT: &str = "damaged";
@@ -36,20 +35,20 @@ const BYTES_A_SECOND: u64 = 1 << 20;
 pub enum Scrutiny {
     /// Every record is read, unless it is large and lies as a clean stop left it.
     Usual,
+    /// Every record is read, and the format is left as it is.
     Full,
     /// It was written without a tally, so every record is read to make one.
     Untallied,
 }
 
 impl Disk {
-    pub fn create(path: &Path, seal: Seal, tally: Tally) -> Result<Self> {
-        let disk = Self::open(path, seal)?;
-        disk.state_mut().tally = tally;
-        disk.write_the_tally().map(|()| disk)
-    }
-
     /// The caller must hold the store's lock. Also returns whether every record has been read.
-    pub fn reopen(path: &Path, seal: Seal, scrutiny: Scrutiny) -> Result<(Self, bool)> {
+    pub(super) fn reopen(
+        path: &Path,
+        generation: u64,
+        seal: Seal,
+        scrutiny: Scrutiny,
+    ) -> Result<(Arc<Self>, bool)> {
         let file = path.join(FILE);
         // sled would make an empty one in its place.
         if !file.try_exists()? {
@@ -68,7 +67,7 @@ impl Disk {
         let opened = faults::watched(patience, move |progress| {
             let is_trusted = scrutiny == Scrutiny::Usual && testimony.finds_untouched(&folder);
             remove_unfinished_snapshots(&folder)?;
-            let disk = Self::open(&folder, seal)?;
+            let disk = Arc::new(Self::open(&folder, generation, seal)?);
             let is_read = disk.guard(|| match scrutiny {
                 Scrutiny::Untallied => disk.make_a_tally(progress).map(|()| true),
                 _ => disk.examine(&testimony, is_trusted, progress),
@@ -82,24 +81,10 @@ impl Disk {
         opened
     }
 
-    /// Values are copied as they are, sealed. On return the copy is on the disk.
-    pub fn copy_to(&self, path: &Path, progress: &mut dyn FnMut()) -> Result<Self> {
-        let (copy, mut records) = (Self::open(path, self.shared.seal.clone())?, self.snapshot());
-        while let Some((key, sealed)) = self.guard(|| records.next_sealed())? {
-            for (name, piece) in pieces(&key, &sealed) {
-                copy.tree.insert(name, piece)?;
-            }
-            progress();
-        }
-        self.guard(|| records.check_the_tally())?;
-        copy.state_mut().tally = records.tally;
-        copy.write_the_tally().map(|()| copy)
-    }
-
     /// Also syncs every file of the folder.
-    pub fn write_the_tally(&self) -> Result<()> {
-        self.write(self.prepare(Changes::new(), self.tally())?)?;
-        for entry in WalkDir::new(&self.shared.path) {
+    pub(super) fn write_the_tally(&self) -> Result<()> {
+        self.write(self.batch())?;
+        for entry in WalkDir::new(&self.path) {
             match entry.map_err(io::Error::from).and_then(|entry| sync(entry.path())) {
                 // sled removes a file of its own whenever it has moved what was in it.
                 Err(gone) if gone.kind() == io::ErrorKind::NotFound => {}
@@ -109,7 +94,7 @@ impl Disk {
         Ok(())
     }
 
-    fn open(path: &Path, seal: Seal) -> Result<Self> {
+    pub(super) fn open(path: &Path, generation: u64, seal: Seal) -> Result<Self> {
         let config = sled::Config::new().path(path).cache_capacity(CACHE_BYTES);
         let mut tries = 1..LOCK_TRIES;
         let tree = loop {
@@ -120,7 +105,9 @@ impl Disk {
                 opened => break opened?,
             }
         };
-        let shared = Shared {
+        Ok(Self {
+            tree,
+            generation,
             path: path.to_owned(),
             seal,
             file: File::open(path.join(FILE))?,
@@ -128,34 +115,36 @@ impl Disk {
             state: Default::default(),
             retired: false.into(),
             suspect: false.into(),
-        };
-        Ok(Self { tree, shared: Arc::new(shared) })
+        })
     }
 
-    fn examine(&self, witness: &Testimony, is_trusted: bool, progress: &dyn Fn()) -> Result<bool> {
+    fn examine(
+        self: &Arc<Self>,
+        witness: &Testimony,
+        is_trusted: bool,
+        progress: &dyn Fn(),
+    ) -> Result<bool> {
         let sealed = self.sealed(tally::KEY)?.ok_or(Sign::Behind)?;
-        let bytes = self.shared.seal.open(tally::KEY, &sealed);
+        let bytes = self.seal.open(tally::KEY, &sealed);
         let tally = bytes.and_then(|bytes| Tally::from_bytes(&bytes)).ok_or(Sign::Garbled)?;
         if tally.commits < witness.commits {
             return Err(Sign::Behind.into());
         }
-        self.state_mut().tally = tally;
+        self.state.write().tally = tally;
         let reads_all = !is_trusted || tally.is_small();
         if reads_all {
-            self.snapshot().try_for_each(|record| record.map(|_| progress()))?;
+            Snapshot::of_one(self).try_for_each(|record| record.map(|_| progress()))?;
         }
-        self.shared.file.sync_data()?;
-        self.shared.witness.note(tally.commits)?;
+        self.file.sync_data()?;
+        self.witness.note(tally.commits)?;
         Ok(reads_all)
     }
 
-    fn make_a_tally(&self, progress: &dyn Fn()) -> Result<()> {
-        let mut records = self.snapshot();
-        while let Some((key, sealed)) = records.next_sealed()? {
-            self.unseal(&key, &sealed)?;
-            progress();
-        }
-        self.state_mut().tally = records.found;
+    fn make_a_tally(self: &Arc<Self>, progress: &dyn Fn()) -> Result<()> {
+        let mut records = Snapshot::of_one(self);
+        records.is_checked = false;
+        records.try_for_each(|record| record.map(|_| progress()))?;
+        self.state.write().tally = records.found;
         Ok(())
     }
 }

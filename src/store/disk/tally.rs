@@ -17,10 +17,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn after_erasures(erasures: u64) -> Self {
-        Self { erasures, ..Self::default() }
-    }
-
     /// Whether all of it can be read while someone waits.
     pub fn is_small(self) -> bool {
         self.records <= FEW_RECORDS

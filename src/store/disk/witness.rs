@@ -7,7 +7,7 @@ use std::{
     fs::{self, File},
     io::{self, ErrorKind},
     os::unix::fs::{FileExt, MetadataExt},
-    path::Path,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering},
 };
 
@@ -16,7 +16,10 @@ use walkdir::WalkDir;
 const NAME: &str = "commits";
 
 pub struct Witness {
+    folder: PathBuf,
     file: File,
+    /// Whether to note a clean stop when it is dropped.
+    pub is_clean: bool,
     /// What it last noted. Zero until the store has been found whole.
     commits: AtomicU64,
 }
@@ -32,7 +35,7 @@ impl Witness {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let file =
             File::options().write(true).create(true).truncate(false).open(folder.join(NAME))?;
-        Ok(Self { file, commits: 0.into() })
+        Ok(Self { folder: folder.to_owned(), file, is_clean: false, commits: 0.into() })
     }
 
     pub fn note(&self, commits: u64) -> io::Result<()> {
@@ -40,16 +43,22 @@ impl Witness {
         self.write(Testimony { commits, stamp: 0 })
     }
 
-    /// Notes a clean stop, once sled has closed its files.
-    pub fn sign_off(&self, folder: &Path) -> io::Result<()> {
+    fn sign_off(&self) -> io::Result<()> {
         let commits @ 1.. = self.commits.load(Ordering::SeqCst) else { return Ok(()) };
-        self.write(Testimony { commits, stamp: stamp(folder)? })?;
+        self.write(Testimony { commits, stamp: stamp(&self.folder)? })?;
         self.file.sync_data()
     }
 
     fn write(&self, Testimony { commits, stamp }: Testimony) -> io::Result<()> {
         let words = [commits, stamp, checksum(commits, stamp)];
         self.file.write_all_at(words.map(u64::to_le_bytes).as_flattened(), 0)
+    }
+}
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        // Without this, the next start only takes longer.
+        let _unsigned = self.is_clean.then(|| self.sign_off());
     }
 }
 

@@ -86,7 +86,7 @@ fn a_record_that_is_lost_or_out_of_date_is_noticed() {
 #[test]
 fn no_flipped_bit_in_the_marker_passes_for_anything_but_damage() {
     let (_dir, folder) = folder();
-    with_notes(&folder, 0..5).rewrite(|| ()).unwrap();
+    with_notes(&folder, 0..5).rewrite().unwrap();
     let path = folder.store_path().join("format.json");
     let whole = fs::read(&path).unwrap();
     for bit in 0..whole.len() * 8 {
@@ -119,6 +119,6 @@ fn a_large_store_that_has_rotted_unseen_is_caught_by_its_keeper_and_copied_nowhe
     let mut keeper = Keeper::start(&store, move || tell.send(()).unwrap()).unwrap();
     told.recv_timeout(Duration::from_secs(120)).unwrap();
     assert!(matches!(keeper.stop(), Err(StoreError::Damaged(_))));
-    assert!(matches!(store.rewrite(|| ()), Err(StoreError::Damaged(_))));
+    assert!(matches!(store.rewrite(), Err(StoreError::Damaged(_))));
     assert!(bytes_under(&folder.backups_path()) == backups);
 }

@@ -116,7 +116,6 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
             match dice.random_range(0..6) {
                 0 => {
                     store.commit().unwrap();
-                    // A reader goes to the disk for what the writer remembers.
                     let reader = store.reader();
                     assert!(reader.all::<Note>(()).unwrap().iter().eq(expected.values()));
                     assert_eq!(reader.get(note.key()).unwrap().as_ref(), expected.get(&note.key()));
@@ -132,7 +131,6 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
             }
             assert_eq!(store.get(note.key()).unwrap().as_ref(), expected.get(&note.key()));
             let mut anas: Vec<_> = expected.values().filter(|n| n.0 == ANA).cloned().collect();
-            // The writer remembers how a scan began, and the next one goes on from there.
             let some = dice.random_range(0..4);
             let first = store.scan::<Note>(ANA).take(some).map(Result::unwrap);
             assert!(first.eq(anas.iter().take(some).cloned()));
@@ -140,6 +138,8 @@ fn reads_agree_with_a_plain_map_whatever_is_still_pending() {
             assert!(last.eq(anas.iter().rev().take(some).cloned()));
             assert_eq!(store.all::<Note>(ANA).unwrap(), anas);
             assert_eq!(store.all_about::<Note>(ANA).unwrap(), anas);
+            let keys = store.keys(starting_with("note/"), Order::Rising).map(Result::unwrap);
+            assert!(keys.eq(expected.keys().map(record::path::<Note>)));
             anas.reverse();
             assert_eq!(store.scan_back(ANA).collect::<Result<Vec<Note>>>().unwrap(), anas);
         }
@@ -267,7 +267,7 @@ fn a_rewrite_drops_the_bytes_of_what_was_erased_and_readers_follow_it() {
     let mut store = half_erased(&folder);
     let (before, reader) = (dump(&store), store.reader());
     assert!(names_ana(&folder));
-    store.rewrite(|| ()).unwrap();
+    store.rewrite().unwrap();
     assert!(!names_ana(&folder));
     assert_eq!(dump(&reader), before);
 
@@ -286,14 +286,9 @@ fn whatever_a_rewrite_that_was_cut_off_has_left_the_next_start_clears_away() {
     let before = dump(&store);
     let [midway, old] = ["midway", "old"].map(|name| dir.path().join(name));
     copy_folder(&folder.store_path().join("sled"), &old);
-    let mut copied = 0;
-    let progress = || {
-        copied += 1;
-        if copied == 30 {
-            copy_folder(&folder.data_dir, &midway);
-        }
-    };
-    store.rewrite(progress).unwrap();
+    let copied = store.begin_rewrite().unwrap().copy().unwrap();
+    copy_folder(&folder.data_dir, &midway);
+    store.finish_rewrite(copied).unwrap().delete().unwrap();
     drop(store);
 
     let midway = Folder { data_dir: midway, ..folder.clone() };
@@ -314,12 +309,12 @@ fn a_rewrite_that_fails_leaves_the_store_in_use() {
     let mut store = half_erased(&folder);
     let (before, obstacle) = (dump(&store), folder.store_path().join("format.draft"));
     fs::create_dir(&obstacle).unwrap();
-    assert!(matches!(store.rewrite(|| ()), Err(StoreError::NotRewritten(_))));
+    assert!(matches!(store.rewrite(), Err(StoreError::NotRewritten(_))));
     assert!(!folder.store_path().join("sled.1").exists());
     assert_eq!(dump(&store), before);
 
     fs::remove_dir(obstacle).unwrap();
-    store.rewrite(|| ()).unwrap();
+    store.rewrite().unwrap();
     assert!(!names_ana(&folder) && dump(&store) == before);
 }
 

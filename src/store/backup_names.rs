@@ -9,7 +9,7 @@ use std::{
 
 use chrono::NaiveDate;
 
-use crate::store::Folder;
+use super::Folder;
 
 const DAYS_KEPT: usize = 3;
 

@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     chat::PersonId,
-    store::{Folder, OpenError, folder::sync, seal::Seal},
+    store::{Folder, OpenError, files::sync, seal::Seal},
 };
 
 const NAME: &str = "erased";
@@ -36,12 +36,7 @@ impl ErasureLog {
         self.0.values().copied().max().unwrap_or(0)
     }
 
-    pub(super) fn add(
-        folder: &Folder,
-        seal: &Seal,
-        number: u64,
-        people: &[PersonId],
-    ) -> io::Result<()> {
+    pub fn add(folder: &Folder, seal: &Seal, number: u64, people: &[PersonId]) -> io::Result<()> {
         for person in people {
             let path = folder.data_dir.join(NAME);
             let mut file = File::options().append(true).create(true).mode(0o600).open(path)?;
@@ -52,7 +47,7 @@ impl ErasureLog {
         Ok(())
     }
 
-    pub(super) fn has_after(&self, erasures: u64, seal: &Seal, person: PersonId) -> bool {
+    pub fn has_after(&self, erasures: u64, seal: &Seal, person: PersonId) -> bool {
         self.0.get(&seal.hash(&person.to_string())).is_some_and(|&number| number > erasures)
     }
 }
