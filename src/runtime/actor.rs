@@ -159,7 +159,7 @@ impl Actor {
     /// Nothing is decided meanwhile, but calls and sends go on, and messages queue up.
     fn rewrite(&mut self) -> Result<()> {
         let began = Instant::now();
-        match self.store.rewrite(|| self.watchdog.iter_mut().for_each(Watchdog::feed)) {
+        match self.store.rewrite() {
             Err(fault @ StoreError::NotRewritten(_)) => warn!("{fault}; it will be tried again"),
             Err(fatal) => return Err(fatal),
             Ok(()) => {

@@ -124,7 +124,7 @@ impl<O: Outside> Simulation<O> {
                     events.push(Event::Surveyed(survey.run(&self.store, self.mind.config())))
                 }
                 Action::Rewrite => {
-                    self.store.rewrite(|| ())?;
+                    self.store.rewrite()?;
                     events.insert(0, Event::Rewritten);
                 }
                 action => events.extend(self.outside.perform(self.now, action)),

@@ -96,7 +96,7 @@ fn write_a_new_fixture() {
     drop(full_story(folder.open_or_create().unwrap()));
     let mut store = folder.open().unwrap();
     // This also leaves a sealed backup in `data/backups`.
-    store.rewrite(|| ()).unwrap();
+    store.rewrite().unwrap();
     store.export(&mut backup).unwrap();
     fs::write(root.join(BACKUP), backup).unwrap();
 }
