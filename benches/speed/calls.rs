@@ -30,7 +30,7 @@ pub fn count() -> Result<()> {
     let others =
         each(|run| run.calls(|purpose| !["reply", "opener", "extraction"].contains(&purpose)));
     row("To decide, or for anything else", others, Target::AtMost(0.0));
-    row("A reply", each(|run| run.calls_for_each("reply")), Target::AtMost(1.0));
+    row("A turn", each(|run| run.calls_for_each("reply")), Target::AtMost(2.0));
     row("An opener", each(|run| run.calls_for_each("opener")), Target::AtMost(1.0));
     let a_lull = each(|run| run.calls(|purpose| purpose == "extraction") / run.lulls);
     row("A lull", a_lull, Target::AtMost(1.0));

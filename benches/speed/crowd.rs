@@ -1,11 +1,6 @@
 //! One store, grown tenfold twice by real messages, and what each size costs.
 
-use std::{
-    thread,
-    time::{Duration, Instant},
-};
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use walkdir::WalkDir;
 
 use crate::{
@@ -13,17 +8,19 @@ use crate::{
     rig::{REPLY, Rig, milliseconds, people},
     stand_ins::Platform,
     table::{Target, row, single},
+    waits,
 };
 
 const AT_ONCE: usize = 1000;
 /// Of each kind, for a cost.
 const SAMPLES: usize = 3;
 const MEMORY_TARGET: Target = Target::AtMost(150.0);
-const LONGEST_REWRITE: Duration = Duration::from_secs(900);
+const DISK_TARGET: Target = Target::AtMost(6.0);
 /// Time enough for all to be set before the first is due.
 const REMINDER: &str = "/remind in 10 seconds stretch";
 
-/// Starts are in seconds, the page in milliseconds, costs in those of CPU, and sizes in megabytes.
+/// Starts are in seconds, the page in milliseconds, costs in those of CPU, memory in megabytes,
+/// and the disk in kilobytes a person.
 struct Costs {
     first_start: f64,
     later_start: f64,
@@ -48,7 +45,7 @@ pub fn grow_to(size: i64) -> Result<()> {
     let name = "The same, straight after the run in which they joined";
     row(name, each(|it| it.first_start), Target::AtMost(1.0));
     row("Peak resident memory with them, MB", each(|it| it.peak_memory), MEMORY_TARGET);
-    row("Their store on disk, MB", each(|it| it.disk), Target::None);
+    row("Disk for a person with one exchange, KB", each(|it| it.disk), DISK_TARGET);
     row("The dashboard's slowest page, ms", each(|it| it.slowest_page), Target::AtMost(100.0));
     row("A message and its reply, ms of CPU", each(|it| it.message), Target::None);
     row("The same, against a tenth of the people", growth(|it| it.message), Target::AtMost(1.5));
@@ -56,13 +53,9 @@ pub fn grow_to(size: i64) -> Result<()> {
     row("The same, against a tenth of the people", growth(|it| it.wake), Target::AtMost(1.5));
     // Only now, since it would leave the next size a tidier store than use does.
     rig.start("");
-    single(
-        "The pause to rewrite it after an erasure, s",
-        rewrite(&mut rig, everyone[0])?,
-        Target::None,
-    );
+    waits::behind_upkeep(&rig)?;
     single("Peak resident memory meanwhile, MB", rig.megabytes("VmHWM")?, MEMORY_TARGET);
-    single("The store afterwards, MB", megabytes_on_disk(&rig)?, Target::None);
+    single("Disk for a person afterwards, KB", kilobytes_each(&rig, &everyone)?, DISK_TARGET);
     Ok(())
 }
 
@@ -75,6 +68,7 @@ fn stage(rig: &mut Rig, crowd: &[i64], known: usize) -> Result<Costs> {
     }
     let mut peak_memory = rig.megabytes("VmHWM")?;
     rig.stop()?;
+    let disk = kilobytes_each(rig, crowd)?;
     let first_start = rig.start("").as_secs_f64();
     let (message, wake) = (least_cost(rig, crowd, message)?, least_cost(rig, crowd, wake)?);
     peak_memory = peak_memory.max(rig.megabytes("VmHWM")?);
@@ -82,7 +76,6 @@ fn stage(rig: &mut Rig, crowd: &[i64], known: usize) -> Result<Costs> {
     let later_start = rig.start("").as_secs_f64();
     let slowest_page = milliseconds(dashboard::slowest_page(rig)?);
     rig.stop()?;
-    let disk = megabytes_on_disk(rig)?;
     Ok(Costs { first_start, later_start, peak_memory, disk, slowest_page, message, wake })
 }
 
@@ -117,20 +110,8 @@ fn wake(rig: &mut Rig, people: &[i64]) -> Result<f64> {
     Ok(milliseconds(clock.elapsed()?))
 }
 
-/// The bot stands still for about as long, in seconds.
-fn rewrite(rig: &mut Rig, person: i64) -> Result<f64> {
-    rig.telegram.dm(person, "/forget confirm");
-    rig.wait_for(1, "")?;
-    let began = Instant::now();
-    while !rig.bot.log().contains("the store was rewritten") {
-        ensure!(began.elapsed() < LONGEST_REWRITE, "no rewrite:\n{}", rig.bot.log());
-        thread::sleep(Duration::from_millis(20));
-    }
-    Ok(began.elapsed().as_secs_f64())
-}
-
-fn megabytes_on_disk(rig: &Rig) -> Result<f64> {
+fn kilobytes_each(rig: &Rig, crowd: &[i64]) -> Result<f64> {
     let sizes =
         WalkDir::new(rig.bot.path("data/store")).into_iter().map(|it| Ok(it?.metadata()?.len()));
-    Ok(sizes.sum::<Result<u64>>()? as f64 / 1e6)
+    Ok(sizes.sum::<Result<u64>>()? as f64 / 1e3 / crowd.len() as f64)
 }

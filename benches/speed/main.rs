@@ -1,17 +1,18 @@
 //! The benchmark of speed and size. It reads `/proc`. See `docs/benchmarks.md`.
 
-mod bare_sled;
 mod calls;
 #[path = "../chatter/mod.rs"]
 mod chatter;
 mod crowd;
 mod dashboard;
 mod flood;
+mod prefix;
 #[path = "../process/mod.rs"]
 mod process;
 mod rig;
 mod table;
 mod traffic;
+mod waits;
 
 // Of the end-to-end tests' rig and of the other benchmarks, this uses a part.
 #[expect(dead_code, clippy::unwrap_used)]
@@ -40,6 +41,9 @@ use table::{Target, row};
 type Seconds = i64;
 const HOUR: Seconds = 3600;
 const DAY: Seconds = 24 * HOUR;
+const CHATS: i64 = 1000;
+/// In one person's history.
+const MESSAGES: i64 = 50_000;
 
 /// Runs the binary against loopback stand-ins, at the stated sizes and at a tenth of them.
 #[derive(Parser)]
@@ -51,8 +55,11 @@ struct Arguments {
     #[arg(long, value_delimiter = ',', value_name = "PARTS")]
     only: Vec<Part>,
     /// How many people the largest store holds
-    #[arg(long, default_value_t = 100_000, value_name = "N", value_parser = clap::value_parser!(i64).range(1000..))]
+    #[arg(long, default_value_t = 100_000, value_name = "N", value_parser = clap::value_parser!(i64).range(5000..))]
     people: i64,
+    /// Take a tenth of the chats, messages and people, for a quick look
+    #[arg(long)]
+    small: bool,
 
     /// Cargo passes this to every benchmark.
     #[arg(long = "bench", hide = true)]
@@ -64,25 +71,31 @@ enum Part {
     Idle,
     Reply,
     Intake,
+    Waits,
+    Prefix,
     Calls,
     Simulate,
     Crowd,
 }
 
 fn main() -> Result<()> {
-    let Arguments { trace, only, people, .. } = Arguments::parse();
+    let Arguments { trace, only, people, small, .. } = Arguments::parse();
+    let scaled = |size: i64| if small { size / 10 } else { size };
     table::head();
     for part in Part::value_variants().iter().filter(|it| only.is_empty() || only.contains(it)) {
         match (part, &trace) {
             (Part::Idle, _) => traffic::idle()?,
-            (Part::Reply, _) => traffic::reply()?,
-            (Part::Intake, _) => flood::intake()?,
+            (Part::Reply, _) => traffic::reply(scaled(CHATS))?,
+            (Part::Intake, _) => flood::intake(scaled(CHATS))?,
+            (Part::Waits, _) => waits::behind_commands(scaled(MESSAGES))?,
+            (Part::Prefix, _) => prefix::share()?,
             (Part::Calls, _) => calls::count()?,
             (Part::Simulate, Some(trace)) => simulate(trace)?,
             (Part::Simulate, None) => eprintln!("`simulate` is timed only if a trace is given"),
-            (Part::Crowd, _) => crowd::grow_to(people)?,
+            (Part::Crowd, _) => crowd::grow_to(scaled(people))?,
         }
     }
+    println!("\nFor search and import, run `cargo bench --bench search` and `--bench import`.");
     Ok(())
 }
 

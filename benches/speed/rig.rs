@@ -21,7 +21,6 @@ use crate::{
 pub const REPLY: &str = "That sounds like a lot for one day. I hope the evening is kinder to you.";
 /// Above the numbers that the stand-ins keep for themselves.
 pub const FIRST_PERSON: i64 = 100_000;
-pub const CHATS: i64 = 1000;
 const WEB_TOKEN: &str = "for-the-benchmark-only";
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -61,12 +60,17 @@ impl Rig {
         Self { bot: Bot::unconfigured(), discord, telegram, model, sent, dice }
     }
 
-    /// Returns how long it took to be ready. `memory` goes on from the end of that table.
-    pub fn start(&mut self, memory: &str) -> Duration {
+    /// `memory` goes on from the end of that table.
+    pub fn configure(&self, memory: &str) {
         let platforms = [self.discord.config(), self.telegram.config()];
         let platforms = platforms.map(|table| table + "calls_a_second = 60000\n").concat();
         let (web, model) = (format!("[web]\ntoken = '{WEB_TOKEN}'\n"), self.model.config());
         self.bot.configure(&format!("{platforms}{web}{model}{UNHINDERED}{memory}"));
+    }
+
+    /// Returns how long it took to be ready.
+    pub fn start(&mut self, memory: &str) -> Duration {
+        self.configure(memory);
         self.bot.write("log", "");
         let began = Instant::now();
         self.bot.start();
@@ -112,7 +116,7 @@ impl Rig {
         Ok(arrivals)
     }
 
-    /// The bot confirms a message only once it is on disk.
+    /// The bot confirms a message only once it has been read, and is on disk.
     pub fn wait_until_taken_in(&self) {
         wait_until("the intake", || self.telegram.world().unconfirmed.is_empty());
     }

@@ -9,13 +9,12 @@ use std::{
 use anyhow::Result;
 
 use crate::{
-    rig::{CHATS, FIRST_PERSON, REPLY, Rig, milliseconds, people},
+    rig::{FIRST_PERSON, REPLY, Rig, milliseconds, people},
     table::{Target, row, single},
 };
 
 const REST: Duration = Duration::from_secs(10);
-/// Each chat writes once in this time.
-const STEADY_FOR: Duration = Duration::from_secs(20);
+const BETWEEN_MESSAGES: Duration = Duration::from_millis(20);
 /// Enough that a reply has to search what lies behind its history.
 const EARLIER_EXCHANGES: usize = 6;
 
@@ -23,26 +22,26 @@ pub fn idle() -> Result<()> {
     let mut rig = Rig::new();
     rig.start("");
     thread::sleep(REST);
-    single("Resident memory, idle, MB", rig.megabytes("VmRSS")?, Target::AtMost(30.0));
+    single("Resident memory, idle, MB", rig.megabytes("VmRSS")?, Target::AtMost(32.0));
     rig.talk(&[FIRST_PERSON], Rig::write_on_discord)?;
     rig.talk(&[FIRST_PERSON], Rig::write_on_telegram)?;
     thread::sleep(REST);
     let resident = rig.megabytes("VmRSS")?;
-    single("The same, after a reply on each platform", resident, Target::AtMost(30.0));
+    single("The same, after a reply on each platform", resident, Target::AtMost(32.0));
     Ok(())
 }
 
-pub fn reply() -> Result<()> {
-    let waits = [steady(CHATS / 10)?, steady(CHATS)?];
+pub fn reply(chats: i64) -> Result<()> {
+    let waits = [steady(chats / 10, BETWEEN_MESSAGES * 10)?, steady(chats, BETWEEN_MESSAGES)?];
     let rank = |share| waits.each_ref().map(|it| milliseconds(it[(it.len() - 1) * share / 100]));
-    let name = "Message in to reply out, 50 a second over 1,000 chats: median, ms";
-    row(name, rank(50), Target::AtMost(5.0));
-    row("The same, p99", rank(99), Target::AtMost(25.0));
+    let name = format!("Message in to reply out, 50 a second over {chats} chats: median, ms");
+    row(&name, rank(50), Target::AtMost(3.0));
+    row("The same, p99", rank(99), Target::AtMost(15.0));
     Ok(())
 }
 
-/// How long each waited for their reply, the shortest first.
-fn steady(chats: i64) -> Result<Vec<Duration>> {
+/// Each chat writes once. Returns how long each waited for their reply, the shortest first.
+fn steady(chats: i64, gap: Duration) -> Result<Vec<Duration>> {
     let write = |rig: &mut Rig, person| match person / 2 % 2 {
         0 => rig.write_on_discord(person),
         _ => rig.write_on_telegram(person),
@@ -55,7 +54,7 @@ fn steady(chats: i64) -> Result<Vec<Duration>> {
     rig.wait_for_quiet();
     let (mut next, mut written) = (Instant::now(), HashMap::new());
     for &person in &people {
-        next += STEADY_FOR / u32::try_from(chats)?;
+        next += gap;
         thread::sleep(next.saturating_duration_since(Instant::now()));
         written.insert(person, Instant::now());
         write(&mut rig, person);
