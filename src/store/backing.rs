@@ -6,7 +6,7 @@ use std::{
     ops::Range,
 };
 
-use super::{Result, Value};
+use super::{Result, value::Value};
 
 /// `None` removes the key.
 pub type Changes = BTreeMap<String, Option<Value>>;

@@ -76,8 +76,8 @@ impl Folder {
     fn open_for(&self, scrutiny: Scrutiny) -> Result<Store, OpenError> {
         let seal = self.seal()?;
         let disk = Generations::open(&self.store_path(), seal.clone(), scrutiny)?;
-        let (folder, (saved, wanted)) = (self.clone(), Default::default());
-        let home = Home { folder, seal, disk: disk.clone(), saved, wanted };
+        let (saved, wanted) = Default::default();
+        let home = Home { folder: self.clone(), seal, disk: disk.clone(), saved, wanted };
         Ok(Store::over(Box::new(disk), Some(Arc::new(home))))
     }
 

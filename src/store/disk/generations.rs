@@ -13,11 +13,12 @@ use parking_lot::RwLock;
 
 use super::{Disk, Snapshot, Successor, opening::Scrutiny};
 use crate::store::{
-    OpenError, Result, StoreError, Value,
+    OpenError, Result, StoreError,
     backing::{Backing, Changes, Entries, Order},
     files::{create_private, lock, sync},
     marker::Marker,
     seal::Seal,
+    value::Value,
 };
 
 const PREFIX: &str = "sled";

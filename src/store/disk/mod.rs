@@ -34,10 +34,11 @@ pub use tally::FEW_RECORDS;
 pub use tally::Tally;
 
 use super::{
-    Result, StoreError, Value,
+    Result, StoreError,
     backing::{Changes, Entries, Order},
     error::Sign,
     seal::Seal,
+    value::Value,
 };
 use snapshot::Earlier;
 use witness::Witness;

@@ -12,12 +12,9 @@ use std::{
 use parking_lot::{Mutex, RwLock};
 
 use super::{Disk, State, Tally, tally};
-use crate::store::{Result, StoreError, Value, backing::starting_with, error::Sign};
+use crate::store::{Result, StoreError, backing::starting_with, error::Sign, value::Value};
 
 const RECORDS_AT_ONCE: usize = 128;
-
-/// `None` is for a key that is absent.
-type Sealed = BTreeMap<String, Option<Vec<u8>>>;
 
 /// Ends in an error, unless it has given exactly what was committed.
 pub struct Snapshot {
@@ -38,8 +35,8 @@ pub struct Earlier(Mutex<Unread>);
 #[derive(Default)]
 struct Unread {
     from: String,
-    /// What the keys held that have changed since.
-    values: Sealed,
+    /// What the keys held that have changed since. `None` is for one that was absent.
+    values: BTreeMap<String, Option<Vec<u8>>>,
 }
 
 impl Earlier {
@@ -109,7 +106,7 @@ impl Snapshot {
             return Err(StoreError::Retired);
         }
         let start = earlier.0.lock().from.clone().max(just_after(tally::KEY));
-        let (end, mut read) = (starting_with("").end, Sealed::new());
+        let (end, mut read) = (starting_with("").end, BTreeMap::new());
         for entry in disk.tree.range(start.as_str()..&end).take(RECORDS_AT_ONCE) {
             let (key, first) = entry?;
             let key = String::from_utf8_lossy(&key).into_owned();
