@@ -164,8 +164,7 @@ impl<O: Outside> Driver for Simulation<O> {
     }
 
     fn rewrite(&mut self) -> Result<()> {
-        let copied = self.store.begin_rewrite()?.copy()?;
-        self.store.finish_rewrite(copied)?.delete()?;
+        self.store.rewrite()?;
         self.events.push_front(Event::Rewritten);
         Ok(())
     }

@@ -97,8 +97,8 @@ impl Store {
             if after >= prefix.as_str() {
                 range.start = format!("{head}{after}\0").min(range.end.clone());
             }
-            for entry in self.entries(range, Order::Rising).take(most) {
-                keys.insert(entry?.0.split_off(head.len()));
+            for key in self.keys(range, Order::Rising).take(most) {
+                keys.insert(key?.split_off(head.len()));
             }
         }
         Ok(keys.into_iter().take(most).collect())
@@ -107,7 +107,7 @@ impl Store {
     /// Read from the keys themselves, so that no kind can be missed.
     fn kinds(&self) -> Result<Vec<String>> {
         let (mut kinds, mut rest) = (Vec::new(), starting_with(""));
-        while let Some((key, _)) = self.entries(rest.clone(), Order::Rising).next().transpose()? {
+        while let Some(key) = self.keys(rest.clone(), Order::Rising).next().transpose()? {
             let kind = kind_of(&key);
             rest.start = starting_with(&format!("{kind}/")).end;
             kinds.extend((kind != POINTERS).then(|| kind.to_owned()));

@@ -6,12 +6,12 @@ use super::{
 };
 use crate::{
     chat::{Command, CommandName, Language, Markup, MenuItem, Message, Outgoing},
-    config::{Config, Phrase, Usage},
+    config::{Config, Phrase},
     mind::{
         features::{conversation, erasure, export, outreach, reading::Act, reminders},
         kernel::Ctx,
         shared::{
-            Consent, Contact, Quiet, day_words,
+            Consent, Contact, day_words,
             posting::{self, Plain},
             prompt::card,
             safety,
