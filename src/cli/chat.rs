@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
-use super::{Whose, timeline};
+use super::{folders::Whose, timeline};
 use crate::{
     chat::{Completion, Delivery, ModelFailure, PersonId, Time, Zone},
     config::{Access, ReplyDelay, Source, host_zone},

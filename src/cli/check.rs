@@ -1,5 +1,6 @@
 //! `betimes check`: everything that can be wrong before the first message, each with its cure.
 
+use super::folders::Whose;
 use std::{
     io::{self, Write},
     time::Instant,
@@ -9,7 +10,7 @@ use anyhow::Result;
 use chrono::Utc;
 
 use super::{
-    Whose, restore,
+    restore,
     run::{NO_TOKEN, NOBODY_ADMITTED},
 };
 use crate::{
@@ -71,7 +72,7 @@ fn report(findings: Vec<Finding>) -> io::Result<usize> {
 fn files(source: &Source, settings: &Settings) -> Vec<Finding> {
     let persona = &settings.persona;
     let local = crate::chat::Zone::Named(persona.timezone).local(Utc::now()).format("%A %H:%M");
-    let folder = super::folder(settings);
+    let folder = Whose::Bot.folder(settings);
     let mut findings = vec![
         Finding::Fine(format!("Configuration: {source}")),
         Finding::Fine(format!("For {} it is {local} ({})", persona.name, persona.timezone.name())),

@@ -1,5 +1,6 @@
 //! `betimes export`: a backup, taken from the running bot or from the store itself.
 
+use super::folders::Whose;
 use std::{
     fs::File,
     io::{self, BufWriter, Write},
@@ -37,7 +38,7 @@ enum Format {
 
 pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
     let settings = source.load()?.settings;
-    let (folder, place) = (super::folder(&settings), || file.display().to_string());
+    let (folder, place) = (Whose::Bot.folder(&settings), || file.display().to_string());
     if let Ok(target) = file.canonicalize() {
         let needed =
             [Some(folder.key_file.clone()), Some(folder.store_path()), source.file.clone()];

@@ -4,6 +4,7 @@ mod chat;
 mod check;
 mod completions;
 mod export;
+mod folders;
 mod import;
 mod init;
 mod restore;
@@ -12,6 +13,7 @@ mod scenario;
 mod simulate;
 mod timeline;
 
+use folders::Whose;
 use std::{io, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand};
@@ -19,9 +21,9 @@ use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
-    config::{ConfigError, Settings, Source},
+    config::{ConfigError, Source},
     platform::Fatal,
-    store::{self, Folder, OpenError, Sign},
+    store::{self, OpenError, Sign},
 };
 
 /// `EX_CONFIG`: the operator must fix something, so systemd does not restart on it.
@@ -58,23 +60,6 @@ enum Command {
     Restore(restore::Options),
     /// Print a completion script for a shell
     Completions(completions::Options),
-}
-
-/// Each has a store of its own.
-#[derive(Clone, Copy, PartialEq)]
-enum Whose {
-    Bot,
-    Chat,
-}
-
-impl Whose {
-    fn folder(self, settings: &Settings) -> Folder {
-        let data_dir = match self {
-            Self::Bot => settings.data_dir.clone(),
-            Self::Chat => settings.data_dir.join("chat"),
-        };
-        Folder { data_dir, key_file: settings.key_file.clone() }
-    }
 }
 
 pub fn main() -> ExitCode {
@@ -116,10 +101,6 @@ fn start_log() {
         .with(lines)
         .with(Targets::new().with_target("betimes", Level::INFO))
         .init();
-}
-
-fn folder(settings: &Settings) -> Folder {
-    Whose::Bot.folder(settings)
 }
 
 /// Two threads are plenty: they only wait on sockets, and the actor has a thread of its own.

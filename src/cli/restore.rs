@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use chrono::Utc;
 
-use super::Whose;
+use super::folders::Whose;
 use crate::{
     config::Source,
     mind::{

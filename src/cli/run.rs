@@ -1,5 +1,6 @@
 //! `betimes run`.
 
+use super::folders::Whose;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -28,7 +29,7 @@ pub fn run(source: Source) -> Result<()> {
     } else if settings.access.admits_nobody() {
         warn!("{NOBODY_ADMITTED}");
     }
-    let folder = super::folder(settings);
+    let folder = Whose::Bot.folder(settings);
     let store = folder.open_or_create()?;
     let token = web::token(&settings.web, &folder)?;
     let server = settings.web.listen.map(|address| Server::bind(address, token)).transpose()?;

@@ -20,7 +20,8 @@ impl Store {
         after: Option<&String>,
         most: usize,
     ) -> Result<Vec<(String, Json)>> {
-        let keys = Order::Rising.after(after, &starting_with(&format!("{kind}/")));
+        let mut keys = starting_with(&format!("{kind}/"));
+        keys.start = after.map_or(keys.start, |after| format!("{after}\0"));
         let page = self.entries(keys, Order::Rising).take(most);
         page.map(|entry| entry.and_then(|(key, value)| Ok((key.clone(), value.decode(&key)?))))
             .collect()

@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 /// Each imports only from the rows above it.
 const ORDER: &[&[&str]] = &[
     &["chat", "tls"],
-    &["config"],
-    &["store", "language"],
+    &["language"],
+    &["config", "store"],
     &["memory", "life", "brief"],
     &["import"],
     &["mind/kernel"],
@@ -30,7 +30,7 @@ const ORDER: &[&[&str]] = &[
 
 /// What the order would allow, but a folder must not know.
 const KEPT_APART: &[(&str, &str)] = &[
-    ("store", "config"),
+    ("store", "language"),
     ("model", "mind"),
     ("model", "store"),
     ("platform", "mind"),

@@ -2,6 +2,7 @@
 
 mod report;
 
+use super::folders::Whose;
 use std::{
     collections::BTreeMap,
     io::{self, IsTerminal, Write},
@@ -73,7 +74,7 @@ pub fn run(source: &Source, options: Options) -> Result<()> {
         report::authors(out, &job.exports)?;
     } else {
         job.announce(out)?;
-        let mut client = ImportClient::open(&super::folder(&config.settings), config.clone())?;
+        let mut client = ImportClient::open(&Whose::Bot.folder(&config.settings), config.clone())?;
         if extract {
             job.quote(out, &mut client)?;
         }

@@ -21,6 +21,9 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::trouble::{self, Troubles};
 
+/// Discord's limit for a file. Telegram's is higher.
+const LARGEST_UPLOAD: usize = 10 << 20;
+
 static RUNTIME: LazyLock<Runtime> =
     LazyLock::new(|| Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap());
 
@@ -50,7 +53,11 @@ impl Server {
         let listener = self.reserved.lock().unwrap().take().unwrap().listen(128).unwrap();
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let router = router.layer(from_fn_with_state(self.troubles.clone(), trouble::befall));
-        let serving = axum::serve(listener, router).into_future();
+        let serving = axum::serve(
+            listener,
+            router.layer(axum::extract::DefaultBodyLimit::max(LARGEST_UPLOAD)),
+        )
+        .into_future();
         RUNTIME.spawn(self.stop.token().clone().run_until_cancelled_owned(serving));
     }
 }

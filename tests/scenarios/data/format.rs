@@ -45,19 +45,28 @@ fn restored(name: &str) -> (TempDir, Store) {
     (dir, folder.open().unwrap())
 }
 
+/// Any step does it.
+fn upgrade(store: &mut Store) {
+    Mind::new(config(&settings("")), 1).obey(store, day(99, "09:00"), Ping).unwrap();
+    store.commit().unwrap();
+}
+
 #[test]
 fn a_store_and_a_backup_of_format_1_open_whole_and_the_story_goes_on() {
     // The audit knows a kind of record only once it has seen one written.
     crate::long_jobs::in_mid_removal("/forget confirm");
     let ended_at = full_story(Store::in_memory()).now();
     let backup = fs::read_to_string(fixture("1").join(BACKUP)).unwrap();
-    for (_dir, store) in [copied("1"), restored("1")] {
+    for (_dir, mut store) in [copied("1"), restored("1")] {
         let mut exported = Vec::new();
         store.export(&mut exported).unwrap();
         assert!(String::from_utf8(exported).unwrap().lines().skip(1).eq(backup.lines().skip(1)));
 
+        upgrade(&mut store);
+        assert_eq!(store.audit().len(), 40, "kinds of record");
+
         let mut story = Story::over(store, &settings(""), 2, ended_at);
-        assert_eq!(story.store().audit().len(), 40, "kinds of record");
+
         story.pass("1m");
         assert!(story.requests.iter().any(|it| text_of(it).contains("the last of the marmalade")));
         for chat in [ChatId::Dm(CY), GUILD] {
@@ -79,8 +88,7 @@ fn the_upgrade_keeps_every_field_of_a_member_and_may_be_cut_off_anywhere() {
         lines.filter_map(|it| Some((it["key"].as_str()?.to_owned(), it["value"].clone()))),
     );
     let upgraded = |store: &mut Store| {
-        Mind::new(config(&settings("")), 1).obey(store, day(99, "09:00"), Ping).unwrap();
-        store.commit().unwrap();
+        upgrade(store);
         let mut bytes = Vec::new();
         store.export(&mut bytes).unwrap();
         String::from_utf8(bytes).unwrap().split_once('\n').unwrap().1.to_owned()
