@@ -39,6 +39,19 @@ pub trait Observer {
 /// Nothing shows outside until what was decided is on disk.
 pub fn commit_and_act(driver: &mut impl Driver, actions: Vec<Action>) -> Result<()> {
     driver.store().commit()?;
+    act(driver, actions)
+}
+
+/// A search by keyword shows nowhere, so it need not wait for the disk. Returns whether there was one.
+pub fn begin_searches(driver: &mut impl Driver, actions: &mut Vec<Action>) -> Result<bool> {
+    let is_free =
+        |it: &mut Action| matches!(it, Action::Recall { recall, .. } if recall.embed.is_none());
+    let searches = Vec::from_iter(actions.extract_if(.., is_free));
+    let has_any = !searches.is_empty();
+    act(driver, searches).map(|()| has_any)
+}
+
+fn act(driver: &mut impl Driver, actions: Vec<Action>) -> Result<()> {
     for action in actions {
         match action {
             Action::Send(request) => driver.send(*request),

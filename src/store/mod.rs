@@ -23,11 +23,14 @@ mod value;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    num::NonZeroUsize,
     ops::Range,
     sync::{Arc, atomic::Ordering},
 };
 
+use lru::LruCache;
 use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
 
 pub use backup::{Keeper, Restoration, Restored, records_in, records_in_backup};
 pub use disk::hush_panics_over_damage;
@@ -42,10 +45,15 @@ use backing::{Backing, Changes, Entries, Order, overlay, starting_with};
 use home::Home;
 use value::Value;
 
+const LATEST_KEPT: NonZeroUsize = NonZeroUsize::new(512).expect("it is not zero");
+
 /// Reads see every change at once; [`Store::commit`] makes them durable together.
 pub struct Store {
     backing: Box<dyn Backing>,
     pending: Changes,
+    /// What was last committed. A reply comes back to the same records after each commit, and
+    /// decoding them again would be a sixth of its cost.
+    latest: LruCache<String, Option<Value>, FxBuildHasher>,
     /// `Some` if what is pending erases something, with the people whom it erases whole.
     erasure: Option<Vec<PersonId>>,
     /// A store has one if it lies in a data folder.
@@ -71,7 +79,18 @@ impl Store {
 
     fn over(backing: Box<dyn Backing>, home: Option<Arc<Home>>) -> Self {
         let (pending, erasure, rewrite_link, is_audited, undo, passed_over) = Default::default();
-        Self { backing, pending, erasure, home, rewrite_link, is_audited, undo, passed_over }
+        let latest = LruCache::with_hasher(LATEST_KEPT, FxBuildHasher);
+        Self {
+            backing,
+            pending,
+            latest,
+            erasure,
+            home,
+            rewrite_link,
+            is_audited,
+            undo,
+            passed_over,
+        }
     }
 
     /// If `work` fails, nothing is left of what it changed. Attempts do not nest.
@@ -192,6 +211,9 @@ impl Store {
         if let (Some(people), Some(home)) = (self.erasure.take(), &self.home) {
             home.note_erasure(&people);
         }
+        for (key, change) in &self.pending {
+            self.latest.put(key.clone(), change.clone());
+        }
         self.backing.apply(std::mem::take(&mut self.pending))
     }
 
@@ -218,7 +240,7 @@ impl Store {
     }
 
     fn read(&self, key: &str) -> Result<Option<Value>> {
-        match self.pending.get(key) {
+        match self.pending.get(key).or_else(|| self.latest.peek(key)) {
             Some(change) => Ok(change.clone()),
             None => self.backing.get(key),
         }

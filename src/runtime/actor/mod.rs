@@ -36,6 +36,8 @@ use crate::{
 const TURN: Duration = Duration::from_millis(10);
 /// Within a turn, due timers and inputs each get this long before the others do.
 const SHARE: Duration = Duration::from_millis(2);
+/// Most searches end within this, and what follows from them then needs no commit of its own.
+const SEARCH_WAIT: Duration = Duration::from_millis(1);
 /// The monotonic clock does not see the wall clock jump, so the actor looks this often.
 const LONGEST_NAP: Duration = Duration::from_secs(5);
 /// For the sends that are under way. The systemd unit allows a stop 15 s.
@@ -122,6 +124,12 @@ impl Actor {
         while (self.share(Self::ring_timer)? | self.share(Self::take_input)?)
             && began.elapsed() < TURN
         {}
+        let mut actions = std::mem::take(&mut self.actions);
+        let is_searching = interpreter::begin_searches(self, &mut actions)?;
+        self.actions = actions;
+        if is_searching && self.inputs.wait(SEARCH_WAIT) {
+            self.share(Self::take_input)?;
+        }
         self.settle()
     }
 
