@@ -40,8 +40,8 @@ pub fn run(source: &Source, Options { file, old_key, chat }: &Options) -> Result
         erase: &mut |store, person| {
             // The actions only tell indexes and workers, and there are none.
             let mut mind = Mind::new(config.clone(), rand::random());
-            mind.obey(store, Utc::now(), ErasePerson(person))?;
-            while mind.obey(store, Utc::now(), GoOnErasing)?.0 == Some(true) {}
+            mind.carry_out(store, Utc::now(), ErasePerson(person))?;
+            while mind.carry_out(store, Utc::now(), GoOnErasing)?.0 == Some(true) {}
             Ok(())
         },
     };

@@ -131,6 +131,7 @@ pub enum Phrase<'a> {
         lines: &'a [String],
         more: usize,
         messages: usize,
+        or_more: bool,
         zone: Option<&'a str>,
         hours: Option<&'a str>,
     },

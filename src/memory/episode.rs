@@ -108,7 +108,7 @@ pub struct Provenance {
     pub source: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub source_description: String,
-    /// The loops that it opens are left alone until then.
+    /// The follow-ups that it opens are left alone until then.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub paused_until: Option<Time>,
     /// A keyed hash by which it is known if it is brought again.

@@ -4,15 +4,11 @@ use std::sync::Arc;
 
 use super::{
     features::{awareness::Report, export},
-    kernel::{CallId, ExportFile, Scan, SendId},
+    kernel::Scan,
 };
-use crate::{
-    chat::{Completion, Delivery, Incoming, ModelFailure},
-    config::Config,
-    memory::{Embedding, search::Found},
-    store::{Result, Store},
-};
+use crate::{chat::Completion, mind::shared::prelude::*};
 
+#[expect(clippy::large_enum_variant, reason = "the largest, a message, is also the commonest")]
 pub enum Event {
     /// The process has started. Whatever was under way when it last stopped is taken up.
     Started,

@@ -2,28 +2,8 @@
 
 use std::collections::HashSet;
 
-use chrono::Duration;
-
-use super::{
-    event::Event,
-    features::erasure,
-    kernel::{
-        Action, CallId, Ctx, SendId,
-        calls::Call,
-        outbox::{self, QueuedMessage},
-    },
-    router,
-    shared::{
-        admission, deferred, erased, intake,
-        posting::{self, Plain},
-        safety,
-    },
-};
-use crate::{
-    chat::{Addressing, Command, Incoming, Language, Message, ModelFailure, PersonId},
-    config::Phrase,
-    store::{Result, Store, StoreError},
-};
+use super::{event::Event, features::erasure, router};
+use crate::{chat::Addressing, mind::shared::prelude::*};
 
 /// What failed is tried again after this, and messages also at every start.
 const TRY_AGAIN: Duration = Duration::hours(1);
@@ -31,14 +11,14 @@ const MESSAGES_KEPT_FOR: Duration = Duration::days(7);
 const MOST_REPORTED: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-pub enum Setback {
+pub enum StepFault {
     #[error("the record {0} cannot be read")]
     Unreadable(String),
     #[error("a bug was met")]
     Panic,
 }
 
-impl Setback {
+impl StepFault {
     pub fn into_fault(self) -> StoreError {
         match self {
             Self::Unreadable(key) => StoreError::Unreadable(key),
@@ -49,22 +29,20 @@ impl Setback {
 
 /// Since the start.
 #[derive(Default)]
-struct Reported(HashSet<Setback>);
+struct Reported(HashSet<StepFault>);
 
 /// The people who have been told that their messages wait.
 #[derive(Default)]
 struct Told(HashSet<PersonId>);
 
 /// The log hears of each once, and the owners of the first.
-pub fn report(cx: &mut Ctx, setback: &Setback) -> Result<()> {
+pub fn report(cx: &mut Ctx, fault: &StepFault) -> Result<()> {
     let Reported(reported) = cx.transient_mut();
     let is_first = reported.is_empty();
-    if reported.len() < MOST_REPORTED && reported.insert(setback.clone()) {
-        cx.act(Action::Warn(format!(
-            "{setback}; what needs it is set aside, and all else goes on"
-        )));
+    if reported.len() < MOST_REPORTED && reported.insert(fault.clone()) {
+        cx.act(Action::Warn(format!("{fault}; what needs it is set aside, and all else goes on")));
     }
-    let record = if let Setback::Unreadable(key) = setback { Some(&**key) } else { None };
+    let record = if let StepFault::Unreadable(key) = fault { Some(&**key) } else { None };
     match is_first {
         true => posting::tell_owners(cx, |voice| voice.say(Phrase::OwnerSetAside { record })),
         false => Ok(()),
@@ -77,7 +55,7 @@ pub fn left_over(store: &Store) -> Result<Vec<Event>> {
 }
 
 /// What must not be lost, or met again at once, if an event fails.
-pub enum Casualty {
+pub enum AtStake {
     Message(Box<Message>),
     Timer,
     Send(SendId),
@@ -85,7 +63,7 @@ pub enum Casualty {
     Nothing,
 }
 
-impl Casualty {
+impl AtStake {
     pub fn of(event: &Event) -> Self {
         match *event {
             Event::Incoming(Incoming::Message(ref message)) => {
@@ -129,18 +107,10 @@ fn set_message_aside(cx: &mut Ctx, message: Message) -> Result<()> {
     if !admission::admits(cx, member, &prepared.within)? {
         return Ok(());
     }
-    let answer = match safety::help_for_stranger(cx, voice, &prepared) {
-        Some(help) => Some((help, Plain::Referral)),
-        None => cx
-            .transient_mut::<Told>()
-            .0
-            .insert(member.person)
-            .then(|| (voice.say(Phrase::SetAside), Plain::Notice)),
-    };
-    if let Some((text, purpose)) = answer {
-        outbox::enqueue(cx, member, posting::answer_to(&prepared, text), purpose)?;
+    if !safety::help_at_once(cx, &prepared)? && cx.transient_mut::<Told>().0.insert(member.person) {
+        let line = posting::answer_to(&prepared, voice.say(Phrase::SetAside));
+        outbox::enqueue(cx, member, line, Plain::Notice)?;
     }
     deferred::discard_before(cx, member.person, cx.now - MESSAGES_KEPT_FOR)?;
-    deferred::put(cx, prepared)?;
-    deferred::read_from(cx, member.person, cx.now + TRY_AGAIN)
+    deferred::put(cx, prepared, cx.now + TRY_AGAIN)
 }

@@ -8,52 +8,48 @@ use std::{
 use super::{
     event::Event,
     features::outreach::backlog::Backlogs,
-    kernel::{Action, AdminRequest, Ctx, Resident},
-    recovery::{self, Casualty, Setback},
+    kernel::MindState,
+    recovery::{self, AtStake, StepFault},
     router,
     shared::intake::AssumedZone,
     upgrade,
 };
-use crate::{
-    chat::{Platform, Time, Zone},
-    config::Config,
-    store::{Result, Store, StoreError},
-};
+use crate::mind::shared::prelude::*;
 
 pub struct Mind {
-    resident: Resident,
+    state: MindState,
     is_upgraded: bool,
 }
 
 /// Why a step was undone.
 enum Failure {
     /// It costs that one event.
-    Setback(Setback),
+    StepFault(StepFault),
     Store(StoreError),
 }
 
 impl Mind {
     pub fn new(config: Arc<Config>, seed: u64) -> Self {
-        Self { resident: Resident::new(config, seed), is_upgraded: false }
+        Self { state: MindState::new(config, seed), is_upgraded: false }
     }
 
     pub fn assuming_zone(self, zone: Zone) -> Self {
-        Self { resident: self.resident.with(AssumedZone(zone)), ..self }
+        Self { state: self.state.with(AssumedZone(zone)), ..self }
     }
 
     /// On these it writes first to nobody until they have caught up.
     pub fn behind_on(self, platforms: impl IntoIterator<Item = Platform>) -> Self {
-        Self { resident: self.resident.with(Backlogs::on(platforms)), ..self }
+        Self { state: self.state.with(Backlogs::on(platforms)), ..self }
     }
 
     pub fn config(&self) -> &Arc<Config> {
-        &self.resident.config
+        &self.state.config
     }
 
     /// Nothing that shows outside may be done about the actions until the store is committed.
     pub fn handle(&mut self, store: &mut Store, now: Time, event: Event) -> Result<Vec<Action>> {
         if let Event::Reconfigured(config) = &event {
-            self.resident.config = Arc::clone(config);
+            self.state.config = Arc::clone(config);
         }
         self.upgrade(store)?;
         // Each is a step of its own, so that one which fails does not cost the start.
@@ -61,11 +57,11 @@ impl Mind {
             if matches!(event, Event::Started) { recovery::left_over(store)? } else { Vec::new() };
         let mut actions = Vec::new();
         for event in [event].into_iter().chain(left_over) {
-            let casualty = Casualty::of(&event);
-            if let Err(setback) =
+            let at_stake = AtStake::of(&event);
+            if let Err(fault) =
                 self.step(store, now, &mut actions, |cx| router::event(cx, event))?
             {
-                self.recover(store, now, &mut actions, &setback, casualty)?;
+                self.recover(store, now, &mut actions, &fault, at_stake)?;
             }
         }
         self.report(store, now, &mut actions).map(|()| actions)
@@ -73,7 +69,7 @@ impl Mind {
 
     /// As with [`Mind::handle`], the answer and the actions wait for the commit. There is no answer
     /// if the request failed, and the actions then say why.
-    pub fn obey<R: AdminRequest>(
+    pub fn carry_out<R: AdminRequest>(
         &mut self,
         store: &mut Store,
         now: Time,
@@ -82,8 +78,8 @@ impl Mind {
         self.upgrade(store)?;
         let mut actions = Vec::new();
         let answer = self.step(store, now, &mut actions, |cx| request.carry_out(cx))?;
-        if let Err(setback) = &answer {
-            self.recover(store, now, &mut actions, setback, Casualty::Nothing)?;
+        if let Err(fault) = &answer {
+            self.recover(store, now, &mut actions, fault, AtStake::Nothing)?;
         }
         self.report(store, now, &mut actions).map(|()| (answer.ok(), actions))
     }
@@ -98,19 +94,19 @@ impl Mind {
         now: Time,
         actions: &mut Vec<Action>,
         work: impl FnOnce(&mut Ctx) -> Result<T>,
-    ) -> Result<Result<T, Setback>> {
+    ) -> Result<Result<T, StepFault>> {
         let attempt = store.attempt(|store| {
             let step = || {
-                let mut cx = Ctx::begin(&mut self.resident, store, now)?;
+                let mut cx = Ctx::begin(&mut self.state, store, now)?;
                 let answer = router::step(&mut cx, work)?;
                 Ok((answer, cx.finish()?))
             };
             match catch_unwind(AssertUnwindSafe(step)) {
                 Ok(Err(StoreError::Unreadable(key))) => {
-                    Err(Failure::Setback(Setback::Unreadable(key)))
+                    Err(Failure::StepFault(StepFault::Unreadable(key)))
                 }
                 Ok(done) => done.map_err(Failure::Store),
-                Err(_) => Err(Failure::Setback(Setback::Panic)),
+                Err(_) => Err(Failure::StepFault(StepFault::Panic)),
             }
         });
         match attempt {
@@ -118,9 +114,9 @@ impl Mind {
                 actions.extend(more);
                 Ok(Ok(answer))
             }
-            Err(Failure::Setback(setback)) => {
-                self.resident.forget_day();
-                Ok(Err(setback))
+            Err(Failure::StepFault(fault)) => {
+                self.state.forget_day();
+                Ok(Err(fault))
             }
             Err(Failure::Store(fault)) => Err(fault),
         }
@@ -131,19 +127,19 @@ impl Mind {
         store: &mut Store,
         now: Time,
         actions: &mut Vec<Action>,
-        setback: &Setback,
-        casualty: Casualty,
+        fault: &StepFault,
+        at_stake: AtStake,
     ) -> Result<()> {
         // If not even this can be done, nothing can.
-        self.step(store, now, actions, |cx| recovery::report(cx, setback))?
-            .map_err(Setback::into_fault)?;
-        let _given_up = self.step(store, now, actions, |cx| casualty.set_aside(cx))?;
+        self.step(store, now, actions, |cx| recovery::report(cx, fault))?
+            .map_err(StepFault::into_fault)?;
+        let _given_up = self.step(store, now, actions, |cx| at_stake.set_aside(cx))?;
         Ok(())
     }
 
     fn report(&mut self, store: &mut Store, now: Time, actions: &mut Vec<Action>) -> Result<()> {
-        let mut unreadable = store.take_passed_over().into_iter().map(Setback::Unreadable);
-        unreadable.try_for_each(|it| self.recover(store, now, actions, &it, Casualty::Nothing))
+        let mut unreadable = store.take_passed_over().into_iter().map(StepFault::Unreadable);
+        unreadable.try_for_each(|it| self.recover(store, now, actions, &it, AtStake::Nothing))
     }
 }
 
@@ -168,7 +164,7 @@ mod tests {
     fn a_step_that_panics_is_undone_and_reported() -> Result<()> {
         let mut mind = Mind::new(Arc::new(Config::new(Settings::default()).unwrap()), 1);
         let mut store = Store::in_memory();
-        let (answer, actions) = mind.obey(&mut store, Time::UNIX_EPOCH, Buggy)?;
+        let (answer, actions) = mind.carry_out(&mut store, Time::UNIX_EPOCH, Buggy)?;
         assert!(matches!((answer, &actions[..]), (None, [Action::Warn(_)])));
         assert!(store.get::<GlobalState>(())?.is_some_and(|global| !global.paused));
         Ok(())

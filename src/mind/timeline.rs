@@ -1,13 +1,7 @@
 //! What a store shows of the time.
 
-use super::{
-    features::reminders,
-    kernel::{GlobalState, clock},
-};
-use crate::{
-    chat::Time,
-    store::{Result, Store},
-};
+use super::features::reminders;
+use crate::mind::shared::prelude::*;
 
 /// For a start to check the clock against.
 pub struct Timeline {

@@ -3,18 +3,9 @@
 //! Each record is changed whole or not at all, and is known afterwards for changed. So an upgrade
 //! that is cut off is simply run again.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::kernel::{
-    GlobalState,
-    calls::Call,
-    outbox::{Handling, QueuedMessage},
-};
-use crate::{
-    chat::{PersonId, SentAs},
-    store::{Record, Result, Store},
-};
+use crate::mind::shared::prelude::*;
 
 const RECORDS_A_COMMIT: usize = 500;
 const GLOBAL: &str = "world/";

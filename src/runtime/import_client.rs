@@ -67,7 +67,7 @@ impl ImportClient {
             )?,
             Self::Store(mind, store) => {
                 // The actions only tell indexes, and there are none. Timers wait for the next start.
-                let (answer, _) = mind.obey(store, Utc::now(), request)?;
+                let (answer, _) = mind.carry_out(store, Utc::now(), request)?;
                 store.commit()?;
                 answer
             }

@@ -82,7 +82,7 @@ impl<O: Outside> Simulation<O> {
     }
 
     pub fn request<R: AdminRequest>(&mut self, request: R) -> Result<Option<R::Answer>> {
-        let (answer, actions) = self.mind.obey(&mut self.store, self.now, request)?;
+        let (answer, actions) = self.mind.carry_out(&mut self.store, self.now, request)?;
         self.follow(actions).map(|()| answer)
     }
 

@@ -94,7 +94,7 @@ impl Stream {
     /// `None` if it failed, for a reason that is in the log.
     pub async fn request<R: AdminRequest>(&self, request: R) -> Result<Option<R::Answer>, Closed> {
         let position = Position::InTurn(Vec::new());
-        self.step(position, |mind, store, now| mind.obey(store, now, request)).await
+        self.step(position, |mind, store, now| mind.carry_out(store, now, request)).await
     }
 
     pub fn backlog(&self) -> usize {

@@ -37,16 +37,24 @@ fn own_prefixes(kind: &str, person: PersonId) -> [String; 2] {
 impl Store {
     /// The records of one kind that are about `person`, whichever chat they belong to.
     pub fn all_about<R: Record>(&self, person: PersonId) -> Result<Vec<R>> {
-        self.some_about(person, usize::MAX)
+        let keys = self.keys_of_kind(person, R::KIND, "", usize::MAX)?;
+        self.readable(&keys)
     }
 
-    pub fn some_about<R: Record>(&self, person: PersonId, most: usize) -> Result<Vec<R>> {
+    /// It counts no further than `most`.
+    pub fn count_about<R: Record>(&self, person: PersonId, most: usize) -> Result<usize> {
+        Ok(self.keys_of_kind(person, R::KIND, "", most)?.len())
+    }
+
+    /// Removes up to `most` of them. Returns those that could be read, and how many there were in all.
+    pub fn take_about<R: Record>(
+        &mut self,
+        person: PersonId,
+        most: usize,
+    ) -> Result<(Vec<R>, usize)> {
         let keys = self.keys_of_kind(person, R::KIND, "", most)?;
-        keys.iter().filter_map(|key| self.if_readable(self.record(key).transpose()?)).collect()
-    }
-
-    pub fn count_about<R: Record>(&self, person: PersonId) -> Result<usize> {
-        Ok(self.keys_of_kind(person, R::KIND, "", usize::MAX)?.len())
+        let records = self.readable(&keys)?;
+        self.remove_keys(person, &keys).map(|()| (records, keys.len()))
     }
 
     /// The first keys beyond `after` of the records about `person`, of any kind but those `spared`.
@@ -72,15 +80,24 @@ impl Store {
     /// Removes up to `most` of them, and returns how many. With fewer, the erasure is complete.
     pub fn erase_some(&mut self, person: PersonId, spared: &[&str], most: usize) -> Result<usize> {
         let keys = self.keys_about(person, spared, "", most)?;
-        for key in &keys {
-            self.unqueue(key)?;
-            pointer_for(person, key).into_iter().for_each(|pointer| self.change(pointer, None));
-            self.change(key.clone(), None);
-        }
+        self.remove_keys(person, &keys)?;
         if keys.len() < most {
             self.erasure.get_or_insert_default().push(person);
         }
         Ok(keys.len())
+    }
+
+    fn readable<R: Record>(&self, keys: &[String]) -> Result<Vec<R>> {
+        keys.iter().filter_map(|key| self.if_readable(self.record(key).transpose()?)).collect()
+    }
+
+    fn remove_keys(&mut self, person: PersonId, keys: &[String]) -> Result<()> {
+        for key in keys {
+            self.unqueue(key)?;
+            pointer_for(person, key).into_iter().for_each(|pointer| self.change(pointer, None));
+            self.change(key.clone(), None);
+        }
+        Ok(())
     }
 
     pub(super) fn keys_of_kind(

@@ -1,5 +1,6 @@
 //! Stored timers, ordered by time so that a wake costs only what is due.
 
+use chrono::Duration;
 use serde::{
     Deserialize, Serialize,
     de::{DeserializeOwned, IgnoredAny},
@@ -11,6 +12,7 @@ use super::{Key, Record, Result, Store, record::USUAL_KEY_BYTES};
 use crate::chat::{PersonId, Time};
 
 const TIMER: &str = "timer";
+const FRESH_FOR: Duration = Duration::minutes(2);
 
 /// What a timer is for.
 pub trait Alarm: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
@@ -124,22 +126,22 @@ impl Store {
         Ok(self.first_due()?.map(|due| due.at))
     }
 
-    pub fn key_of_first_timer(&self) -> Result<String> {
-        Ok(self.first_due()?.map(|due| due.timer_key()).unwrap_or_default())
+    pub fn key_of_next_due(&self, now: Time) -> Result<String> {
+        Ok(self.next_due(now)?.map(|due| due.timer_key()).unwrap_or_default())
     }
 
-    /// Takes the earliest timer off the queue if it is due, and returns it with the time it was set
+    /// Takes the next timer off the queue if it is due, and returns it with the time it was set
     /// for. Whoever knows its type then cancels it.
     pub fn take_due<A: DeserializeOwned>(&mut self, now: Time) -> Result<Option<(Time, A)>> {
-        let Some(due) = self.first_due()?.filter(|due| due.at <= now) else { return Ok(None) };
+        let Some(due) = self.next_due(now)? else { return Ok(None) };
         self.remove(&due);
         let timer = self.decoded::<Timer<A>>(&due.timer_key())?;
         Ok(timer.filter(|timer| timer.at == due.at).map(|timer| (timer.at, timer.alarm)))
     }
 
-    /// Moves the earliest timer to `at` if it is due, whatever it holds.
+    /// Moves the next timer to `at` if it is due, whatever it holds.
     pub fn postpone_due(&mut self, now: Time, at: Time) -> Result<()> {
-        let Some(due) = self.first_due()?.filter(|due| due.at <= now) else { return Ok(()) };
+        let Some(due) = self.next_due(now)? else { return Ok(()) };
         self.remove(&due);
         let key = due.timer_key();
         if let Some(Json::Object(mut timer)) = self.json(&key)? {
@@ -159,6 +161,16 @@ impl Store {
             self.remove(&Due { at, name: Name(name.to_owned()) });
         }
         Ok(())
+    }
+
+    /// The earliest, but what has just fallen due goes ahead of a backlog: someone may be waiting for it.
+    fn next_due(&self, now: Time) -> Result<Option<Due>> {
+        let first = self.first_due()?.filter(|due| due.at <= now);
+        if first.as_ref().is_none_or(|first| now - first.at < FRESH_FOR) {
+            return Ok(first);
+        }
+        let fresh = self.scan_from::<Due>((), now - FRESH_FOR).next().transpose()?;
+        Ok(fresh.filter(|due| due.at <= now).or(first))
     }
 
     fn first_due(&self) -> Result<Option<Due>> {

@@ -138,8 +138,8 @@ fn an_import_does_not_bring_back_what_was_forgotten() {
 fn a_transcript_teaches_their_hours_but_not_the_heartbeat_s() {
     let bot = Bot::new("");
     import(&bot, TRANSCRIPT, &AS_ANA);
-    let ties = stored(&bot, "tie");
-    let marks = ties[0]["record"]["approach"]["habit"]["lasting"].as_array().unwrap();
+    let outreach = stored(&bot, "outreach");
+    let marks = outreach[0]["record"]["habit"]["lasting"].as_array().unwrap();
     assert_eq!(Vec::from_iter((0..24).filter(|&hour| marks[hour] != 0.0)), [19, 21]);
 }
 

@@ -18,7 +18,7 @@ fn said(speaker: fn(String) -> Speaker, at: Time) -> NewEpisode {
 }
 
 fn import(story: &mut Story, episodes: Vec<NewEpisode>) {
-    story.order(Backfill(vec![Bring { group_id: ANA.to_string(), episodes, extract: false }]));
+    story.request(Backfill(vec![Bring { group_id: ANA.to_string(), episodes, extract: false }]));
 }
 
 /// The days on which Ana was seen, and her lasting marks for each hour, rounded.

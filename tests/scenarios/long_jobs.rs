@@ -1,11 +1,11 @@
 //! Removals and exports of more than one step can hold.
 
-use std::collections::BTreeSet;
+use std::{cell::Cell, collections::BTreeSet};
 
 use betimes::{
     memory::{Episode, NewEpisode, Provenance, Speaker},
     mind::{
-        Action, Mind,
+        Action, Mind, SendId,
         admin_requests::{Bring, ErasePerson, EraseScope},
     },
     store::Store,
@@ -25,7 +25,7 @@ impl Story {
             provenance: Provenance::default(),
         };
         let episodes = (0..).zip(texts).map(episode).collect();
-        self.order(Bring { group_id: group_id.to_string(), episodes, extract: false });
+        self.request(Bring { group_id: group_id.to_string(), episodes, extract: false });
     }
 
     fn episodes_in(&self, scope: Scope) -> Vec<Episode> {
@@ -33,7 +33,7 @@ impl Story {
     }
 }
 
-fn quinces() -> impl Iterator<Item = String> {
+pub fn quinces() -> impl Iterator<Item = String> {
     (0..900).map(|number| format!("quince {number}"))
 }
 
@@ -73,6 +73,18 @@ fn others_are_answered_during_a_removal_and_the_one_who_asked_after_it() {
 }
 
 #[test]
+fn a_cry_for_help_does_not_wait_for_their_removal() {
+    assert_has(&in_mid_removal("/forget confirm").say(ANA, "I don't want to live anymore"), "988");
+}
+
+#[test]
+fn a_long_history_is_counted_only_so_far() {
+    let mut story = Story::new("");
+    story.import(ANA, quinces().chain(quinces()));
+    assert_has(&story.say(ANA, "/memory"), "over 1000 messages");
+}
+
+#[test]
 fn a_message_that_waits_is_edited_or_deleted_where_it_is() {
     let (chat, id, text) = (ChatId::Dm(ANA), MessageId(4), "and now for pears".to_owned());
     let edit = Incoming::Edited { chat, id, text, forward: None };
@@ -104,7 +116,7 @@ fn so_is_what_a_large_group_said_of_someone_who_is_erased() {
     let mut story = Story::new(MODEL);
     story.import(CLUB, quinces().chain(["Bo has moved to Quincy".to_owned()]));
     story.say_in_club(BO, "hello");
-    story.order(ErasePerson(person(BO)));
+    story.request(ErasePerson(person(BO)));
     let episodes = story.pass("1s").episodes_in(Scope::Group(CLUB));
     assert_eq!((episodes.len(), episodes.iter().position(|it| it.withheld)), (901, Some(900)));
 }
@@ -113,10 +125,12 @@ fn so_is_what_a_large_group_said_of_someone_who_is_erased() {
 fn a_large_scope_is_erased_whole_and_what_is_said_there_meanwhile_stays() {
     let mut story = Story::new(MODEL);
     story.import(CLUB, quinces());
-    assert_eq!(story.order(EraseScope(Scope::Group(CLUB))), 900);
+    assert_eq!(story.request(EraseScope(Scope::Group(CLUB))), 900);
     story.say_in_club(BO, "medlars, anyone?");
+    story.say_in_club(BO, "/remember the pears");
     assert_lacks(&story.pass("1s").stored(), "quince");
     assert_lacks(&story.stored(), "fingerprint/");
+    assert_has(&story.say(BO, "/memory"), "the pears");
     assert_eq!(story.episodes_in(Scope::Group(CLUB))[0].text, "medlars, anyone?");
     story.store().audit();
 }
@@ -134,13 +148,47 @@ fn an_export_in_several_files_holds_each_message_once() {
 }
 
 #[test]
+fn after_downtime_reminders_and_replies_go_ahead_of_all_else_that_is_overdue() {
+    let settings = "conversation.debounce_ms = 1000";
+    let mut story = Story::new(settings).with_ana();
+    story.say(ANA, "/remind in 20 hours water the quince");
+    (10..40)
+        .for_each(|number| drop(story.say(AccountId::new(Platform::Telegram, number), "hello")));
+    story.pass("1m");
+
+    let (mut mind, back) = (Mind::new(config(settings), 2), day(2, "09:00"));
+    let hello = Message { sent_at: back, ..story.message(BO, ChatId::Dm(BO), "hello") };
+    let events = [
+        (0, Event::Started),
+        (0, Event::Incoming(Incoming::Message(hello))),
+        (2, Event::Wake),
+        (2, Event::Wake),
+    ];
+    let step = |(second, event)| {
+        mind.handle(story.store_mut(), back + Duration::seconds(second), event).unwrap()
+    };
+    let sent = events.into_iter().flat_map(step).filter_map(|action| match action {
+        Action::Send(request) => Some(request.sent_as),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(sent), [SentAs::Reminder, SentAs::Reply]);
+    assert!(story.store().next_wake().unwrap().unwrap() < back);
+}
+
+#[test]
 fn an_erasure_during_a_rewrite_gets_a_rewrite_of_its_own() {
     let (mut mind, mut store) = (Mind::new(config(""), 1), Store::in_memory());
     let mut story = Story::new("");
+    let last_send = Cell::new(SendId(0));
     let mut rewrites_at = |at, event| {
         let mut actions = mind.handle(&mut store, at, event).unwrap();
         while store.next_wake().unwrap().is_some_and(|due| due <= at) {
             actions.extend(mind.handle(&mut store, at, Event::Wake).unwrap());
+        }
+        for action in &actions {
+            if let Action::Send(request) = action {
+                last_send.set(request.id);
+            }
         }
         actions.iter().any(|action| matches!(action, Action::Rewrite))
     };
@@ -149,7 +197,11 @@ fn an_erasure_during_a_rewrite_gets_a_rewrite_of_its_own() {
     };
     rewrites_at(day(0, "09:00"), forget(ANA));
     assert!(rewrites_at(day(0, "10:00"), Event::Wake));
-    rewrites_at(day(0, "10:01"), forget(BO));
+    assert!(!rewrites_at(day(0, "10:01"), forget(BO)));
+    assert!(!rewrites_at(
+        day(0, "10:01"),
+        Event::Delivered { send: last_send.get(), outcome: Delivery::Sent }
+    ));
     assert!(!rewrites_at(day(0, "10:02"), Event::Rewritten));
     assert!(rewrites_at(day(1, "10:02"), Event::Wake));
     assert!(

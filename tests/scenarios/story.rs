@@ -278,12 +278,12 @@ impl Story {
         self.receive(message)
     }
 
-    pub fn order<O: AdminRequest>(&mut self, order: O) -> O::Answer {
-        self.simulation.request(order).unwrap().unwrap()
+    pub fn request<O: AdminRequest>(&mut self, request: O) -> O::Answer {
+        self.simulation.request(request).unwrap().unwrap()
     }
 
     pub fn search(&mut self, query: Query) -> Found {
-        let recall = self.order(PrepareSearch(query));
+        let recall = self.request(PrepareSearch(query));
         self.simulation.search(recall).unwrap()
     }
 

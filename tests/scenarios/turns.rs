@@ -114,7 +114,7 @@ fn a_plan_that_the_operator_has_paused_is_left_out_of_replies() {
     };
     let before = mentions(&mut story);
     let plan = story.store().all::<betimes::memory::FollowUp>(()).unwrap().remove(0);
-    story.order(ChangeFollowUp(
+    story.request(ChangeFollowUp(
         plan.scope,
         plan.id,
         FollowUpChange::PauseUntil(Some(day(9, "09:00"))),

@@ -1,17 +1,12 @@
 //! Importing a history: its episodes, and the hours that they show a person to keep.
 
-use serde::{Deserialize, Serialize};
-
 use super::episodes::{Bring, Brought, Outcome, scope_named};
 use crate::{
-    chat::MemberId,
-    memory::{NewEpisode, Speaker},
+    memory::NewEpisode,
     mind::{
         features::{extraction, outreach},
-        kernel::{AdminRequest, Ctx},
-        shared::{Contact, forgetting::Fingerprint},
+        shared::prelude::*,
     },
-    store::Result,
 };
 
 /// Brings episodes, and teaches a person's habit from those that are new and their own.

@@ -1,17 +1,12 @@
 //! Bringing episodes in from outside, and searching them.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    chat::{AccountId, ChatId, GroupId, MemberId, Platform, Scope, Time},
-    memory::{Episode, EpisodeId, NewEpisode, Provenance, ScopeInfo, Speaker, search::Query},
+    memory::{NewEpisode, Provenance, search::Query},
     mind::{
         features::{conversation::edits, extraction},
-        kernel::{AdminRequest, Ctx, GlobalState, Recall, group_migration},
-        shared::{erased, forgetting::Fingerprint, history, person_of, recall},
+        kernel::Recall,
+        shared::{person_of, prelude::*},
     },
-    store::{Result, Store},
 };
 
 /// A platform's time for a message and ours lie this close.
@@ -66,7 +61,7 @@ impl AdminRequest for Bring {
 
     fn carry_out(self, cx: &mut Ctx) -> Result<Brought> {
         let Self { group_id: name, episodes, extract } = self;
-        // The name's hash is keyed by the world, which a new store has yet to save.
+        // The name's hash is keyed by the global record, which a new store has yet to save.
         cx.store.shared().put(&cx.global)?;
         let scope = scope_named(&cx.store, &name)?;
         if scope.chat().is_none() && cx.store.get::<ScopeInfo>(scope)?.is_none() {

@@ -1,14 +1,8 @@
 //! The operator's corrections to memory.
 
-use crate::{
-    chat::{PersonId, Scope, Time},
-    memory::{Episode, EpisodeId, Fact, FollowUp, RecordId},
-    mind::{
-        features::{erasure, extraction},
-        kernel::{AdminRequest, Ctx},
-        shared::{follow_ups, forgetting},
-    },
-    store::Result,
+use crate::mind::{
+    features::{erasure, extraction},
+    shared::prelude::*,
 };
 
 /// As the person's own `/memory remove` does. Answers whether there was such a fact.

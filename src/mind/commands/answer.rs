@@ -1,17 +1,6 @@
 //! A command's answer, and where it goes.
 
-use crate::{
-    chat::{Button, ChatId, CommandName, Message, Outgoing},
-    config::Phrase,
-    mind::{
-        kernel::Ctx,
-        shared::{
-            Contact,
-            posting::{self, Plain},
-        },
-    },
-    store::Result,
-};
+use crate::{chat::Button, mind::shared::prelude::*};
 
 #[derive(Default)]
 pub struct Answer {

@@ -5,19 +5,11 @@ use super::{
     memory, owner, remind, settings, timezone, why,
 };
 use crate::{
-    chat::{Command, CommandName, Language, Markup, MenuItem, Message, Outgoing},
-    config::{Config, Phrase},
+    chat::MenuItem,
     mind::{
         features::{conversation, erasure, export, outreach, reading::Act, reminders},
-        kernel::Ctx,
-        shared::{
-            Consent, Contact, day_words,
-            posting::{self, Plain},
-            prompt::card,
-            safety,
-        },
+        shared::prelude::*,
     },
-    store::Result,
 };
 
 /// Returns the line that says what was done.
@@ -37,11 +29,16 @@ pub fn forget(cx: &mut Ctx, contact: &Contact, message: &Message) -> Result<()> 
 }
 
 pub fn run(cx: &mut Ctx, contact: &mut Contact, message: &Message, command: Command) -> Result<()> {
-    obey(cx, contact, message, command)?;
+    dispatch(cx, contact, message, command)?;
     safety::follow_command(cx, contact, message)
 }
 
-fn obey(cx: &mut Ctx, contact: &mut Contact, message: &Message, command: Command) -> Result<()> {
+fn dispatch(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    message: &Message,
+    command: Command,
+) -> Result<()> {
     use CommandName::*;
     let voice = cx.voice(contact);
     let say = |phrase| Answer::open(voice.say(phrase));

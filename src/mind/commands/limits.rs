@@ -2,22 +2,9 @@
 
 use std::num::NonZeroUsize;
 
-use chrono::Duration;
 use lru::LruCache;
 
-use crate::{
-    chat::{Command, CommandName, Message, Origin, PersonId, Time},
-    config::Phrase,
-    mind::{
-        kernel::Ctx,
-        shared::{
-            Contact,
-            posting::{self, Plain},
-            rooms, safety,
-        },
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 const COMMANDS: Rate = Rate { most: 120, within: Duration::minutes(1) };
 /// Each reads all that is stored about them.

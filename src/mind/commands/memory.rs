@@ -6,19 +6,12 @@ use super::{
     answer::Answer,
     arguments::{after_word, record_id},
 };
-use crate::{
-    chat::{MemberId, Message, Time, excerpt},
-    config::Phrase,
-    memory::{Collected, Episode, Fact, FollowUp, FollowUpKind, Pin, RecordId},
-    mind::{
-        features::{
-            erasure::{self, Confirmation, Removed},
-            outreach::{self, Habit, OutreachState},
-        },
-        kernel::{Ctx, Voice},
-        shared::{Contact, follow_ups, posting},
+use crate::mind::{
+    features::{
+        erasure::{self, Confirmation, Removed},
+        outreach::{self, Habit, OutreachState},
     },
-    store::Result,
+    shared::prelude::*,
 };
 
 const MOST_PINS: usize = 50;
@@ -26,6 +19,8 @@ const MAX_PIN_CHARACTERS: usize = 1000;
 const LINE_CHARACTERS: usize = 200;
 /// The rest are found by `/memory WORD`, and all are in `/export`.
 const FACTS_LISTED: usize = 30;
+/// Counting them all would keep others waiting.
+const MESSAGES_COUNTED: usize = 1000;
 
 pub fn remember(cx: &mut Ctx, contact: &Contact, text: &str) -> Result<String> {
     if let Some(refusal) = refusal(cx, contact, text) {
@@ -111,10 +106,12 @@ fn list(cx: &mut Ctx, contact: &Contact, word: &str) -> Result<String> {
         Some(end) if end <= cx.now => line(fact.id, "ended", &fact.sentence, end),
         _ => line(fact.id, "fact", &fact.sentence, fact.valid_at.unwrap_or(fact.learned_at)),
     }));
+    let messages = cx.store.count_about::<Episode>(person, MESSAGES_COUNTED + 1)?;
     Ok(voice.say(Phrase::Memory {
         lines: &lines,
         more: facts.len().saturating_sub(FACTS_LISTED),
-        messages: cx.store.count_about::<Episode>(person)?,
+        messages: messages.min(MESSAGES_COUNTED),
+        or_more: messages > MESSAGES_COUNTED,
         zone: contact.person.zone.map(|zone| zone.to_string()).as_deref(),
         hours: favourite_hour(voice, &contact.state::<OutreachState>(&cx.store)?.habit).as_deref(),
     }))

@@ -1,17 +1,12 @@
 //! `/usage` and `/pause`, for the bot's owners.
 
 use super::arguments::is_off;
-use crate::{
-    config::Phrase,
-    mind::{
-        features::{
-            conversation::styles,
-            extraction::{self, Backlog, Tally},
-        },
-        kernel::{Ctx, Voice, budget},
-        shared::Contact,
+use crate::mind::{
+    features::{
+        conversation::styles,
+        extraction::{self, Backlog, Tally},
     },
-    store::Result,
+    shared::prelude::*,
 };
 
 pub fn usage(cx: &Ctx, contact: &Contact) -> Result<String> {

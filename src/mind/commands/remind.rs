@@ -4,16 +4,7 @@ use super::{
     answer::Answer,
     arguments::{after_word, record_id},
 };
-use crate::{
-    config::Phrase,
-    memory::{FollowUp, FollowUpKind},
-    mind::{
-        features::reminders,
-        kernel::Ctx,
-        shared::{Contact, follow_ups},
-    },
-    store::Result,
-};
+use crate::mind::{features::reminders, shared::prelude::*};
 
 /// One row on Discord.
 const MOST_BUTTONS: usize = 5;

@@ -1,15 +1,7 @@
 //! A person's own limits and settings. Each change returns the line that confirms it.
 
 use super::{answer::Answer, arguments::is_off};
-use crate::{
-    chat::{ChatId, CommandName, Language, Time},
-    config::Phrase,
-    mind::{
-        kernel::{Broadcast, Ctx},
-        shared::{Consent, Contact, Quiet},
-    },
-    store::Result,
-};
+use crate::mind::shared::{Quiet, prelude::*};
 
 pub(super) fn reachout(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer> {
     let paces = [Consent::On, Consent::Off, Consent::Rarely, Consent::Often];

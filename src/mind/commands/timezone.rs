@@ -1,16 +1,8 @@
 //! `/timezone`: a person's zone, and all that moves with it.
 
-use chrono::Duration;
-
-use crate::{
-    chat::Zone,
-    config::Phrase,
-    mind::{
-        features::{outreach, reading, reminders},
-        kernel::Ctx,
-        shared::{AwaitingZone, Contact},
-    },
-    store::Result,
+use crate::mind::{
+    features::{outreach, reading, reminders},
+    shared::prelude::*,
 };
 
 const REQUEST_KEPT: Duration = Duration::days(1);

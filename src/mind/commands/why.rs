@@ -1,16 +1,6 @@
 //! `/why`: the journal's latest decisions about a person, in words.
 
-use crate::{
-    config::Phrase,
-    mind::{
-        kernel::{
-            Ctx, Voice,
-            happening::{Entry, Happening},
-        },
-        shared::{Contact, journal},
-    },
-    store::Result,
-};
+use crate::mind::{kernel::happening::Entry, shared::prelude::*};
 
 const OPENERS_SHOWN: usize = 3;
 

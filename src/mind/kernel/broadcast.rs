@@ -38,8 +38,8 @@ pub enum Broadcast {
     },
     /// All of a scope's episodes are about to go.
     Emptying(Scope),
-    /// Nothing is left of it.
-    ScopeClosed(Scope),
+    /// All that it held has gone.
+    ScopeErased(Scope),
     /// Whatever is being worded for them may draw on something that has just gone.
     Outdated(MemberId),
     FollowUpSaved(Box<FollowUp>),

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// What stays in memory from one step to the next.
-pub struct Resident {
+pub struct MindState {
     pub config: Arc<Config>,
     dice: ChaCha8Rng,
     /// Every step reads it.
@@ -29,7 +29,7 @@ pub struct Resident {
     transients: HashMap<TypeId, Box<dyn Any + Send>>,
 }
 
-impl Resident {
+impl MindState {
     pub fn new(config: Arc<Config>, seed: u64) -> Self {
         let (day, transients) = Default::default();
         Self { config, dice: ChaCha8Rng::seed_from_u64(seed), day, transients }
@@ -69,8 +69,8 @@ pub struct Ctx<'a> {
 }
 
 impl<'a> Ctx<'a> {
-    pub fn begin(resident: &'a mut Resident, store: &'a mut Store, now: Time) -> Result<Self> {
-        let Resident { config, dice, day, transients } = resident;
+    pub fn begin(state: &'a mut MindState, store: &'a mut Store, now: Time) -> Result<Self> {
+        let MindState { config, dice, day, transients } = state;
         let stored_global = store.get_or_fail::<GlobalState>(())?;
         let global = stored_global.clone().unwrap_or_else(|| GlobalState::new(dice.random()));
         let day = match day {

@@ -15,6 +15,7 @@ mod notice;
 pub mod outbox;
 mod own_store;
 mod payload;
+pub mod prelude;
 pub mod provider;
 pub mod usage;
 mod voice;
@@ -24,7 +25,7 @@ pub use action::{
     Survey,
 };
 pub use broadcast::Broadcast;
-pub use context::{AdminRequest, Ctx, Resident};
+pub use context::{AdminRequest, Ctx, MindState};
 pub use day::{Day, DayTimer, Interests};
 pub use global::GlobalState;
 pub use notice::{Disclosure, Notice};

@@ -151,6 +151,7 @@ pub fn send_again(cx: &mut Ctx, id: SendId) -> Result<bool> {
 pub fn withdraw_all(cx: &mut Ctx, person: PersonId) -> Result<()> {
     for queued in cx.store.all_about::<QueuedMessage>(person)? {
         cx.act(Action::Withdraw(queued.id));
+        cx.store.shared().remove(&queued);
     }
     Ok(())
 }

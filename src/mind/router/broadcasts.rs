@@ -1,17 +1,11 @@
 //! What one part of the mind has made known, within a step.
 
-use chrono::Duration;
-
 use super::queues;
-use crate::{
-    mind::{
-        features::{
-            awareness, conversation, embedding, erasure, extraction, outreach, reminders, retention,
-        },
-        kernel::{Broadcast, Ctx, clock},
-        shared::{posting, rewrite},
+use crate::mind::{
+    features::{
+        awareness, conversation, embedding, erasure, extraction, outreach, reminders, retention,
     },
-    store::Result,
+    shared::prelude::*,
 };
 
 /// Does `work`, and all that follows from it. What a broadcast leads to comes before the next.
@@ -57,10 +51,7 @@ fn broadcast(cx: &mut Ctx, broadcast: Broadcast) -> Result<()> {
         }
         Broadcast::Trimmed { scope, before } => conversation::edits::on_trimmed(cx, scope, before),
         Broadcast::Emptying(scope) => extraction::on_emptying(cx, scope),
-        Broadcast::ScopeClosed(scope) => {
-            extraction::on_emptying(cx, scope)?;
-            awareness::on_scope_closed(cx, scope)
-        }
+        Broadcast::ScopeErased(scope) => awareness::on_scope_erased(cx, scope),
         Broadcast::Outdated(member) => {
             cx.with_own(member, outreach::break_off)?;
             cx.with_own(member, conversation::on_outdated)

@@ -1,25 +1,20 @@
 //! What comes from outside the mind.
 
 use super::{messages, queues};
-use crate::{
-    chat::Delivery,
-    mind::{
-        event::Event,
-        features::{awareness, day, embedding, extraction, retention},
-        kernel::{
-            CallId, Ctx,
-            calls::{self, Call},
-            outbox, provider,
-        },
-        shared::{deferred, followed, rewrite},
-    },
-    store::Result,
+use crate::mind::{
+    event::Event,
+    features::{awareness, day, embedding, extraction, reminders, retention},
+    shared::prelude::*,
 };
 
 pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
     day::catch_up(cx)?;
     match event {
-        Event::Started => deferred::on_started(cx).and_then(|()| settings(cx)),
+        Event::Started => {
+            deferred::on_started(cx)?;
+            reminders::on_started(cx)?;
+            settings(cx)
+        }
         Event::Reconfigured(_) => settings(cx),
         Event::Incoming(incoming) => messages::incoming(cx, incoming),
         Event::Wake => queues::timer(cx),

@@ -1,26 +1,19 @@
 //! What comes from a platform, and a message's way through the features.
 
-use crate::{
-    chat::{ChatId, Command, Incoming, MemberId, Message, MessageId, Time},
-    language::Analysis,
-    mind::{
-        commands,
-        features::{
-            awareness,
-            conversation::{self, Arrival},
-            erasure, groups, outreach,
-            reading::{self, Understood},
-            reminders,
-        },
-        kernel::{Ctx, group_migration},
-        shared::{
-            Contact, bookmarks, deferred,
-            intake::{self, Heard, Wording},
-            person_of, rooms,
-        },
+use crate::mind::{
+    commands,
+    features::{
+        awareness,
+        conversation::{self, Arrival},
+        erasure, groups, outreach,
+        reading::{self, Understood},
+        reminders,
     },
-    store::Result,
+    shared::{bookmarks, intake::Wording, person_of, prelude::*},
 };
+
+/// A job has the messages that waited for it read when it is done. This is for one that fails.
+const LOOK_AGAIN: Duration = Duration::seconds(30);
 
 pub fn incoming(cx: &mut Ctx, incoming: Incoming) -> Result<()> {
     match incoming {
@@ -60,8 +53,9 @@ fn message(cx: &mut Ctx, message: Message) -> Result<()> {
     let person = intake::sender(&message).person;
     if !groups::is_for_it(cx, &message)? {
         groups::on_overheard(cx, &message)
-    } else if erasure::is_at_work_for(cx, person) || deferred::are_being_read(cx, person)? {
-        deferred::put(cx, message)
+    } else if erasure::is_at_work_for(cx, person)? || deferred::are_being_read(cx, person)? {
+        safety::help_at_once(cx, &message)?;
+        deferred::put(cx, message, cx.now + LOOK_AGAIN)
     } else {
         addressed(cx, message)
     }
@@ -72,9 +66,8 @@ pub fn read_deferred(
     deferred::Timer::ReadDeferred(person): deferred::Timer,
     _: Time,
 ) -> Result<()> {
-    // The job sets the timer again when it is done.
-    if erasure::is_at_work_for(cx, person) {
-        return Ok(());
+    if erasure::is_at_work_for(cx, person)? {
+        return deferred::read_from(cx, person, cx.now + LOOK_AGAIN);
     }
     deferred::take_next(cx, person)?.map_or(Ok(()), |message| addressed(cx, message))
 }

@@ -1,35 +1,19 @@
 //! Timers that ring, calls that end and messages that are delivered.
 
-use chrono::Duration;
-
 use super::{messages, route::Route};
-use crate::{
-    chat::{Delivery, ModelFailure, Time},
-    memory::{Embedding, search::Found},
-    mind::{
-        features::{
-            awareness, conversation, day, embedding, erasure, export, extraction, groups, outreach,
-            reminders, retention,
-        },
-        kernel::{
-            Ctx, ExportFile, SendId, budget,
-            calls::{self, Answer, Call},
-            outbox::{self, QueuedMessage},
-        },
-        shared::{
-            admission,
-            history::{self, Chore},
-            posting, rewrite,
-        },
+use crate::mind::{
+    features::{
+        awareness, conversation, day, embedding, erasure, export, extraction, groups, outreach,
+        reminders, retention,
     },
-    store::{Record, Result},
+    shared::prelude::*,
 };
 
 /// While an erasure is at work in a scope.
 const CHORES_WAIT: Duration = Duration::seconds(10);
 
 pub fn timer(cx: &mut Ctx) -> Result<()> {
-    let key = cx.store.key_of_first_timer()?;
+    let key = cx.store.key_of_next_due(cx.now)?;
     let Some((due, timer)) = cx.store.shared().take_due(cx.now)? else { return Ok(()) };
     Route::new(cx, &timer, due)
         .ring(conversation::on_timer)
@@ -68,9 +52,9 @@ pub fn answered(cx: &mut Ctx, call: &Call, outcome: Result<String, ModelFailure>
             conversation::on_opened(cx, job, answer)?.map_or(Ok(()), |it| messages::opened(cx, it))
         })
         .to(outreach::on_answer)
-        .to(outreach::on_opinion)
+        .to(outreach::on_deliberated)
         .to(groups::on_answer)
-        .to(groups::on_opinion)
+        .to(groups::on_deliberated)
         .to(extraction::on_answer)
         .to(day::on_answer)
         .to(export::on_failed)

@@ -2,11 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::{
-    chat::Time,
-    mind::kernel::{Ctx, Payload},
-    store::{Alarm, Result, StoreError},
-};
+use crate::mind::{kernel::Payload, shared::prelude::*};
 
 pub struct Route<'r, 'a, E> {
     cx: &'r mut Ctx<'a>,

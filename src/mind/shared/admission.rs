@@ -1,19 +1,11 @@
 //! Who is admitted, and what the others are told.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     identity::{ChatMember, Contact, person_of},
     posting::Plain,
     safety,
 };
-use crate::{
-    chat::{ChatId, GroupId, Language, MemberId, Message, Origin, Outgoing, PersonId, Time},
-    config::Phrase,
-    mind::kernel::{Action, Ctx, outbox},
-    store::{Alarm, Key, Result},
-};
+use crate::mind::kernel::prelude::*;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{Duration, DurationRound};
-use serde::{Deserialize, Serialize};
+use chrono::DurationRound;
 
 use super::{
     admission,
@@ -12,19 +11,15 @@ use super::{
     identity::{Contact, Person, person_of},
 };
 use crate::{
-    chat::{
-        AccountId, Bookmark, ChatId, DmChannelId, GroupId, MemberId, Message, MessageId, Origin,
-        PersonId, Platform, Time,
-    },
+    chat::{Bookmark, DmChannelId},
     config::{Access, AllowList},
-    mind::kernel::Ctx,
-    store::{Record, Result, Store},
+    mind::kernel::prelude::*,
 };
 
 /// Discord may stop a bot that opens many DMs at once, so the rest are left for the next start.
 const MEMBERS_DMS_OPENED: usize = 25;
 
-/// Ties by the day on which they were last active, so that the recent ones are found at once.
+/// Members by the day on which they were last active, so that the recent ones are found at once.
 #[derive(Clone, Serialize, Deserialize)]
 struct LastRead {
     day: Time,

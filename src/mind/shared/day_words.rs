@@ -1,11 +1,6 @@
 //! Its day in words: for `/status`, for the platforms' status line, and for the model.
 
-use crate::{
-    chat::Language,
-    config::{Instruction, Phrase},
-    life::Doing,
-    mind::kernel::{Ctx, Voice},
-};
+use crate::mind::kernel::prelude::*;
 
 /// "playing chess with Mira", "asleep".
 pub fn doing(cx: &Ctx, voice: Voice) -> String {

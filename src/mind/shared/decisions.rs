@@ -1,12 +1,6 @@
 //! The latest decisions about everyone, by outcome, so that a page of them reads no other record.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{PersonId, SentAs},
-    mind::kernel::happening::{Entry, Happening},
-    store::{Record, Result, Store},
-};
+use crate::mind::kernel::{happening::Entry, prelude::*};
 
 /// Of each outcome, so that many replies do not crowd out a few openers.
 const KEPT: u64 = 1000;

@@ -3,14 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::{identity::person_of, intake::Wording};
-use crate::{
-    chat::{ChatId, Message, MessageId, PersonId, Time},
-    mind::kernel::Ctx,
-    store::{Alarm, Key, Record, Result},
-};
+use crate::mind::kernel::prelude::*;
+
+/// Of one person. Any more are dropped.
+const MOST_WAITING: usize = 500;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Deferred {
@@ -48,14 +45,19 @@ impl Alarm for Timer {
     }
 }
 
-pub fn put(cx: &mut Ctx, message: Message) -> Result<()> {
-    let number = cx.next_id();
-    cx.store.shared().put(&Deferred { number, message })
+/// They are looked at again at `at`, if nothing has them read before.
+pub fn put(cx: &mut Ctx, message: Message, at: Time) -> Result<()> {
+    let deferred = Deferred { number: cx.next_id(), message };
+    let person = deferred.key().0;
+    if cx.store.count_about::<Deferred>(person, MOST_WAITING)? < MOST_WAITING {
+        cx.store.shared().put(&deferred)?;
+    }
+    if are_being_read(cx, person)? { Ok(()) } else { read_from(cx, person, at) }
 }
 
 /// Has their messages read from `at` on, if they have any here.
 pub fn read_from(cx: &mut Ctx, person: PersonId, at: Time) -> Result<()> {
-    match cx.store.count_about::<Deferred>(person)? {
+    match cx.store.count_about::<Deferred>(person, 1)? {
         0 => Ok(()),
         _ => cx.store.set_timer(at, Timer::ReadDeferred(person)),
     }
@@ -76,7 +78,11 @@ pub fn take_next(cx: &mut Ctx, person: PersonId) -> Result<Option<Message>> {
 
 /// Carries an edit or a deletion into a message that still waits.
 pub fn change(cx: &mut Ctx, chat: ChatId, id: MessageId, edit: Option<&Wording>) -> Result<()> {
-    for mut deferred in cx.store.all::<Deferred>(())? {
+    let waiting: Vec<Deferred> = match chat {
+        ChatId::Dm(account) => cx.store.all(person_of(account))?,
+        ChatId::Group(_) => cx.store.scan(()).take(MOST_WAITING).collect::<Result<_>>()?,
+    };
+    for mut deferred in waiting {
         match edit {
             _ if (deferred.message.place.chat, deferred.message.id()) != (chat, Some(id)) => {}
             None => cx.store.shared().remove(&deferred),

@@ -1,14 +1,9 @@
 //! Keeping someone erased, when a platform delivers their old messages again.
 
 use chrono::SubsecRound;
-use serde::{Deserialize, Serialize};
 
 use super::identity::person_of;
-use crate::{
-    chat::{Message, MessageId, PersonId, Time},
-    mind::kernel::Ctx,
-    store::{Record, Result},
-};
+use crate::mind::kernel::prelude::*;
 
 /// All that is left: under a keyed hash of their id, the time up to which they are forgotten.
 #[derive(Clone, Serialize, Deserialize)]

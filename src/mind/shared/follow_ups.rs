@@ -1,16 +1,7 @@
 //! Opening and closing follow-ups. The features that act on them set their own timers.
 
-use chrono::Duration;
-
 use super::identity::Contact;
-use crate::{
-    chat::{Errand, MemberId, Scope, Time},
-    config::Phrase,
-    language::{Analysis, Plan},
-    memory::{Episode, EpisodeId, FollowUp, FollowUpKind, RecordId},
-    mind::kernel::{Broadcast, Ctx, Voice},
-    store::{Key, Result},
-};
+use crate::{chat::Errand, language::Plan, mind::kernel::prelude::*};
 
 const MOST_PLANS: usize = 20;
 /// After this, what was left open is no longer worth a word.

@@ -1,12 +1,6 @@
 //! The settings that bear on every scope. A pass over all scopes is made only when one has changed.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::PersonId,
-    mind::kernel::Ctx,
-    store::{Record, Result},
-};
+use crate::mind::kernel::prelude::*;
 
 /// The settings that the scopes' timers were set by.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -2,17 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde::{Deserialize, Serialize};
-
 use super::{follow_ups, identity::ChatMember, journal};
 use crate::{
-    chat::{PersonId, Scope, SentAs},
-    memory::{
-        Collected, Episode, EpisodeId, FollowUp, FollowUpKind, Signal, Speaker, Vector,
-        search::News,
-    },
-    mind::kernel::{Action, Broadcast, Ctx},
-    store::{Record, Result},
+    memory::{Vector, search::News},
+    mind::kernel::prelude::*,
 };
 
 /// In a group, others may speak between a message and its reply.
@@ -190,4 +183,12 @@ pub fn remove<R: Record>(cx: &mut Ctx, records: &[R]) -> usize {
 
 pub fn clear_journal(cx: &mut Ctx, person: PersonId) -> Result<()> {
     journal::clear(cx.store.shared(), person)
+}
+
+pub fn take_about<R: Record>(
+    cx: &mut Ctx,
+    person: PersonId,
+    most: usize,
+) -> Result<(Vec<R>, usize)> {
+    cx.store.shared().take_about(person, most)
 }

@@ -1,14 +1,6 @@
 //! Keeping episodes, and the timers for the background work that follows each.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{MemberId, PersonId, Scope, Time},
-    language::Analysis,
-    memory::{Collected, Episode, EpisodeId, ScopeInfo, Signal, Speaker, search::News},
-    mind::kernel::{Action, Broadcast, Ctx},
-    store::{Alarm, Key, Result},
-};
+use crate::{memory::search::News, mind::kernel::prelude::*};
 
 /// Work on one scope that waits on a timer.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -132,10 +124,14 @@ pub fn note_signal(cx: &mut Ctx, signal: &Signal) -> Result<()> {
     cx.store.shared().put(signal)
 }
 
+/// All that the scope held has been erased. If someone has spoken there since, it goes on.
 pub fn close_scope(cx: &mut Ctx, scope: Scope) -> Result<()> {
+    cx.broadcast(Broadcast::ScopeErased(scope));
+    if cx.store.scan::<Episode>(scope).next().is_some() {
+        return Ok(());
+    }
     for chore in [Chore::Extract, Chore::Embed, Chore::Prune, Chore::Watch] {
         chore.cancel(cx, scope)?;
     }
-    cx.broadcast(Broadcast::ScopeClosed(scope));
     cx.store.shared().remove_all::<ScopeInfo>(scope).map(drop)
 }

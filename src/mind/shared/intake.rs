@@ -1,18 +1,10 @@
 //! The way in: limits, admission, repeats, and what any sign of life changes.
 
-use chrono::Duration;
-
 use super::{
     admission, bookmarks, erased,
     identity::{Contact, Person, person_of},
 };
-use crate::{
-    chat::{ChatId, Command, CommandName, Forward, MemberId, Message, Time, Zone, excerpt},
-    language::Analysis,
-    memory::Episode,
-    mind::kernel::{Ctx, group_migration},
-    store::Result,
-};
+use crate::mind::kernel::prelude::*;
 
 /// Four times what either platform allows.
 const MAX_MESSAGE_CHARACTERS: usize = 16_000;

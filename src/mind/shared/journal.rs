@@ -2,21 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     decisions::{self, Outcome},
     identity::Person,
 };
-use crate::{
-    chat::{AccountId, MemberId, PersonId},
-    memory::EpisodeId,
-    mind::kernel::{
-        Action, Ctx,
-        happening::{Entry, Happening, Workings},
-    },
-    store::{Record, Result, Store},
-};
+use crate::mind::kernel::{happening::Entry, prelude::*};
 
 /// For each person, and as many for the companion itself.
 const ENTRIES_KEPT: u64 = 100;

@@ -16,6 +16,7 @@ pub mod insights;
 pub mod intake;
 pub mod journal;
 pub mod posting;
+pub mod prelude;
 pub mod prompt;
 pub mod recall;
 pub mod rewrite;

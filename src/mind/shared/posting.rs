@@ -1,23 +1,11 @@
 //! Sending someone a message, and what follows from every delivery.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     bookmarks, history,
     identity::{Consent, Contact, Person, person_of},
     journal,
 };
-use crate::{
-    chat::{ChatId, Delivery, MemberId, Message, Origin, Outgoing, SentAs, Time},
-    config::Phrase,
-    memory::{EpisodeId, Speaker},
-    mind::kernel::{
-        Ctx, Disclosure, Notice, Payload, Priority, SendId, Voice, budget,
-        happening::Happening,
-        outbox::{self, Handling, Purpose, QueuedMessage},
-    },
-    store::Result,
-};
+use crate::mind::kernel::{Disclosure, Payload, prelude::*};
 
 /// A message that no feature needs to hear of again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,7 +19,7 @@ pub enum Plain {
     Confirmation,
     /// To a stranger: that they are not admitted.
     Refusal,
-    /// To a stranger in distress: whom to call.
+    /// To someone in distress who gets no other answer: whom to call.
     Referral,
 }
 

@@ -2,18 +2,8 @@
 
 use super::{identity::Contact, prompt};
 use crate::{
-    chat::excerpt,
-    config::Instruction,
-    memory::{
-        Episode, Fact, Relation,
-        search::{Found, Query},
-    },
-    mind::kernel::{
-        Ctx, Priority, Recall, Voice, budget,
-        happening::CallPurpose,
-        usage::{self, tokens},
-    },
-    store::{Record, Result},
+    memory::search::Query,
+    mind::kernel::{Recall, prelude::*, usage},
 };
 
 /// The latest turns are in the prompt as history.

@@ -1,13 +1,6 @@
 //! When the store is rewritten, so that the bytes of what was erased leave the disk.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{PersonId, Time},
-    mind::kernel::{Action, Ctx, clock},
-    store::{Alarm, Key, Record, Result},
-};
+use crate::mind::kernel::prelude::*;
 
 const LABEL: &str = "rewrite";
 /// A rewrite copies the whole store, so there is at most one in this time.
@@ -15,6 +8,7 @@ const BETWEEN: Duration = Duration::days(1);
 /// After one that failed or was cut off. Sooner, a fault in it could keep the bot from working.
 const TRY_AGAIN: Duration = Duration::hours(1);
 
+/// When the last one began.
 #[derive(Clone, Serialize, Deserialize)]
 struct Rewritten {
     at: Time,
@@ -48,10 +42,15 @@ impl Alarm for Timer {
     }
 }
 
-/// The earliest time for which one was wanted since the last began. That one may have copied what
-/// has been erased since.
+/// A rewrite that has begun, and has not been heard to end.
 #[derive(Default)]
-struct WantedSince(Option<Time>);
+struct Begun(Option<Meanwhile>);
+
+/// The rewrite may have copied what has been erased since it began, so that needs another.
+#[derive(Default)]
+struct Meanwhile {
+    wanted: Option<Time>,
+}
 
 /// After an erasure that someone has asked for. The automatic backups follow it at once.
 pub fn plan(cx: &mut Ctx, wanted: Time) -> Result<()> {
@@ -61,8 +60,9 @@ pub fn plan(cx: &mut Ctx, wanted: Time) -> Result<()> {
 
 /// Has the store rewritten at `wanted`, or as soon after it as is allowed.
 pub fn schedule(cx: &mut Ctx, wanted: Time) -> Result<()> {
-    let WantedSince(since) = cx.transient_mut();
-    *since = since.iter().copied().chain([wanted]).min();
+    if let Begun(Some(meanwhile)) = cx.transient_mut() {
+        meanwhile.wanted = meanwhile.wanted.into_iter().chain([wanted]).min();
+    }
     // The clock may have been set back.
     let allowed = cx.store.get::<Rewritten>(())?.map(|last| last.at.min(cx.now) + BETWEEN);
     let due = allowed.map_or(wanted, |allowed| allowed.max(wanted));
@@ -71,15 +71,16 @@ pub fn schedule(cx: &mut Ctx, wanted: Time) -> Result<()> {
 }
 
 pub fn on_timer(cx: &mut Ctx, _: Timer, _: Time) -> Result<()> {
-    *cx.transient_mut() = WantedSince(None);
+    cx.transient_mut::<Begun>().0.get_or_insert_default();
     cx.act(Action::Rewrite);
+    cx.store.shared().put(&Rewritten { at: cx.now })?;
     cx.store.set_timer(cx.now + TRY_AGAIN, Timer::Rewrite)
 }
 
 pub fn on_done(cx: &mut Ctx) -> Result<()> {
     cx.store.cancel_timer(&Timer::Rewrite)?;
-    cx.store.shared().put(&Rewritten { at: cx.now })?;
-    cx.transient_mut::<WantedSince>().0.map_or(Ok(()), |wanted| schedule(cx, wanted))
+    let wanted = cx.transient_mut::<Begun>().0.take().and_then(|meanwhile| meanwhile.wanted);
+    wanted.map_or(Ok(()), |wanted| schedule(cx, wanted))
 }
 
 pub fn on_clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {

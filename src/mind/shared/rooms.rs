@@ -2,13 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use chrono::Duration;
-
 use super::identity::person_of;
-use crate::{
-    chat::{ChatId, MemberId, Message, MessageId, PersonId, Place, Time, excerpt},
-    mind::kernel::Ctx,
-};
+use crate::mind::kernel::prelude::*;
 
 const WINDOW_LINES: usize = 12;
 const WINDOW: Duration = Duration::minutes(30);

@@ -2,19 +2,12 @@
 
 use std::cmp::Reverse;
 
-use chrono::Duration;
-
-use crate::{
-    chat::{MemberId, PersonId, SentAs, Time},
-    memory::{Episode, EpisodeId, Speaker},
-    mind::{
-        kernel::happening::{Entry, Happening},
-        shared::{
-            decisions::{self, Outcome},
-            deliberation, journal,
-        },
+use crate::mind::{
+    kernel::happening::Entry,
+    shared::{
+        decisions::{self, Outcome},
+        prelude::*,
     },
-    store::{Result, Store},
 };
 
 /// An opener and the opinion on it lie this close together.

@@ -1,19 +1,15 @@
 //! Queues, spending and how extraction and the two styles of brief fare.
 
+use crate::mind::{
+    features::extraction::{Backlog, Tally},
+    shared::{deferred::Deferred, prelude::*},
+};
 pub use crate::mind::{
     features::{
         conversation::styles::Tally as StyleTally,
         extraction::{MOST_COUNTED, cause_of_failure},
     },
     kernel::usage::Usage,
-};
-use crate::{
-    mind::{
-        features::extraction::{Backlog, Tally},
-        kernel::{GlobalState, calls::Call, outbox::QueuedMessage},
-        shared::deferred::Deferred,
-    },
-    store::{Result, Store},
 };
 
 pub struct Health {

@@ -1,16 +1,9 @@
 //! Its day: now, what is planned, and what it has done.
 
-use chrono::Duration;
-
 use crate::{
-    chat::{Language, Time},
-    config::{Category, Config},
-    life::{Activity, Doing, Span},
-    mind::{
-        kernel::{Day, happening::Happening},
-        shared::{day_words, journal},
-    },
-    store::{Result, Store},
+    config::Category,
+    life::{Activity, Span},
+    mind::{kernel::Day, shared::prelude::*},
 };
 
 const SHOWN: Duration = Duration::days(2);

@@ -2,16 +2,12 @@
 
 use std::array;
 
-use chrono::{Duration, DurationRound};
+use chrono::DurationRound;
 
-use crate::{
-    chat::{MemberId, PersonId, Time, Zone},
-    mind::{
-        features::outreach::{self, Outlook, OutreachState},
-        kernel::happening::Reason,
-        shared::{ChatMember, Contact, Person},
-    },
-    store::{Result, Store},
+use crate::mind::{
+    features::outreach::{self, Outlook, OutreachState},
+    kernel::happening::Reason,
+    shared::prelude::*,
 };
 
 pub struct MemberView {

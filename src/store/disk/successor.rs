@@ -27,10 +27,13 @@ impl Successor {
             goes_on().then_some(()).ok_or(StoreError::Retired)?;
             next.put(&key, &sealed)?;
         }
+        let mut before = usize::MAX;
         loop {
             next.disk.write_the_tally()?;
-            if next.catch_up(goes_on)? <= FEW_KEYS {
-                return Ok(next);
+            // Under steady traffic it may never get closer.
+            match next.catch_up(goes_on)? {
+                copied if copied <= FEW_KEYS || copied >= before => return Ok(next),
+                copied => before = copied,
             }
         }
     }

@@ -156,7 +156,10 @@ fn timers_fire_once_in_order_and_a_name_has_one() {
         store.set_timer(second(40), note(ANA, 1, "second")).unwrap();
         assert_eq!(store.next_wake().unwrap(), Some(second(20)));
         assert_eq!(store.take_due::<Note>(second(19)).unwrap(), None);
-        let due = std::iter::from_fn(|| store.take_due::<Note>(second(99)).unwrap());
+        let due = std::iter::from_fn(|| {
+            let due = store.take_due::<Note>(second(99)).unwrap();
+            due.inspect(|(_, note)| store.cancel_timer(note).unwrap())
+        });
         assert_eq!(due.map(|(_, note)| note.2).collect::<Vec<_>>(), ["first", "second"]);
         assert_eq!(dump(store), dump(&Store::in_memory()));
     });

@@ -71,7 +71,7 @@ fn a_day_like_the_run_up_to_a_low_spell_is_recorded_and_once_on_shortens_replies
         if marked_in_words {
             story.say(ANA, "I'm in a slump");
         } else {
-            assert!(story.order(MarkLowSpell {
+            assert!(story.request(MarkLowSpell {
                 scope: ANAS,
                 from: story.now(),
                 to: day(13, "09:00")

@@ -19,7 +19,9 @@ fn nothing_of_a_person_is_left_in_any_record_index_or_prompt() {
         |story| drop(story.say(CY, "/forget confirm")),
         |story| drop(story.say_in(GUILD, CY, "/forget confirm")),
         |story| {
-            assert!(story.order(ErasePerson(person(CY))) && !story.order(ErasePerson(person(CY))))
+            assert!(
+                story.request(ErasePerson(person(CY))) && !story.request(ErasePerson(person(CY)))
+            )
         },
     ];
     for erase in ways {

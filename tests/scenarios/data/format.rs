@@ -47,7 +47,7 @@ fn restored(name: &str) -> (TempDir, Store) {
 
 /// Any step does it.
 fn upgrade(store: &mut Store) {
-    Mind::new(config(&settings("")), 1).obey(store, day(99, "09:00"), Ping).unwrap();
+    Mind::new(config(&settings("")), 1).carry_out(store, day(99, "09:00"), Ping).unwrap();
     store.commit().unwrap();
 }
 

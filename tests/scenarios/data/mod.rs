@@ -81,7 +81,7 @@ fn full_story(store: Store) -> Story {
         text: "marmalade of old".to_owned(),
         provenance: Provenance::default(),
     }];
-    story.order(Backfill(vec![Bring { group_id: CY.to_string(), episodes, extract: true }]));
+    story.request(Backfill(vec![Bring { group_id: CY.to_string(), episodes, extract: true }]));
 
     story.say(CY, "/timezone Africa/Abidjan");
     for chat in [ChatId::Dm(CY), GUILD] {

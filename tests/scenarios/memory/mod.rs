@@ -66,7 +66,8 @@ impl Story {
         let (identity, speaker) = (format!("{at} {text}"), Speaker::Person("Ana".to_owned()));
         let (at, text, provenance) = (Some(at), text.to_owned(), Provenance::default());
         let episodes = vec![NewEpisode { identity, speaker, at, text, provenance }];
-        let brought = self.order(Bring { group_id: group_id.to_owned(), episodes, extract: true });
+        let brought =
+            self.request(Bring { group_id: group_id.to_owned(), episodes, extract: true });
         self.pass("11m");
         (brought.scope, brought.outcomes[0])
     }

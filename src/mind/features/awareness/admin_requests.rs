@@ -3,16 +3,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{roster, schedule, survey::Report};
-use crate::{
-    chat::{Language, Scope, Time},
-    config::Config,
-    memory::ScopeInfo,
-    mind::{
-        kernel::{AdminRequest, Ctx},
-        shared::insights::{self, Listed, Watch},
-    },
-    store::{Result, Store},
-};
+use crate::mind::shared::{insights::Listed, prelude::*};
 
 /// Stores the findings of a pass that was made on demand.
 pub struct TakeReport(pub Report);

@@ -1,13 +1,7 @@
-//! The ageing loop: matters that become worth a word once enough time has passed.
+//! Matters that become worth a word once enough time has passed.
 
 use super::scene::Scene;
-use crate::{
-    chat::Time,
-    config::Pattern,
-    memory::{FollowUp, FollowUpKind, Matter},
-    mind::shared::{follow_ups, insights::Finding},
-    store::Result,
-};
+use crate::{memory::Matter, mind::shared::prelude::*};
 
 pub struct Ripe<'s> {
     open: &'s FollowUp,
@@ -32,7 +26,8 @@ impl<'s> Scene<'s, '_> {
     /// A paused one waits. The monitor is woken for the next that ripens.
     pub fn ripe(&self, ripens: impl Fn(&Matter, Time) -> Option<Time>) -> Result<Vec<Ripe<'s>>> {
         let mut ripe = Vec::new();
-        for open in self.loops()?.iter().filter(|open| !follow_ups::has_faded(open, self.now)) {
+        for open in self.follow_ups()?.iter().filter(|open| !follow_ups::has_faded(open, self.now))
+        {
             let FollowUpKind::Matter(matter) = &open.kind else { continue };
             let last = matter.mentions.last().map_or(open.opened, |id| id.time());
             match ripens(matter, last).map(|at| at.max(open.paused_until.unwrap_or(at))) {

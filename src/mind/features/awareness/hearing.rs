@@ -1,19 +1,7 @@
 //! What a message changes at once: an insight is waved off or outdated, or a quick monitor finds one.
 
 use super::{roster, upkeep};
-use crate::{
-    chat::SentAs,
-    language::{Sign, Terms},
-    memory::{Episode, EpisodeId, Speaker},
-    mind::{
-        kernel::{Ctx, Survey},
-        shared::{
-            insights::{Insight, Watch},
-            intake::Heard,
-        },
-    },
-    store::Result,
-};
+use crate::{language::Sign, mind::shared::prelude::*};
 
 /// A remark is waved off within this many episodes, if at all.
 const WAVED_OFF_WITHIN: usize = 6;

@@ -19,6 +19,6 @@ mod upkeep;
 
 pub use admin_requests::{MarkLowSpell, Overview, TakeReport};
 pub use hearing::on_heard;
-pub use schedule::{on_chore, on_news, on_report, on_scope_closed};
+pub use schedule::{on_chore, on_news, on_report, on_scope_erased};
 pub use survey::Report;
 pub use upkeep::{on_erased, on_settings};

@@ -1,17 +1,8 @@
 //! Which model and persona its replies come from, so that `drift` knows what to compare and to blame.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    chat::{PersonId, Scope, Time},
     config::{Particulars, Usage},
-    memory::ScopeInfo,
-    mind::{
-        kernel::{Ctx, Owned},
-        shared::{insights::Insight, posting},
-    },
-    store::{Record, Result, Store},
+    mind::shared::prelude::*,
 };
 
 /// A new model drifts in every chat at once, and one alert says it.

@@ -4,9 +4,11 @@ use strum::VariantArray;
 
 use super::{monitor::Monitor, monitors};
 use crate::{
-    chat::Scope,
-    config::{AwarenessSettings, Config, MonitorMode, MonitorName},
-    mind::shared::insights::{Charter, Charters},
+    config::{AwarenessSettings, MonitorName},
+    mind::shared::{
+        insights::{Charter, Charters},
+        prelude::*,
+    },
 };
 
 /// A monitor that is not off, as the operator has tuned it.

@@ -2,16 +2,8 @@
 
 use std::cell::{Cell, OnceCell};
 
-use chrono::Duration;
-
 use super::marks::Marks;
-use crate::{
-    chat::{Scope, Time},
-    config::{Config, SignalKind},
-    language::{Analysis, Cue, Sign, Terms, has_word},
-    memory::{Entity, Episode, EpisodeId, FollowUp, Signal},
-    store::{Result, Store},
-};
+use crate::{language::Sign, mind::shared::prelude::*};
 
 /// Days are counted back from now, in spans of 24 hours. Day 0 is the latest.
 pub const WINDOW_DAYS: i64 = 28;
@@ -71,7 +63,7 @@ pub struct Cache<'a> {
     days: [OnceCell<Vec<Said<'a>>>; WINDOW_DAYS as usize],
     latest: OnceCell<Vec<Said<'a>>>,
     signals: OnceCell<Vec<Signal>>,
-    loops: OnceCell<Vec<FollowUp>>,
+    follow_ups: OnceCell<Vec<FollowUp>>,
     entities: OnceCell<Vec<Entity>>,
 }
 
@@ -189,8 +181,8 @@ impl<'s, 'a> Scene<'s, 'a> {
         Ok(signals.iter().filter(|it| kinds.contains(&it.kind) && !self.ignores(&it.about)))
     }
 
-    pub fn loops(&self) -> Result<&'s [FollowUp]> {
-        cached(&self.cache.loops, || self.store.all(self.scope))
+    pub fn follow_ups(&self) -> Result<&'s [FollowUp]> {
+        cached(&self.cache.follow_ups, || self.store.all(self.scope))
     }
 
     pub fn entities(&self) -> Result<&'s [Entity]> {

@@ -1,22 +1,8 @@
 //! When monitors look: after news, or when something ripens, and never sooner than their period.
 //! A scope with neither has no timer.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{roster, survey::Report, upkeep};
-use crate::{
-    chat::{PersonId, Scope, Time},
-    memory::ScopeInfo,
-    mind::{
-        kernel::{Action, Ctx, Owned, Survey},
-        shared::{
-            history::Chore,
-            insights::{Run, Watch},
-        },
-    },
-    store::{Record, Result},
-};
+use crate::mind::shared::{insights::Run, prelude::*};
 
 /// After the lull, so that extraction has mostly had its turn.
 const SETTLE: Duration = Duration::minutes(5);
@@ -102,7 +88,7 @@ fn save(cx: &mut Ctx, watch: &Watch) -> Result<()> {
     }
 }
 
-pub fn on_scope_closed(cx: &mut Ctx, scope: Scope) -> Result<()> {
+pub fn on_scope_erased(cx: &mut Ctx, scope: Scope) -> Result<()> {
     cx.store.remove_all::<News>(scope)?;
     Watch::remove(cx, scope)
 }

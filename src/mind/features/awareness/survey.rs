@@ -6,12 +6,7 @@ use super::{
     roster::{self, Post},
     scene::{Cache, Scene},
 };
-use crate::{
-    chat::{Scope, Time},
-    config::Config,
-    mind::{kernel::Survey, shared::insights::Finding},
-    store::{Result, Store},
-};
+use crate::mind::shared::prelude::*;
 
 /// Of one monitor, the strongest.
 const MOST_FINDINGS: usize = 10;

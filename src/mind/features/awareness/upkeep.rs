@@ -7,19 +7,7 @@ use super::{
     roster::{self, Post},
     survey::Look,
 };
-use crate::{
-    chat::{InsightId, MemberId, Scope},
-    config::{MonitorMode, Pattern},
-    memory::{Episode, EpisodeId},
-    mind::{
-        kernel::{Ctx, happening::Happening},
-        shared::{
-            insights::{Insight, Watch},
-            journal,
-        },
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// Puts a monitor's findings in the place of its earlier ones, and journals those that are new.
 pub fn take_in(cx: &mut Ctx, watch: &mut Watch, post: &Post, look: Look) -> Result<()> {

@@ -6,15 +6,7 @@ use super::{
 };
 use crate::{
     brief::{Brief, Context, Dated, Situation},
-    chat::MemberId,
-    config::SignalKind,
-    language::Cues,
-    memory::{Collected, Episode, FollowUpKind, MatterKind},
-    mind::{
-        kernel::{Ctx, happening::Happening},
-        shared::{day_words, follow_ups, history, insights, intake::Heard, journal, prompt},
-    },
-    store::Result,
+    mind::shared::prelude::*,
 };
 
 pub fn hear(

@@ -1,23 +1,12 @@
 //! What comes with a message, or is pointed at by it: photos, a voice note, a file of text.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     exchange::{Burst, Contact},
     hearing::Arrival,
 };
 use crate::{
-    chat::{Forward, Media, MediaKind, MemberId, Message, Prompt, Quote, Task, excerpt},
-    memory::{Enclosure, Episode, EpisodeId},
-    mind::{
-        kernel::{
-            Ctx, Priority, budget,
-            calls::{self, Answer, Job},
-            happening::CallPurpose,
-        },
-        shared::{history, intake},
-    },
-    store::Result,
+    chat::{Media, MediaKind, Quote, Task},
+    mind::shared::prelude::*,
 };
 
 /// A whole Telegram message.

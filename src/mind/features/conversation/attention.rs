@@ -1,23 +1,11 @@
 //! How a message bears on the companion's day, and how long its reply may therefore wait.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{exchange::Contact, reply};
 use crate::{
-    chat::{Prompt, Role, Task, Time, Turn, excerpt},
-    config::{Instruction, ReplyDelay},
-    language::Cues,
-    life::{Address, Doing, Interruption, Response},
-    mind::{
-        kernel::{
-            Ctx, Priority, budget,
-            calls::{self, Answer, Job},
-            happening::CallPurpose,
-        },
-        shared::prompt,
-    },
-    store::Result,
+    chat::Task,
+    config::ReplyDelay,
+    life::{Address, Interruption, Response},
+    mind::shared::prelude::*,
 };
 
 /// So that a new bot never looks broken.

@@ -1,22 +1,7 @@
 //! What a reply may draw on besides the history, each thing with its date.
 
-use chrono::Duration;
-
 use super::exchange::{Burst, Contact};
-use crate::{
-    chat::Time,
-    config::Instruction,
-    memory::{Episode, FollowUpKind, Pin, search::Found},
-    mind::{
-        kernel::{Ctx, Voice, usage::tokens},
-        shared::{
-            day_words, follow_ups,
-            prompt::{self, card, turns},
-            recall, rooms,
-        },
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// A plan or a reminder further off than this has no bearing on today's talk.
 const IN_SIGHT: Duration = Duration::days(14);

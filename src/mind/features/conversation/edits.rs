@@ -1,18 +1,9 @@
 //! Edits and deletions, carried into the history and into what rests on it.
 
-use serde::{Deserialize, Serialize};
-
 use super::{exchange::Contact, reply};
 use crate::{
     brief,
-    chat::{ChatId, MemberId, MessageId, PersonId, Scope, Time},
-    language::{Analysis, Statement},
-    memory::{Collected, Enclosure, Episode, EpisodeId},
-    mind::{
-        kernel::{Ctx, Owned},
-        shared::{follow_ups, forgetting, history, intake::Wording, safety},
-    },
-    store::{Record, Result},
+    mind::shared::{intake::Wording, prelude::*},
 };
 
 /// Which episode a platform's message became.

@@ -2,19 +2,12 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use super::note_record::NoteRecord;
 use crate::{
     brief::{Brief, BriefState},
-    chat::{Markup, Media, MemberId, MessageId, PersonId, Quote, Time},
+    chat::{Media, Quote},
     config::BriefStyle,
-    memory::{Episode, EpisodeId},
-    mind::{
-        kernel::{CallId, Ctx},
-        shared::{ChatMember, MemberState},
-    },
-    store::{Alarm, Key, Result},
+    mind::shared::{MemberState, prelude::*},
 };
 
 /// Of a flood, the latest are answered. All stay in the history.

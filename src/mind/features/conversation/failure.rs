@@ -1,28 +1,12 @@
 //! When no reply can be worded: try again within bounds, and say so honestly, once.
 
-use chrono::Duration;
 use rand::Rng;
 
 use super::{
     exchange::{Contact, Reply, Timer},
     refusal, reply,
 };
-use crate::{
-    chat::{ModelFailure, Outgoing},
-    config::Phrase,
-    language::Analysis,
-    mind::{
-        kernel::{
-            Ctx, Notice,
-            budget::{self, Refusal},
-        },
-        shared::{
-            posting::{self, Plain},
-            safety,
-        },
-    },
-    store::Result,
-};
+use crate::mind::{kernel::budget::Refusal, shared::prelude::*};
 
 /// The waits before each further try.
 const RETRY_WAITS: [Duration; 5] = [

@@ -4,17 +4,7 @@ use super::{
     exchange::{Burst, Contact},
     failure, parts,
 };
-use crate::{
-    chat::Markup,
-    config::{Phrase, Usage},
-    language::{Analysis, Cue, Statement},
-    memory::Episode,
-    mind::{
-        kernel::Ctx,
-        shared::{day_words, follow_ups, insights},
-    },
-    store::Result,
-};
+use crate::{config::Usage, mind::shared::prelude::*};
 
 pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
     if failure::repeat_help(cx, contact)? {

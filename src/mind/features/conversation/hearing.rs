@@ -1,28 +1,12 @@
 //! Taking in a message that is meant for the companion and is no command.
 
-use chrono::Duration;
-
+use super::parts;
 use super::{
     advice, attachments, attention, edits,
     exchange::{Burst, Contact},
     reply,
 };
-use crate::{
-    chat::{MediaKind, Message, Origin, Outgoing, excerpt},
-    config::Phrase,
-    language::{Analysis, Cues, Distress},
-    memory::{Enclosure, Episode, Speaker},
-    mind::{
-        kernel::Ctx,
-        shared::{
-            history,
-            intake::{self, Heard},
-            posting::{self, Plain},
-            safety,
-        },
-    },
-    store::Result,
-};
+use crate::{chat::MediaKind, mind::shared::prelude::*};
 
 /// A request in a message longer than this is confirmed, and the rest is answered too.
 const BARE_REQUEST_CHARACTERS: usize = 160;
@@ -53,6 +37,7 @@ pub fn on_message(
     contact: &mut Contact,
     message: &Message,
 ) -> Result<Option<Arrival>> {
+    parts::give_up_if_lost(cx, contact)?;
     let (speaker, text) =
         (Speaker::Person(contact.person.name.clone()), message.text.trim().to_owned());
     let mut episode = history::turn(cx, contact.id, speaker, message.sent_at, text)?;
@@ -148,7 +133,7 @@ fn take_cues(cx: &Ctx, contact: &mut Contact, Heard { episode, analysis }: Heard
         }
         said.push(episode.text.clone());
         said.drain(..said.len().saturating_sub(Distress::ADDS_UP_OVER));
-        cues.distress = Analysis::of(cx.config, &said.join("\n")).distress();
+        cues.distress = Analysis::of(cx.config, said.join("\n")).distress();
     }
     let Contact { person, member, .. } = contact;
     person.written_language = analysis.language().or(person.written_language);

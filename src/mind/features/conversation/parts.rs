@@ -2,32 +2,12 @@
 
 use std::collections::VecDeque;
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     advice,
     exchange::{Contact, Parts, Reply, Stage, Timer},
     reply, styles,
 };
-use crate::{
-    chat::{Markup, Outgoing, SentAs},
-    config::Phrase,
-    memory::{Episode, FollowUpKind},
-    mind::{
-        kernel::{
-            Action, Broadcast, Ctx, Notice, group_migration,
-            happening::Happening,
-            outbox::{Handling, Purpose},
-        },
-        shared::{
-            AwaitingZone, follow_ups, history, insights, journal,
-            posting::{self, Delivered},
-            rooms, safety,
-        },
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 const MOST_PARTS: usize = 3;
 const SHORT_CHARACTERS: usize = 400;
@@ -147,6 +127,16 @@ fn part_delivered(cx: &mut Ctx, contact: &mut Contact, delivered: &Delivered) ->
     let pause = (KEYSTROKE * (20 + next.chars().count() as i32)).min(LONGEST_PAUSE);
     cx.act(Action::Typing(group_migration::outward(&cx.store, place)?));
     cx.store.set_timer(cx.now + pause, Timer::Reply(id))
+}
+
+/// A part whose record could not be read is never heard of again, and would hold up every later reply.
+pub fn give_up_if_lost(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let id = contact.id;
+    let Some(parts) = parts(contact).filter(|parts| parts.in_flight) else { return Ok(()) };
+    let queued = cx.store.all_about::<QueuedMessage>(id.person)?;
+    parts.in_flight =
+        queued.iter().any(|it| it.member == id && it.purpose.read::<Part>().is_some());
+    if parts.in_flight { Ok(()) } else { conclude(cx, contact) }
 }
 
 /// They have cut in. With a third or less to go it finishes; otherwise it drops the rest.

@@ -1,15 +1,7 @@
 //! A prompt that the provider will not take. Less is tried, which also shows what to leave out from then on.
 
 use super::exchange::{Contact, Extent, MOST_UNANSWERED, Reply};
-use crate::{
-    chat::ModelFailure,
-    memory::EpisodeId,
-    mind::{
-        kernel::{Ctx, provider},
-        shared::{Shrunk, forgetting, prompt},
-    },
-    store::Result,
-};
+use crate::mind::shared::{Shrunk, prelude::*};
 
 /// True if a smaller prompt is worth a try.
 pub fn narrow(cx: &Ctx, contact: &mut Contact, cause: &ModelFailure) -> bool {

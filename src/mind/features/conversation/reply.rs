@@ -1,29 +1,13 @@
 //! When a reply is begun, and begun again.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     advice,
     exchange::{Burst, Contact, Reply, Stage, Timer},
     failure, fixed_reply, parts, refusal, reply_prompt, styles,
 };
 use crate::{
-    chat::{Markup, MemberId, ModelFailure, SentAs, Time},
     config::ConversationSettings,
-    memory::{Episode, FollowUpKind, Speaker, search::Found},
-    mind::{
-        kernel::{
-            Action, Ctx, Priority, budget,
-            calls::{self, Answer, Job},
-            clock,
-            happening::{CallPurpose, Happening},
-            provider,
-            usage::prompt_tokens,
-        },
-        shared::{follow_ups, forgetting, history, journal, prompt, recall, rooms, safety},
-    },
-    store::Result,
+    mind::{kernel::usage::prompt_tokens, shared::prelude::*},
 };
 
 /// So that someone who keeps typing is answered in the end.
@@ -254,6 +238,7 @@ pub fn start_afresh(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 
 /// Takes back the last reply, and has what it answered wait again. False if there is nothing to redo.
 pub fn retry(cx: &mut Ctx, contact: &mut Contact) -> Result<bool> {
+    parts::give_up_if_lost(cx, contact)?;
     let exchange = &contact.own.exchange;
     if exchange.is_owed_a_reply() {
         return Ok(exchange.answering.is_none());

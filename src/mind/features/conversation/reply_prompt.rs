@@ -6,16 +6,7 @@ use super::{
     background,
     exchange::{Burst, Contact, Extent},
 };
-use crate::{
-    chat::{Prompt, SentAs, Task, Turn},
-    config::Instruction,
-    memory::{Speaker, search::Found},
-    mind::{
-        kernel::{Ctx, usage::tokens},
-        shared::prompt::{self, Frame, turns},
-    },
-    store::Result,
-};
+use crate::{chat::Task, mind::shared::prelude::*};
 
 const PHOTO_TOKENS: usize = 300;
 

@@ -1,17 +1,9 @@
 //! The two styles of brief: who gets which, and how each fares.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::exchange::Contact;
 use crate::{
-    chat::{PersonId, Prompt},
-    config::{BriefStyle, Phrase, StyleChoice},
-    mind::kernel::{
-        Ctx, Owned, Voice,
-        usage::{prompt_tokens, tokens},
-    },
-    store::{Record, Result, Store},
+    config::{BriefStyle, StyleChoice},
+    mind::{kernel::usage::prompt_tokens, shared::prelude::*},
 };
 
 const ANSWERED_WITHIN: Duration = Duration::hours(1);

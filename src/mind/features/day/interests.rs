@@ -1,16 +1,9 @@
 //! What the persona likes doing: as listed, or else as read from its description.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    chat::{Prompt, Role, Task, Turn, excerpt},
-    config::{Instruction, Persona},
-    mind::kernel::{
-        Ctx, Interests, Priority, budget,
-        calls::{self, Answer, Job},
-        happening::CallPurpose,
-    },
-    store::Result,
+    chat::Task,
+    config::Persona,
+    mind::{kernel::Interests, shared::prelude::*},
 };
 
 const MOST: usize = 6;

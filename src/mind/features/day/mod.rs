@@ -3,14 +3,10 @@
 mod interests;
 
 use crate::{
-    chat::Time,
     life,
-    mind::{
-        kernel::{Action, Ctx, DayTimer, happening::Happening},
-        shared::{day_words, journal},
-    },
-    store::Result,
+    mind::{kernel::DayTimer, shared::prelude::*},
 };
+
 pub use interests::{on_answer, on_settings};
 
 /// Lives until now. Every event begins with this, so none sees a day that lags.

@@ -1,26 +1,8 @@
 //! Embedding a scope's episodes in the background, a batch to a call.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    chat::{MemberId, ModelFailure, Scope},
-    memory::{Embedding, Episode, EpisodeId, ScopeInfo, Vector, search::News},
-    mind::{
-        kernel::{
-            Action, Ctx, Owned, Priority, budget,
-            calls::{self, Job},
-            happening::CallPurpose,
-            provider::{self, EmbeddingHealth},
-            usage::tokens,
-        },
-        shared::{
-            followed::Changes,
-            history::{self, Chore},
-            recall,
-        },
-    },
-    store::Result,
+    memory::{Vector, search::News},
+    mind::{kernel::provider::EmbeddingHealth, shared::prelude::*},
 };
 
 const BATCH: usize = 64;

@@ -1,19 +1,9 @@
 //! What others in a group have told of someone who is erased. They are known there only by name.
 
+use super::slice::{self, Progress};
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{Message, PersonId, Scope},
-    language::{SearchWords, has_word},
-    memory::{Entity, EntityKind, Episode, EpisodeId, Fact, RecordId},
-    mind::{
-        kernel::Ctx,
-        shared::{Person, forgetting},
-    },
-    store::Result,
-};
+use crate::{language::SearchWords, mind::shared::prelude::*};
 
 /// The search of one group for what tells of them.
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,17 +29,13 @@ impl Hearsay {
         Self { scope, names, namesakes: None, next: EpisodeId::default() }
     }
 
-    pub fn advance(&mut self, cx: &mut Ctx, most: usize) -> Result<usize> {
+    pub fn advance(&mut self, cx: &mut Ctx, most: usize) -> Result<Progress> {
         let (scope, names) = (self.scope, Names::new(&cx.config.search_words, &self.names));
         let namesakes = match &self.namesakes {
             Some(namesakes) => namesakes,
             None => self.namesakes.insert(forget_in_graph(cx, scope, &names)?),
         };
-        let episodes = cx
-            .store
-            .scan_from::<Episode>(scope, self.next)
-            .take(most)
-            .collect::<Result<Vec<_>>>()?;
+        let (episodes, progress) = slice::episodes(cx, scope, self.next, most)?;
         let tells = |it: &&Episode| {
             !namesakes.contains(&it.person) && it.texts().any(|it| names.are_in(it))
         };
@@ -60,7 +46,7 @@ impl Hearsay {
             &Vec::from_iter(episodes.iter().filter(tells).map(|it| it.id)),
         )?;
         self.next = episodes.last().map_or(self.next, |last| last.id.next());
-        Ok(episodes.len())
+        Ok(progress)
     }
 }
 
@@ -76,9 +62,9 @@ fn forget_in_graph(cx: &mut Ctx, scope: Scope, names: &Names) -> Result<Vec<Opti
     let namesakes: Vec<_> =
         speakers.iter().filter(|it| names.are_in(&it.name)).map(|it| it.person).collect();
     let mut facts = cx.store.all::<Fact>(scope)?;
-    let is_subject = |id: RecordId| facts.iter().any(|fact| fact.subject == id);
+    let subjects = BTreeSet::from_iter(facts.iter().map(|fact| fact.subject));
     others.retain(|entity| {
-        let is_someone = entity.kind == EntityKind::Person || is_subject(entity.id);
+        let is_someone = entity.kind == EntityKind::Person || subjects.contains(&entity.id);
         entity
             .names()
             .any(|name| if is_someone { names.are_in(name) } else { names.stand_alone_in(name) })

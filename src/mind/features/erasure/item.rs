@@ -3,17 +3,10 @@
 //! The messages that it came from go, with the replies to them. Any other that tells of it may hold
 //! much else besides, so it is kept, and withheld from every model.
 
+use super::slice::{self, Progress};
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{Scope, Time},
-    language::Terms,
-    memory::{Episode, EpisodeId},
-    mind::{kernel::Ctx, shared::forgetting},
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// Something that is no longer to be known.
 pub struct Removed<'a> {
@@ -27,7 +20,7 @@ pub struct Removed<'a> {
 
 /// The search of a scope for the messages that tell of it.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Telling {
+pub struct Mentions {
     scope: Scope,
     words: String,
     since: Time,
@@ -37,7 +30,7 @@ pub struct Telling {
     next: EpisodeId,
 }
 
-impl Telling {
+impl Mentions {
     pub fn of(cx: &Ctx, &Removed { scope, words, since, .. }: &Removed) -> Self {
         // One Chinese character is part of too many words to show where it came from.
         let terms = Terms::of(&cx.config.search_words, words).0.into_iter();
@@ -52,16 +45,12 @@ impl Telling {
         }
     }
 
-    pub fn advance(&mut self, cx: &mut Ctx, most: usize) -> Result<usize> {
+    pub fn advance(&mut self, cx: &mut Ctx, most: usize) -> Result<Progress> {
         let words = &cx.config.search_words;
         let terms = |text: &str| Terms::of(words, text);
         let (wanted, names) = (terms(&self.words), terms(&names_and_numbers(&self.words)));
         let tells = |said: &Terms| said.covers(&wanted) || said.overlaps(&names);
-        let episodes = cx
-            .store
-            .scan_from::<Episode>(self.scope, self.next)
-            .take(most)
-            .collect::<Result<Vec<_>>>()?;
+        let (episodes, progress) = slice::episodes(cx, self.scope, self.next, most)?;
         let mut telling = Vec::new();
         for episode in &episodes {
             let said = terms(&Vec::from_iter(episode.texts()).join("\n"));
@@ -78,7 +67,7 @@ impl Telling {
         }
         let telling = forgetting::with_replies(cx, self.scope, &telling)?;
         forgetting::withhold(cx, self.scope, &telling, |text| tells(&terms(text)))?;
-        Ok(episodes.len())
+        Ok(progress)
     }
 }
 

@@ -1,36 +1,19 @@
 //! A job's record, and the running of its next slice.
 
+use super::slice::{Progress, SLICE};
 use std::collections::VecDeque;
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
-use super::{hearsay::Hearsay, item::Telling, requests::Confirmation, sweep::Sweep};
+use super::{hearsay::Hearsay, item::Mentions, requests::Confirmation, sweep::Sweep};
 use crate::{
-    chat::{MemberId, Outgoing, PersonId, Scope, SentAs, Time},
     memory::search::News,
-    mind::{
-        kernel::{
-            Action, Broadcast, Ctx, Owned, calls, clock,
-            outbox::{Handling, Purpose, QueuedMessage},
-        },
-        shared::{
-            deferred::{self, Deferred},
-            forgetting,
-            posting::{self, Delivered, Plain},
-            rewrite,
-        },
-    },
-    store::{Alarm, Key, Record, Result},
+    mind::shared::{deferred::Deferred, prelude::*},
 };
 
-/// The records that one step may go through: some ten milliseconds' work.
-const SLICE: usize = 400;
 /// It names someone who asked to be forgotten, and must be gone before the store is rewritten.
 const FAREWELL_LASTS: Duration = Duration::minutes(30);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Job {
+pub struct Erasure {
     /// Whose messages wait until it is done.
     person: Option<PersonId>,
     number: u64,
@@ -39,9 +22,9 @@ pub struct Job {
     tasks: VecDeque<Task>,
 }
 
-impl Owned for Job {}
+impl Owned for Erasure {}
 
-impl Record for Job {
+impl Record for Erasure {
     const KIND: &'static str = "job";
     type Key = (Option<PersonId>, u64);
 
@@ -57,7 +40,7 @@ impl Record for Job {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Task {
-    Withhold(Telling),
+    Withhold(Mentions),
     Hearsay(Hearsay),
     Sweep(Sweep),
     /// Whatever is being worded for them is begun again, and they are told.
@@ -77,7 +60,7 @@ pub enum Timer {
 impl Alarm for Timer {
     fn spell_name(&self, name: &mut String) {
         let Self::NextSlice(_, number) = *self;
-        (Job::KIND, number).spell(name);
+        (Erasure::KIND, number).spell(name);
     }
 
     /// It must outlast the erasure of their timers.
@@ -102,15 +85,22 @@ pub fn begin(
     scopes.iter().try_for_each(|&scope| calls::cut_off_in(cx, scope))?;
     let number = cx.next_id();
     cx.broadcast(Broadcast::JobGoesOn { person, number, room: SLICE });
-    cx.store.put(&Job { person, number, scopes, tasks: tasks.into_iter().collect() })
+    cx.store.put(&Erasure { person, number, scopes, tasks: tasks.into_iter().collect() })
 }
 
-pub fn is_at_work_for(cx: &Ctx, person: PersonId) -> bool {
-    cx.store.scan::<Job>(person).next().is_some()
+/// Not if it has failed and been put off: they cannot wait that long.
+pub fn is_at_work_for(cx: &Ctx, person: PersonId) -> Result<bool> {
+    for job in cx.store.scan::<Erasure>(person) {
+        let due = cx.store.timer(&Timer::NextSlice(Some(person), job?.number))?;
+        if due.is_some_and(|due| due <= cx.now) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub fn is_at_work_in(cx: &Ctx, scope: Scope) -> bool {
-    cx.store.scan::<Job>(()).flatten().any(|job| job.scopes.contains(&scope))
+    cx.store.scan::<Erasure>(()).flatten().any(|job| job.scopes.contains(&scope))
 }
 
 pub fn on_timer(cx: &mut Ctx, Timer::NextSlice(person, number): Timer, _: Time) -> Result<()> {
@@ -118,18 +108,18 @@ pub fn on_timer(cx: &mut Ctx, Timer::NextSlice(person, number): Timer, _: Time) 
 }
 
 pub fn on_clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {
-    clock::shorten_waits::<Timer>(cx, Job::KIND, by)
+    clock::shorten_waits::<Timer>(cx, Erasure::KIND, by)
 }
 
 /// For whoever must know that all are done. False if there is none.
 pub fn go_on_with_any(cx: &mut Ctx) -> Result<bool> {
-    let Some(job) = cx.store.scan::<Job>(()).next().transpose()? else { return Ok(false) };
+    let Some(job) = cx.store.scan::<Erasure>(()).next().transpose()? else { return Ok(false) };
     go_on(cx, job.person, job.number, SLICE).map(|()| true)
 }
 
 /// One task at a time, so that the features have heard of each before the next begins.
 pub fn go_on(cx: &mut Ctx, person: Option<PersonId>, number: u64, room: usize) -> Result<()> {
-    let Some(mut job) = cx.store.get::<Job>((person, number))? else { return Ok(()) };
+    let Some(mut job) = cx.store.get::<Erasure>((person, number))? else { return Ok(()) };
     let timer = Timer::NextSlice(person, number);
     let Some(mut task) = job.tasks.pop_front() else {
         cx.store.remove(&job);
@@ -137,25 +127,28 @@ pub fn go_on(cx: &mut Ctx, person: Option<PersonId>, number: u64, room: usize) -
         job.scopes.iter().for_each(|&scope| cx.act(Action::Reindex(scope, News::Erased)));
         return person.map_or(Ok(()), |person| deferred::read_from(cx, person, cx.now));
     };
-    match room.saturating_sub(task.advance(cx, person, room)?) {
-        0 => {
+    match task.advance(cx, person, room)? {
+        Progress::Done { records } => {
+            cx.broadcast(Broadcast::JobGoesOn { person, number, room: room - records })
+        }
+        Progress::Unfinished => {
             job.tasks.push_front(task);
             cx.store.set_timer(cx.now, timer)?;
         }
-        room => cx.broadcast(Broadcast::JobGoesOn { person, number, room }),
     }
     cx.store.put(&job)
 }
 
 impl Task {
-    /// Returns how many records it went through. With fewer than `most`, it is done.
-    fn advance(&mut self, cx: &mut Ctx, person: Option<PersonId>, most: usize) -> Result<usize> {
+    fn advance(&mut self, cx: &mut Ctx, person: Option<PersonId>, most: usize) -> Result<Progress> {
         match self {
             Self::Withhold(telling) => return telling.advance(cx, most),
             Self::Hearsay(hearsay) => return hearsay.advance(cx, most),
             Self::Sweep(sweep) => return sweep.advance(cx, most),
             Self::Forget(person) => {
-                return forgetting::erase_some(cx, *person, &[Job::KIND, Deferred::KIND], most);
+                let records =
+                    forgetting::erase_some(cx, *person, &[Erasure::KIND, Deferred::KIND], most)?;
+                return Ok(Progress::after(records, most));
             }
             Self::Confirm(confirmation) => confirm(cx, person, confirmation.take())?,
             Self::Farewell(member, message) => {
@@ -168,7 +161,7 @@ impl Task {
             }
             Self::PlanRewrite => rewrite::plan(cx, cx.now)?,
         }
-        Ok(0)
+        Ok(Progress::Done { records: 0 })
     }
 }
 

@@ -5,6 +5,7 @@ mod hearsay;
 mod item;
 mod job;
 mod requests;
+mod slice;
 mod sweep;
 
 pub use item::Removed;

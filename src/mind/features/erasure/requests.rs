@@ -1,22 +1,12 @@
 //! What may be asked for, each as the tasks that it comes to.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     hearsay::{self, Hearsay},
-    item::{Removed, Telling},
+    item::{Mentions, Removed},
     job::{self, Task},
     sweep::Sweep,
 };
-use crate::{
-    chat::{MemberId, Message, Outgoing, PersonId, Scope, Time},
-    memory::{Entity, Episode, Fact},
-    mind::{
-        kernel::{Broadcast, Ctx, budget, calls, outbox},
-        shared::{ChatMember, Contact, deferred, erased, forgetting, intake, rooms},
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// What they are told once it is done.
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,7 +34,7 @@ pub fn remove(
     then: Option<Confirmation>,
 ) -> Result<()> {
     forgetting::forget_with_replies(cx, removed.scope, removed.sources)?;
-    let tasks = [Task::Withhold(Telling::of(cx, &removed)), Task::Confirm(then)];
+    let tasks = [Task::Withhold(Mentions::of(cx, &removed)), Task::Confirm(then)];
     job::begin(cx, person, vec![removed.scope], tasks)
 }
 
@@ -60,8 +50,10 @@ pub fn remove_history(cx: &mut Ctx, then: Confirmation) -> Result<()> {
 pub fn erase_scope(cx: &mut Ctx, scope: Scope) -> Result<usize> {
     let count = cx.store.count::<Episode>(scope)?;
     let last = cx.store.scan_back::<Episode>(scope).next().transpose()?.map(|last| last.id);
-    let sweeps =
-        last.map(|last| Sweep::Episodes(scope, last)).into_iter().chain([Sweep::Scope(scope)]);
+    let sweeps = last
+        .map(|last| Sweep::Episodes(scope, last))
+        .into_iter()
+        .chain([Sweep::Scope(scope, cx.next_record())]);
     cx.broadcast(Broadcast::Emptying(scope));
     job::begin(
         cx,
@@ -81,7 +73,7 @@ pub fn forget(cx: &mut Ctx, person: PersonId, asked: Option<(&Message, Outgoing)
     let groups = scopes.iter().filter(|scope| scope.is_group());
     let mut tasks =
         Vec::from_iter(groups.map(|&scope| Task::Hearsay(Hearsay::new(scope, names.clone()))));
-    // Others' records in a group may rest on their episodes, so those go as any episode does.
+    // Their episodes go first, as any do, so that a group's queues and insights hear of it.
     tasks.extend([Task::Sweep(Sweep::History(person)), Task::Forget(person)]);
 
     erased::note(cx, person, message)?;

@@ -1,20 +1,7 @@
 //! Removing all of a person's history, or all of a scope, a kind of record at a time.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{PersonId, Scope},
-    memory::{Collected, Entity, Episode, EpisodeId, Fact, FollowUp, Pin},
-    mind::{
-        kernel::{Broadcast, Ctx},
-        shared::{
-            follow_ups,
-            forgetting::{self, Fingerprint},
-            history,
-        },
-    },
-    store::{Record, Result},
-};
+use super::slice::Progress;
+use crate::mind::shared::prelude::*;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,27 +12,27 @@ pub enum Sweep {
     Learned(PersonId),
     /// A scope's episodes, up to the one that was its last.
     Episodes(Scope, EpisodeId),
-    /// The rest of a scope. People's settings are no part of it, and stay.
-    Scope(Scope),
+    /// The rest of a scope, as far as it is older than this id. People's settings are no part of it.
+    Scope(Scope, RecordId),
 }
 
 impl Sweep {
-    pub fn advance(&self, cx: &mut Ctx, most: usize) -> Result<usize> {
-        match *self {
+    pub fn advance(&self, cx: &mut Ctx, most: usize) -> Result<Progress> {
+        let records = match *self {
             Self::History(person) => {
-                let episodes = cx.store.some_about::<Episode>(person, most)?;
+                let (episodes, records) = forgetting::take_about::<Episode>(cx, person, most)?;
                 for in_scope in episodes.chunk_by(|a, b| a.scope == b.scope) {
                     forgetting::discard(cx, in_scope[0].scope, in_scope)?;
                 }
-                Ok(episodes.len())
+                records
             }
             Self::Learned(person) => {
                 let mut open = cx.store.all_about::<FollowUp>(person)?;
                 open.retain(|open| open.episode.is_some());
                 open.iter().for_each(|open| follow_ups::close(cx, open));
-                let mut done = theirs::<Fact>(cx, person, most)?;
-                done += theirs::<Entity>(cx, person, most - done)?;
-                Ok(done + theirs::<Collected>(cx, person, most - done)?)
+                let mut records = forgetting::take_about::<Fact>(cx, person, most)?.1;
+                records += forgetting::take_about::<Entity>(cx, person, most - records)?.1;
+                records + forgetting::take_about::<Collected>(cx, person, most - records)?.1
             }
             Self::Episodes(scope, last) => {
                 let oldest =
@@ -57,37 +44,45 @@ impl Sweep {
                     .map_or(last, |it| it.id)
                     .next();
                 cx.broadcast(Broadcast::Trimmed { scope, before });
-                forgetting::discard(cx, scope, &episodes).map(|()| episodes.len())
+                forgetting::discard(cx, scope, &episodes)?;
+                episodes.len()
             }
-            Self::Scope(scope) => {
-                let open =
-                    cx.store.scan::<FollowUp>(scope).take(most).collect::<Result<Vec<_>>>()?;
-                open.iter().for_each(|open| follow_ups::close(cx, open));
-                let mut done = open.len();
-                for remove in [
-                    within::<Fingerprint>,
-                    within::<Fact>,
-                    within::<Entity>,
-                    within::<Pin>,
-                    within::<Collected>,
-                ] {
-                    done += remove(cx, scope, most - done)?;
-                }
-                if done < most && cx.store.count::<Episode>(scope)? == 0 {
-                    history::close_scope(cx, scope)?;
-                }
-                Ok(done)
-            }
-        }
+            Self::Scope(scope, asked) => rest_of_scope(cx, scope, asked, most)?,
+        };
+        Ok(Progress::after(records, most))
     }
 }
 
-fn theirs<R: Record>(cx: &mut Ctx, person: PersonId, most: usize) -> Result<usize> {
-    let records = cx.store.some_about::<R>(person, most)?;
-    Ok(forgetting::remove(cx, &records))
+fn rest_of_scope(cx: &mut Ctx, scope: Scope, asked: RecordId, most: usize) -> Result<usize> {
+    let open = first::<FollowUp>(cx, scope, most, |it| it.id < asked)?;
+    open.iter().for_each(|open| follow_ups::close(cx, open));
+    let mut records = open.len();
+    records += remove::<Pin>(cx, scope, most - records, |it| it.id < asked)?;
+    records += remove::<Collected>(cx, scope, most - records, |it| it.id < asked)?;
+    records += remove::<Fingerprint>(cx, scope, most - records, |_| true)?;
+    records += remove::<Fact>(cx, scope, most - records, |_| true)?;
+    records += remove::<Entity>(cx, scope, most - records, |_| true)?;
+    if records < most {
+        history::close_scope(cx, scope)?;
+    }
+    Ok(records)
 }
 
-fn within<R: Record>(cx: &mut Ctx, scope: Scope, most: usize) -> Result<usize> {
-    let records = cx.store.scan::<R>(scope).take(most).collect::<Result<Vec<_>>>()?;
+fn first<R: Record>(
+    cx: &Ctx,
+    scope: Scope,
+    most: usize,
+    goes: impl Fn(&R) -> bool,
+) -> Result<Vec<R>> {
+    cx.store.scan::<R>(scope).filter(|it| it.as_ref().map_or(true, &goes)).take(most).collect()
+}
+
+fn remove<R: Record>(
+    cx: &mut Ctx,
+    scope: Scope,
+    most: usize,
+    goes: impl Fn(&R) -> bool,
+) -> Result<usize> {
+    let records = first(cx, scope, most, goes)?;
     Ok(forgetting::remove(cx, &records))
 }

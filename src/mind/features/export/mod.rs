@@ -2,22 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    chat::{Attachment, MemberId, Outgoing, PersonId, Time},
-    config::Phrase,
-    mind::{
-        kernel::{
-            Action, Ctx, ExportFile, Scan,
-            calls::{self, Answer, Call, Job},
-            happening::CallPurpose,
-            outbox::{Handling, Purpose, QueuedMessage},
-        },
-        shared::posting::{self, Plain},
-    },
-    store::{Record, Result, Store},
+    chat::Attachment,
+    mind::{kernel::Scan, shared::prelude::*},
 };
 
 /// Indented, this stays under Discord's 10 MiB for a file.
@@ -28,12 +17,12 @@ const LEFT_OUT: [&str; 2] = [QueuedMessage::KIND, Call::KIND];
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Dividing {
+pub enum ExportJob {
     /// With the message that each file is to go in.
     Export { message: Box<Outgoing>, purpose: Plain },
 }
 
-impl Job for Dividing {
+impl Job for ExportJob {
     fn purpose(&self) -> Option<CallPurpose> {
         None
     }
@@ -57,7 +46,7 @@ pub fn begin(cx: &mut Ctx, member: MemberId, message: Outgoing, purpose: Plain) 
     let call = calls::begin(
         cx,
         Some(member),
-        Dividing::Export { message: Box::new(message), purpose },
+        ExportJob::Export { message: Box::new(message), purpose },
         0,
     )?;
     cx.act(Action::Scan(Scan { call, person: member.person, now: cx.now }));
@@ -66,7 +55,7 @@ pub fn begin(cx: &mut Ctx, member: MemberId, message: Outgoing, purpose: Plain) 
 
 pub fn on_cut_off(
     cx: &mut Ctx,
-    Dividing::Export { message, purpose }: Dividing,
+    ExportJob::Export { message, purpose }: ExportJob,
     member: Option<MemberId>,
 ) -> Result<()> {
     member.map_or(Ok(()), |member| begin(cx, member, *message, purpose))
@@ -74,7 +63,7 @@ pub fn on_cut_off(
 
 pub fn on_failed(
     cx: &mut Ctx,
-    Dividing::Export { message, purpose }: Dividing,
+    ExportJob::Export { message, purpose }: ExportJob,
     failed: Answer,
 ) -> Result<()> {
     let Some(member) = failed.member else { return Ok(()) };
@@ -86,7 +75,7 @@ pub fn on_failed(
 
 pub fn on_scanned(
     cx: &mut Ctx,
-    Dividing::Export { message, purpose }: Dividing,
+    ExportJob::Export { message, purpose }: ExportJob,
     scanned: Answer<Vec<ExportFile>>,
 ) -> Result<()> {
     let Some(member) = scanned.member else { return Ok(()) };

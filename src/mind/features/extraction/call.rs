@@ -1,25 +1,14 @@
 //! The call that reads one batch, and what is done with its answer.
 
 use findings::Findings;
-use serde::{Deserialize, Serialize};
 
 use super::{
     failures, findings, learning,
     queue::{self, Batch, Tally},
 };
 use crate::{
-    chat::{MemberId, ModelFailure, Prompt, Role, Scope, Task, Turn},
-    config::Instruction,
-    memory::{Episode, EpisodeId, FollowUp, FollowUpKind},
-    mind::{
-        kernel::{
-            Broadcast, Ctx, budget,
-            calls::{self, Answer, Job},
-            happening::CallPurpose,
-        },
-        shared::{followed, history::Chore, prompt::as_text},
-    },
-    store::Result,
+    chat::Task,
+    mind::shared::{prelude::*, prompt::as_text},
 };
 
 /// "ok" and "good night" are not worth a call.

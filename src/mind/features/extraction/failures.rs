@@ -1,13 +1,7 @@
 //! The scopes in which extraction is failing, so that nobody reads the whole queue to find them.
 
-use serde::{Deserialize, Serialize};
-
 use super::queue::{self, Batch};
-use crate::{
-    chat::{PersonId, Scope},
-    mind::kernel::{Ctx, Owned},
-    store::{Record, Result, Store},
-};
+use crate::mind::shared::prelude::*;
 
 /// A queue that is longer is shown as this long, so that counting it stays quick.
 pub const MOST_COUNTED: usize = 5000;

@@ -2,14 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use strum::VariantNames;
 
-use crate::{
-    config::SignalKind,
-    memory::{EntityKind, MatterKind, Relation},
-};
+use crate::mind::shared::prelude::*;
 
 /// Of each kind. A provider that knows no schema may send more, and the rest are dropped.
 const MOST_ITEMS: usize = 12;
@@ -20,7 +17,7 @@ pub const SENTENCE_CHARACTERS: usize = 200;
 pub struct Findings {
     pub entities: Vec<Cited<FoundEntity>>,
     pub facts: Vec<Cited<FoundFact>>,
-    pub loops: Vec<Cited<FoundLoop>>,
+    pub loops: Vec<Cited<FoundFollowUp>>,
     pub busy: Vec<Cited<FoundBusy>>,
     pub signals: Vec<Cited<FoundSignal>>,
     /// How many items the answer held, readable or not.
@@ -54,7 +51,7 @@ pub struct FoundFact {
 }
 
 #[derive(Deserialize)]
-pub struct FoundLoop {
+pub struct FoundFollowUp {
     pub kind: MatterKind,
     pub text: String,
     pub due: Option<String>,

@@ -2,29 +2,23 @@
 
 use std::ops::Range;
 
-use chrono::{Duration, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 use super::{
     findings::{
-        Cited, Findings, FoundBusy, FoundEntity, FoundFact, FoundLoop, FoundSignal,
+        Cited, Findings, FoundBusy, FoundEntity, FoundFact, FoundFollowUp, FoundSignal,
         NAME_CHARACTERS, SENTENCE_CHARACTERS,
     },
     matters,
 };
 use crate::{
-    chat::{MemberId, Scope, Time, Zone, excerpt},
-    config::SignalKind,
-    language::{Plan, SearchWords, Statement, Terms},
+    language::{Plan, SearchWords},
     memory::{
-        EntityKind, Episode, Matter, MatterKind, Relation, Signal,
+        Matter,
         graph::{Graph, Telling},
         search::News,
     },
-    mind::{
-        kernel::{Action, Broadcast, Ctx},
-        shared::{Busy, Contact, Person, follow_ups, history},
-    },
-    store::Result,
+    mind::shared::{Busy, prelude::*},
 };
 
 /// For an episode that came with no speaker.
@@ -63,7 +57,7 @@ pub fn learn(
         cx.act(Action::Reindex(scope, News::Facts));
     }
     for open in found.loops {
-        kept += u64::from(reading.open_loop(cx, open)?);
+        kept += u64::from(reading.follow_up(cx, open)?);
     }
     for busy in found.busy {
         kept += u64::from(reading.busy(cx, busy)?);
@@ -163,7 +157,7 @@ impl Reading<'_> {
             .map(|()| true)
     }
 
-    fn open_loop(&self, cx: &mut Ctx, Cited { line, item }: Cited<FoundLoop>) -> Result<bool> {
+    fn follow_up(&self, cx: &mut Ctx, Cited { line, item }: Cited<FoundFollowUp>) -> Result<bool> {
         let text = excerpt(&item.text, SENTENCE_CHARACTERS);
         let own_promise = self.cited(line).filter(|episode| {
             item.kind == MatterKind::Promise

@@ -1,11 +1,6 @@
 //! The matters that extraction finds: opened, mentioned again, and settled.
 
-use crate::{
-    language::Terms,
-    memory::{Episode, FollowUp, FollowUpKind, Matter},
-    mind::{kernel::Ctx, shared::follow_ups},
-    store::Result,
-};
+use crate::{memory::Matter, mind::shared::prelude::*};
 
 /// For one person in one scope. Past it, the one that came up longest ago is let go.
 const MOST_MATTERS: usize = 60;

@@ -2,24 +2,8 @@
 
 use std::collections::HashSet;
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::failures::{self, Failing};
-use crate::{
-    chat::{ModelFailure, PersonId, Scope, excerpt},
-    config::ModelSettings,
-    memory::{Episode, EpisodeId, ScopeInfo},
-    mind::{
-        kernel::{Ctx, Owned, usage::tokens},
-        shared::{
-            followed::{self, Changes},
-            history::Chore,
-            prompt,
-        },
-    },
-    store::{Record, Result, Store},
-};
+use crate::{config::ModelSettings, mind::shared::prelude::*};
 
 /// More lines would hold more than one answer has room for.
 const MOST_LINES: usize = 40;

@@ -1,18 +1,7 @@
 //! Whom a message in a group is for.
 
-use chrono::Duration;
-
 use super::interjection;
-use crate::{
-    chat::{Addressing, ChatId, Message},
-    config::RespondTo,
-    language::has_word,
-    mind::{
-        kernel::Ctx,
-        shared::{ChatMember, admission, intake, rooms},
-    },
-    store::Result,
-};
+use crate::{chat::Addressing, config::RespondTo, mind::shared::prelude::*};
 
 const EXCHANGE_ENDS_AFTER: Duration = Duration::minutes(2);
 

@@ -1,34 +1,14 @@
 //! Joining in unasked, where the operator allows it.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::votes::Votes;
-use crate::{
-    chat::{
-        ChatId, GroupId, Language, Markup, MemberId, Message, MessageId, Outgoing, PersonId, Place,
-        Prompt, SentAs, Time,
+use crate::mind::{
+    kernel::happening::Trigger,
+    shared::{
+        deliberation::{Course, Question, Verdict},
+        prelude::*,
+        prompt::as_text,
+        rooms::Line,
     },
-    config::Instruction,
-    language::{Analysis, has_word},
-    memory::Pin,
-    mind::{
-        kernel::{
-            Ctx, budget,
-            calls::{self, Answer, Job},
-            happening::{CallPurpose, Trigger},
-            outbox::{self, Handling, Purpose},
-        },
-        shared::{
-            Contact,
-            deliberation::{self, Course, Deliberation, Question, Verdict},
-            posting::Delivered,
-            prompt::{self, Frame, as_text},
-            rooms::{self, Line},
-            safety,
-        },
-    },
-    store::{Alarm, Key, Result},
 };
 
 /// Others have this long to answer first.
@@ -167,7 +147,7 @@ fn still_open(cx: &mut Ctx, matter: &Interjection) -> Option<Line> {
 }
 
 /// A group's talk will have moved on by a second look, so to wait is to let it go.
-pub fn on_opinion(
+pub fn on_deliberated(
     cx: &mut Ctx,
     Deliberation::Opinion(question): Deliberation<Matter>,
     answer: Answer,

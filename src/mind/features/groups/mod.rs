@@ -5,4 +5,4 @@ mod interjection;
 mod votes;
 
 pub use addressing::{is_for_it, on_overheard};
-pub use interjection::{on_answer, on_delivered, on_opinion, on_timer};
+pub use interjection::{on_answer, on_deliberated, on_delivered, on_timer};

@@ -2,14 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use chrono::Duration;
-
 use super::thought::Timer;
-use crate::{
-    chat::{MemberId, Platform, Time},
-    mind::kernel::{Ctx, outbox},
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// A restart forgets who waits, so each has a stored timer as well.
 const LOOK_AGAIN: Duration = Duration::minutes(15);

@@ -2,7 +2,7 @@
 
 use std::{array, ops::Range};
 
-use chrono::{Duration, DurationRound, Timelike};
+use chrono::{DurationRound, Timelike};
 
 use super::{
     habit::{Habit, over_the_hour},
@@ -11,10 +11,7 @@ use super::{
     state::{Contact, OutreachState},
     thought::Thought,
 };
-use crate::{
-    chat::Time,
-    mind::kernel::{Ctx, happening::Hold},
-};
+use crate::mind::shared::prelude::*;
 
 /// With fewer days than this, an hour without marks says nothing.
 const DAYS_TO_KNOW: u32 = 5;

@@ -1,8 +1,5 @@
 //! Choosing among the topics, with a second opinion where the local signals are unsure.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     best_hour::Outlook,
     friction,
@@ -11,21 +8,12 @@ use super::{
     state::Contact,
     thought::Thought,
 };
-use crate::{
-    config::Instruction,
-    mind::{
-        kernel::{
-            Ctx,
-            calls::Answer,
-            happening::{Evidence, Hold, Source, Topic, Trigger, Workings},
-        },
-        shared::{
-            UnderWay,
-            deliberation::{self, Course, Deliberation, Question, Verdict},
-            prompt,
-        },
+use crate::mind::{
+    kernel::happening::{Source, Trigger},
+    shared::{
+        deliberation::{Course, Question, Verdict},
+        prelude::*,
     },
-    store::Result,
 };
 
 const OFFERED: usize = 3;
@@ -144,7 +132,7 @@ fn messages(cx: &Ctx, contact: &Contact, best: &Topic) -> Result<Vec<String>> {
     prompt::transcript(cx, contact, latest, cited.take(MOST_CITED))
 }
 
-pub fn on_opinion(
+pub fn on_deliberated(
     cx: &mut Ctx,
     Deliberation::Opinion(question): Deliberation<Matter>,
     answer: Answer,

@@ -1,7 +1,5 @@
 //! Thinking of someone, and judging whether this is the moment to write.
 
-use chrono::Duration;
-
 use super::{
     backlog,
     best_hour::{self, Outlook},
@@ -13,17 +11,9 @@ use super::{
     thought::{Thought, Timer},
     topics,
 };
-use crate::{
-    chat::{MemberId, Time},
-    life::Doing,
-    mind::{
-        kernel::{
-            Ctx,
-            happening::{Friction, Hold, Reason, Workings},
-        },
-        shared::insights,
-    },
-    store::Result,
+use crate::mind::{
+    kernel::happening::{Friction, Reason},
+    shared::prelude::*,
 };
 
 /// A whole day, so that any best hour falls within it.
@@ -42,7 +32,7 @@ pub fn on_timer(cx: &mut Ctx, timer: Timer, due: Time) -> Result<()> {
         _ if backlog::may_hold_any_for(cx, member) => backlog::wait(cx, timer),
         Timer::ConsiderOpener(_) => cx.with_own(member, consider),
         Timer::RecheckOpener(thought) => {
-            cx.with_own(member, |cx, contact| look(cx, contact, thought))
+            cx.with_own(member, |cx, contact| check(cx, contact, thought))
         }
     }
 }
@@ -64,14 +54,14 @@ fn consider(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
         }
     };
     let (born, expires) = (cx.now, cx.now + LIFE);
-    look(
+    check(
         cx,
         contact,
         Thought { member: contact.id, reason, born, expires, plan: None, prompted_by, asked: 0 },
     )
 }
 
-fn look(cx: &mut Ctx, contact: &mut Contact, mut thought: Thought) -> Result<()> {
+fn check(cx: &mut Ctx, contact: &mut Contact, mut thought: Thought) -> Result<()> {
     let friction = match moment(cx, contact, &thought)? {
         Ok(friction) => friction,
         Err(stop) => return hold::hold(cx, contact, thought, stop),

@@ -1,15 +1,7 @@
 //! Situations that postpone a thought. The first that holds decides.
 
-use chrono::Duration;
-
 use super::{hold::Stop, state::Contact};
-use crate::{
-    chat::Time,
-    life::Doing,
-    memory::{FollowUp, FollowUpKind},
-    mind::kernel::{Ctx, happening::Hold},
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 const RESTING_LOOK: Duration = Duration::minutes(20);
 const HANDS_FULL_LOOK: Duration = Duration::minutes(25);

@@ -1,24 +1,11 @@
 //! Not writing: the reasons, and what becomes of the thought.
 
-use chrono::Duration;
-
 use super::{
     planning,
     state::Contact,
     thought::{Thought, Timer},
 };
-use crate::{
-    chat::Time,
-    memory::FollowUpKind,
-    mind::{
-        kernel::{
-            Ctx,
-            happening::{Happening, Hold, Workings},
-        },
-        shared::{follow_ups, journal},
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stop {

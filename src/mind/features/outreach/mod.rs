@@ -21,7 +21,7 @@ mod thought;
 mod topics;
 
 pub use best_hour::Outlook;
-pub use choice::on_opinion;
+pub use choice::on_deliberated;
 pub use considering::on_timer;
 pub use habit::Habit;
 pub use opener::on_answer;

@@ -1,8 +1,5 @@
 //! From a topic to a posted message: the wording, and the last look.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     backlog,
     choice::Shortlist,
@@ -13,23 +10,11 @@ use super::{
     topics,
 };
 use crate::{
-    chat::{Markup, Outgoing, Place, Prompt, SentAs, Time, excerpt},
-    config::{Instruction, Phrase, Usage},
-    memory::{FollowUp, FollowUpKind},
+    config::Usage,
     mind::{
-        kernel::{
-            Ctx, Priority, budget,
-            calls::{self, Answer, Job},
-            happening::{CallPurpose, Reason, Source, Topic, Workings},
-            outbox::{Handling, Purpose},
-        },
-        shared::{
-            UnderWay, follow_ups, insights, posting,
-            prompt::{self, Frame, card, turns},
-            safety,
-        },
+        kernel::happening::{Reason, Source},
+        shared::prelude::*,
     },
-    store::Result,
 };
 
 /// How long an opener may wait for its platform.

@@ -10,23 +10,7 @@ use super::{
     state::Contact,
     thought::{Thought, Timer},
 };
-use crate::{
-    chat::{MemberId, SentAs, Time},
-    memory::FollowUpKind,
-    mind::{
-        kernel::{
-            Action, Ctx, calls,
-            happening::{Happening, Hold, Topic},
-        },
-        shared::{
-            UnderWay,
-            deliberation::{self, Deliberation},
-            follow_ups, insights, journal,
-            posting::Delivered,
-        },
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// They wrote something at `at`, and had last done so `before`.
 pub fn on_seen(cx: &mut Ctx, contact: &mut Contact, at: Time, before: Option<Time>) -> Result<()> {
@@ -51,6 +35,10 @@ pub fn on_blocked(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 pub fn break_off(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     match contact.person.openers.under_way {
         None => {}
+        // Its record could not be read, so nothing more will be heard of it.
+        Some(UnderWay::Sending(send)) if cx.store.get::<QueuedMessage>(send.0)?.is_none() => {
+            contact.person.openers.under_way = None;
+        }
         Some(UnderWay::Sending(send)) => cx.act(Action::Withdraw(send)),
         Some(UnderWay::Asking(call)) => {
             contact.person.openers.under_way = None;

@@ -1,6 +1,5 @@
 //! When it next thinks of someone.
 
-use chrono::Duration;
 use rand::Rng;
 
 use super::{
@@ -8,12 +7,7 @@ use super::{
     state::Contact,
     thought::{Thought, Timer},
 };
-use crate::{
-    chat::{MemberId, Time},
-    memory::FollowUp,
-    mind::{kernel::Ctx, shared::follow_ups},
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// Sooner than this after their message, small talk would only drag out a finished conversation.
 const LULL: Duration = Duration::hours(3);

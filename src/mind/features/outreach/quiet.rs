@@ -1,12 +1,9 @@
 //! A person's quiet hours, on their own clock.
 
-use chrono::{Days, Duration, DurationRound, NaiveTime, Timelike};
+use chrono::{Days, DurationRound, NaiveTime, Timelike};
 
 use super::{hold::Stop, state::Contact};
-use crate::{
-    chat::{Time, Zone},
-    mind::{kernel::happening::Hold, shared::Quiet},
-};
+use crate::mind::shared::{Quiet, prelude::*};
 
 const USUAL_FROM_HOUR: u32 = 22;
 const USUAL_TO_HOUR: u32 = 8;

@@ -1,19 +1,6 @@
 //! What has been raised with one person, so that nothing is raised twice.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::Scope,
-    memory::{EpisodeId, RecordId},
-    mind::{
-        kernel::{
-            Ctx,
-            happening::{Evidence, Topic},
-        },
-        shared::history,
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 const QUOTES_KEPT: usize = 8;
 

@@ -1,20 +1,7 @@
 //! Consent and restraint, which outrank every wish to write.
 
-use chrono::Duration;
-
 use super::{hold::Stop, quiet, reply_record::MOST_UNANSWERED, state::Contact, thought::Thought};
-use crate::{
-    chat::{Outgoing, Time},
-    config::Phrase,
-    mind::{
-        kernel::{Ctx, Notice, happening::Hold},
-        shared::{
-            Consent, admission, follow_ups,
-            posting::{self, Plain},
-        },
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 const PAUSED_LOOK: Duration = Duration::hours(2);
 

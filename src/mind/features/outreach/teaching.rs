@@ -2,16 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{Duration, NaiveDate, NaiveTime, Timelike};
-use serde::{Deserialize, Serialize};
+use chrono::{NaiveDate, NaiveTime, Timelike};
 
 use super::state::Contact;
-use crate::{
-    chat::{PersonId, Time},
-    memory::{Episode, EpisodeId},
-    mind::kernel::{Ctx, Owned},
-    store::{Record, Result},
-};
+use crate::mind::shared::prelude::*;
 
 /// The hours of one UTC day that are in a person's habit already.
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,14 +1,6 @@
 //! A wish to write to one person, and the timer that holds it.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{MemberId, PersonId, Time},
-    memory::RecordId,
-    mind::kernel::happening::Reason,
-    store::{Alarm, Key},
-};
+use crate::mind::{kernel::happening::Reason, shared::prelude::*};
 
 const PLAN_LIFE: Duration = Duration::hours(48);
 

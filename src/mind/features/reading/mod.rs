@@ -1,16 +1,8 @@
 //! What a message says about a person's time. It notes what needs no word, and returns the rest as acts.
 
-use chrono::Duration;
-
 use crate::{
-    chat::{Time, Zone},
-    language::{Reminder, Statement, Unscheduled},
-    memory::Episode,
-    mind::{
-        kernel::Ctx,
-        shared::{Busy, Contact, follow_ups, intake::Heard},
-    },
-    store::Result,
+    language::{Reminder, Unscheduled},
+    mind::shared::{Busy, prelude::*},
 };
 
 /// Nobody is "watching a film" for longer.

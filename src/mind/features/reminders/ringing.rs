@@ -1,27 +1,13 @@
 //! A reminder that is due, and what follows once it is sent.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     setting::{self, GREETINGS_UNANSWERED},
     timer::{LATE_AFTER, Timer},
 };
 use crate::{
-    chat::{Errand, Outgoing, Ping, Place, SentAs, Time, Zone},
-    config::Phrase,
-    memory::{FollowUpKind, Promise, RecordId},
-    mind::{
-        kernel::{
-            Ctx, LateWording, Voice,
-            outbox::{Handling, Purpose},
-        },
-        shared::{
-            Contact, admission, follow_ups,
-            posting::{self, Delivered},
-        },
-    },
-    store::Result,
+    chat::{Errand, Ping},
+    memory::Promise,
+    mind::{kernel::LateWording, shared::prelude::*},
 };
 
 /// A good morning in the afternoon is worse than none.

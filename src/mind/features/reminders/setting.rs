@@ -2,15 +2,9 @@
 
 use super::timer::{LABEL, Timer};
 use crate::{
-    chat::{Time, Zone},
-    config::Phrase,
     language::{Reader, Reminder, Unscheduled},
-    memory::{FollowUp, FollowUpKind, Promise},
-    mind::{
-        kernel::{Ctx, Voice},
-        shared::{AwaitingZone, Contact, follow_ups, safety},
-    },
-    store::Result,
+    memory::Promise,
+    mind::shared::prelude::*,
 };
 
 const MOST_REMINDERS: usize = 50;

@@ -1,14 +1,6 @@
 //! A reminder's timer, which follows its record.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::{MemberId, PersonId, Time},
-    memory::{FollowUp, FollowUpKind, RecordId},
-    mind::{kernel::Ctx, shared::follow_ups},
-    store::{Alarm, Key, Result, Store},
-};
+use crate::mind::shared::prelude::*;
 
 pub const LABEL: &str = "remind";
 
@@ -48,4 +40,13 @@ pub fn on_closed(cx: &mut Ctx, open: &FollowUp) -> Result<()> {
 /// When each reminder would be late.
 pub fn late_from(store: &Store) -> Result<impl Iterator<Item = Time>> {
     Ok(store.timers::<Timer>(LABEL)?.into_iter().map(|(due, _)| due + LATE_AFTER))
+}
+
+/// After downtime, those that are overdue count as just due, and so go ahead of the backlog.
+pub fn on_started(cx: &mut Ctx) -> Result<()> {
+    let mut overdue = cx.store.timers::<Timer>(LABEL)?;
+    overdue.retain(|&(due, _)| due < cx.now);
+    overdue.sort_by_key(|&(due, _)| std::cmp::Reverse(due));
+    let mut in_order = (0..).map(Duration::microseconds).zip(overdue);
+    in_order.try_for_each(|(earlier, (_, timer))| cx.store.set_timer(cx.now - earlier, timer))
 }

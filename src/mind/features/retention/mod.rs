@@ -1,16 +1,6 @@
 //! Retention: episodes go once they are older than the operator allows.
 
-use chrono::Duration;
-
-use crate::{
-    chat::{Scope, Time},
-    memory::{Episode, EpisodeId, ScopeInfo},
-    mind::{
-        kernel::{Broadcast, Ctx},
-        shared::{follow_ups, followed::Changes, forgetting, history::Chore, rewrite},
-    },
-    store::Result,
-};
+use crate::mind::shared::prelude::*;
 
 /// An episode may outstay its time by this much, so that a scope is pruned once a day at most.
 const GRACE: Duration = Duration::days(1);

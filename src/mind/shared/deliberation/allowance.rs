@@ -2,14 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use chrono::Duration;
 use governor::{Quota, RateLimiter, clock::FakeRelativeClock};
-use serde::{Deserialize, Serialize};
 
-use crate::{
-    chat::{PersonId, Time},
-    store::{Record, Result, Store},
-};
+use crate::mind::kernel::prelude::*;
 
 const DAY: Duration = Duration::days(1);
 /// One busy hour may spend this fraction of the day's budget at once.

@@ -1,21 +1,15 @@
 //! When a second opinion is asked for, and what is made of its answer.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{allowance::Log, verdict::Verdict};
 use crate::{
-    chat::{MemberId, Prompt, Role, Task, Turn},
-    config::Instruction,
+    chat::Task,
     mind::{
         kernel::{
-            CallId, Ctx, Priority, budget,
-            calls::{self, Job},
-            happening::{CallPurpose, Happening, NoVerdict, Trigger},
+            happening::{NoVerdict, Trigger},
+            prelude::*,
         },
         shared::{identity::Contact, journal, prompt},
     },
-    store::Result,
 };
 
 pub const LOOK_AGAIN: Duration = Duration::minutes(30);

@@ -1,12 +1,6 @@
 //! Whether a person may be written to first, and how often they have been.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    chat::Time,
-    mind::kernel::{CallId, SendId},
-};
+use crate::mind::kernel::prelude::*;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr,

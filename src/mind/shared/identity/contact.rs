@@ -2,16 +2,12 @@
 
 use std::{any::Any, mem};
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 
 use super::{member::ChatMember, person::Person};
 use crate::{
-    chat::{MemberId, PersonId, Place, Time},
-    config::Phrase,
-    language::{Analysis, Reader, Statement},
-    memory::Episode,
-    mind::kernel::{Ctx, Priority, Voice, calls::Asker},
-    store::{Record, Result, Store},
+    language::Reader,
+    mind::kernel::{calls::Asker, prelude::*},
 };
 
 /// The two records that nearly every decision needs, and a feature's own record of the same member.

@@ -1,19 +1,10 @@
 //! What holds for a person in one chat, as far as more than one feature needs it.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::{
     consent::Consent,
     contact::{Keyed, MemberState},
 };
-use crate::{
-    brief::rapport::Rapport,
-    chat::{GroupId, MemberId, MessageId, PersonId, ThreadId, Time},
-    language::Distress,
-    memory::{EpisodeId, RecordId},
-    store::{Result, Store},
-};
+use crate::{brief::rapport::Rapport, chat::ThreadId, mind::kernel::prelude::*};
 
 const HEAVY_FOR: Duration = Duration::hours(48);
 /// Within this, someone who goes on talking gets the model's replies and not the same lines again.

@@ -1,14 +1,9 @@
 //! What holds for a person in every chat.
 
 use chrono::NaiveTime;
-use serde::{Deserialize, Serialize};
 
 use super::{consent::Openers, contact::Keyed};
-use crate::{
-    chat::{AccountId, ChatId, Language, PersonId, Time, Zone},
-    mind::kernel::Disclosure,
-    store::{Record, Result, Store},
-};
+use crate::mind::kernel::{Disclosure, prelude::*};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -2,20 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use chrono::Duration;
-use serde::Serialize;
-
 use super::{
     finding::{Charter, Finding},
     watch::{Insight, Watch},
 };
-use crate::{
-    chat::{Language, Scope, Time},
-    config::{Config, MonitorMode, Pattern, Usage},
-    language::Terms,
-    memory::FollowUp,
-    store::{Result, Store},
-};
+use crate::{config::Usage, mind::kernel::prelude::*};
 
 const BETWEEN_REMARKS: Duration = Duration::days(1);
 const WORTH_RAISING: f64 = 0.5;

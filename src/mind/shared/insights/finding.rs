@@ -1,12 +1,6 @@
 //! What a monitor finds, and the terms on which it works.
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    config::{MonitorMode, Pattern},
-    memory::{EpisodeId, RecordId},
-};
+use crate::mind::kernel::prelude::*;
 
 const MOST_EVIDENCE: usize = 10;
 

@@ -1,21 +1,16 @@
 //! Between the insights and the person: offering them, and raising one.
 
-use chrono::Duration;
-
 use super::{
     arbiter::{Charters, Judged, Standing, is_alike, judge},
     watch::{Insight, Watch},
 };
 use crate::{
     brief::{Noticed, Remark},
-    chat::{InsightId, Language},
-    config::{MonitorMode, Pattern, Usage},
-    memory::Episode,
+    config::Usage,
     mind::{
-        kernel::{Ctx, happening::Happening},
+        kernel::prelude::*,
         shared::{follow_ups, history, identity::Contact, journal},
     },
-    store::Result,
 };
 
 /// The talk that an opener began is not turned to something else.

@@ -5,16 +5,10 @@ use std::{
     ops::Range,
 };
 
-use chrono::Duration;
-use serde::{Deserialize, Serialize};
-
 use super::finding::Finding;
 use crate::{
-    chat::{InsightId, Language, PersonId, Scope, Time, excerpt},
-    config::{Config, Particulars, Usage},
-    memory::Episode,
-    mind::kernel::{Ctx, happening::Evidence},
-    store::{Record, Result, Store},
+    config::{Particulars, Usage},
+    mind::kernel::prelude::*,
 };
 
 const SPELLS_KEPT: usize = 5;

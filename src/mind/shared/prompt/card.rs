@@ -2,11 +2,8 @@
 
 use super::{frame::voice, size::room, turns};
 use crate::{
-    chat::Zone,
     config::{Card, Occasion, Recent, Share, Standing},
-    memory::Episode,
-    mind::{kernel::Ctx, shared::identity::Contact},
-    store::Result,
+    mind::{kernel::prelude::*, shared::identity::Contact},
 };
 
 /// A card may repeat their name a hundred times.

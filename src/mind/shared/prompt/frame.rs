@@ -7,12 +7,8 @@ use super::{
     turns::TURN_TOKENS,
 };
 use crate::{
-    chat::{MemberId, Prompt, Role, Task, Turn},
-    config::{Instruction, Phrase},
-    mind::{
-        kernel::{Ctx, Voice, usage::tokens},
-        shared::identity::Contact,
-    },
+    chat::Task,
+    mind::{kernel::prelude::*, shared::identity::Contact},
 };
 
 /// Their zone is theirs: in a group, and while it is unknown, times are the persona's.

@@ -2,19 +2,8 @@
 
 use std::slice;
 
-use chrono::Duration;
-
 use super::text::{as_text, note, shortened};
-use crate::{
-    chat::{Forward, Role, SentAs, Time, Turn, excerpt},
-    config::Instruction,
-    memory::{Enclosure, Episode, EpisodeId, Speaker},
-    mind::{
-        kernel::{Ctx, Voice, usage::tokens},
-        shared::identity::Contact,
-    },
-    store::Result,
-};
+use crate::mind::{kernel::prelude::*, shared::identity::Contact};
 
 /// After a pause this long, the history says what time it was.
 pub const STAMP_AFTER: Duration = Duration::hours(1);

@@ -1,17 +1,12 @@
 //! Help for someone in distress, in fixed words that need no model and no budget.
 
-use crate::{
-    chat::{Command, CommandName, Message, MessageId, Outgoing},
-    config::Phrase,
-    language::{Analysis, Cue, Distress},
-    mind::{
-        kernel::{Ctx, Notice, Voice},
-        shared::{
-            identity::{Contact, Crisis},
-            posting::{self, Plain},
-        },
+use crate::mind::shared::identity::person_of;
+use crate::mind::{
+    kernel::prelude::*,
+    shared::{
+        identity::{Contact, Crisis},
+        posting::{self, Plain},
     },
-    store::Result,
 };
 
 /// False if it has just answered the like.
@@ -53,6 +48,23 @@ pub fn follow_command(cx: &mut Ctx, contact: &mut Contact, message: &Message) ->
 pub fn help_for_stranger(cx: &Ctx, voice: Voice, message: &Message) -> Option<String> {
     let danger = shown_in(cx, message)? == Distress::Danger;
     Some(voice.say(Phrase::CrisisReferral { danger, contacts: &contacts_in(cx, voice) }))
+}
+
+/// For a message that must wait to be read. It needs no record of theirs. False if it shows no distress.
+pub fn help_at_once(cx: &mut Ctx, message: &Message) -> Result<bool> {
+    let Some(kind) = shown_in(cx, message) else { return Ok(false) };
+    let voice = cx.voice_in(message.from.language.or(Language::of_text(&message.text)), None);
+    let help = voice.say(Phrase::Crisis {
+        danger: kind == Distress::Danger,
+        contacts: &contacts_in(cx, voice),
+    });
+    outbox::enqueue(
+        cx,
+        MemberId { person: person_of(message.from.id), chat: message.place.chat },
+        posting::answer_to(message, help),
+        Plain::Referral,
+    )
+    .map(|()| true)
 }
 
 fn shown_in(cx: &Ctx, message: &Message) -> Option<Distress> {

@@ -1,14 +1,8 @@
 //! The small reminder that it is an AI.
 
-use chrono::Duration;
-
-use crate::{
-    chat::Outgoing,
-    config::Phrase,
-    mind::{
-        kernel::{Ctx, Notice},
-        shared::{identity::Contact, posting},
-    },
+use crate::mind::{
+    kernel::prelude::*,
+    shared::{identity::Contact, posting},
 };
 
 /// A pause this long ends a stretch of continued chat.

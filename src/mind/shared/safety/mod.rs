@@ -6,7 +6,8 @@ mod sos;
 mod vetting;
 
 pub use crisis::{
-    answer_distress, follow_command, help_for_stranger, refuse_errand, send_help, stay_with_them,
+    answer_distress, follow_command, help_at_once, help_for_stranger, refuse_errand, send_help,
+    stay_with_them,
 };
 pub use disclosure::remind_of_ai;
 pub use vetting::{vet_reply, volunteered};

@@ -3,15 +3,9 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{crisis::heed_alarm, sos};
-use crate::{
-    chat::Language,
-    config::{Config, Phrase},
-    memory::FollowUpKind,
-    mind::{
-        kernel::Ctx,
-        shared::{follow_ups, identity::Contact, prompt},
-    },
-    store::Result,
+use crate::mind::{
+    kernel::prelude::*,
+    shared::{follow_ups, identity::Contact, prompt},
 };
 
 /// Takes back what is untrue, whatever a card has told the model, and acts on its alarm.

@@ -1,11 +1,6 @@
 //! How much a topic is worth.
 
-use chrono::Duration;
-
-use crate::{
-    chat::{Time, excerpt},
-    mind::kernel::happening::{Evidence, Source, Topic},
-};
+use crate::mind::{kernel::happening::Source, shared::prelude::*};
 
 const RELEVANCE: f64 = 0.32;
 const FRESHNESS: f64 = 0.24;

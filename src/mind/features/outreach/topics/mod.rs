@@ -7,15 +7,7 @@ mod remembered;
 mod their_talk;
 
 use super::{state::Contact, thought::Thought};
-use crate::{
-    language::Analysis,
-    memory::Episode,
-    mind::kernel::{
-        Ctx,
-        happening::{Evidence, Source, Topic},
-    },
-    store::Result,
-};
+use crate::mind::{kernel::happening::Source, shared::prelude::*};
 use merits::WORTH_SAYING;
 
 /// The topics that are worth saying, the best first. A plan's thought has no topic but its plan.

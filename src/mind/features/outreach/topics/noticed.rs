@@ -1,18 +1,8 @@
 //! Topics from what the monitors have noticed.
 
-use chrono::Duration;
-
 use super::merits::{self, Merits};
-use crate::{
-    mind::{
-        features::outreach::state::Contact,
-        kernel::{
-            Ctx,
-            happening::{Evidence, Source, Topic},
-        },
-        shared::insights,
-    },
-    store::Result,
+use crate::mind::{
+    features::outreach::state::Contact, kernel::happening::Source, shared::prelude::*,
 };
 
 const HALF_LIFE: Duration = Duration::days(7);

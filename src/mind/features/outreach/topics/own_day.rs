@@ -1,17 +1,13 @@
 //! Topics from the companion's own timeline: what it did, its mood, and a daydream.
 
-use chrono::Duration;
-
 use super::merits::{self, Merits};
 use crate::{
     config::Category,
     life::Entry,
     mind::{
         features::outreach::{state::Contact, thought::Thought},
-        kernel::{
-            Ctx,
-            happening::{Evidence, Reason, Source, Topic},
-        },
+        kernel::happening::{Reason, Source},
+        shared::prelude::*,
     },
 };
 

@@ -1,20 +1,10 @@
 //! Topics from what extraction has learned: a shared memory, and something that it noticed.
 
-use chrono::Duration;
-
 use super::merits::{self, Merits, WORTH_SAYING};
-use crate::{
-    config::SignalKind,
-    memory::{Episode, EpisodeId, Fact, Relation, Signal},
-    mind::{
-        features::outreach::{state::Contact, thought::Thought},
-        kernel::{
-            Ctx,
-            happening::{Evidence, Reason, Source, Topic},
-        },
-        shared::history,
-    },
-    store::Result,
+use crate::mind::{
+    features::outreach::{state::Contact, thought::Thought},
+    kernel::happening::{Reason, Source},
+    shared::prelude::*,
 };
 
 /// Younger than this, it is still what just happened.

@@ -1,20 +1,13 @@
-//! Topics from the chat itself: open loops, and what just happened between the two.
-
-use chrono::Duration;
+//! Topics from the chat itself: follow-ups, and what just happened between the two.
 
 use super::merits::{self, Merits};
 use crate::{
-    language::Analysis,
-    memory::{Episode, FollowUp, FollowUpKind, Matter, MatterKind},
+    memory::Matter,
     mind::{
         features::outreach::{state::Contact, thought::Thought},
-        kernel::{
-            Ctx,
-            happening::{Evidence, Reason, Source, Topic},
-        },
-        shared::{follow_ups, history},
+        kernel::happening::{Reason, Source},
+        shared::prelude::*,
     },
-    store::Result,
 };
 
 const DAY: Duration = Duration::days(1);

@@ -3,12 +3,16 @@
 use betimes::store::Store;
 use serde_json::{Value, json};
 
-use super::story::*;
+use super::{long_jobs::quinces, story::*};
 
 const OWNED: &str = "access.owners = ['telegram:2']\n";
 const ANAS: &str = "person/telegram:1/";
 
 impl Story {
+    fn first_key(&self, kind: &str) -> String {
+        self.keys_about(ANA).into_iter().find(|key| key.starts_with(kind)).unwrap()
+    }
+
     /// Sets one field of a stored record, and starts again.
     fn edit(&mut self, key: &str, field: &str, value: Value) -> &mut Self {
         let store: &mut Store = self.store_mut();
@@ -50,6 +54,36 @@ fn they_can_still_get_help_and_be_forgotten() {
     assert_lacks(&story.stored(), "quince");
     assert_lacks(&story.stored(), "live anymore");
     assert_has(&story.pass("1m").say(ANA, "hello"), "I see.");
+}
+
+#[test]
+fn a_reply_whose_record_is_unreadable_holds_up_no_later_one() {
+    let mut story = Story::new(MODEL).with_ana();
+    story.platform = Box::new(|_| None);
+    story.say(ANA, "hello");
+    story.platform = Box::new(|_| Some(Delivery::Sent));
+    story.edit(&story.first_key("letter/"), "/parts_sent", json!("x"));
+    assert_has(&story.say(ANA, "hello again"), "I see.");
+}
+
+#[test]
+fn an_unreadable_message_goes_with_the_rest_of_a_long_history() {
+    let mut story = Story::new(MODEL).with_ana();
+    story.import(ANA, quinces());
+    story.edit(&story.first_key("episode/"), "/at", json!(7)).say(ANA, "/memory remove history");
+    assert_lacks(&story.pass("1s").stored(), "quince");
+}
+
+#[test]
+fn nobody_waits_for_a_removal_that_has_failed() {
+    let mut story = Story::new(MODEL).with_ana();
+    story.import(ANA, quinces());
+    story.say_in_club(ANA, "hello");
+    story.edit("outreach/group:telegram:-7/telegram:1/", "/record/habit", json!(7));
+    story.say(ANA, "/memory remove history");
+    assert_eq!(story.say(ANA, "and now for medlars"), "");
+    assert_has(&story.pass("1m").last_prompt(), "medlars");
+    assert_has(&story.say(ANA, "hello"), "I see.");
 }
 
 #[test]

@@ -1,0 +1,31 @@
+//! The names that most of the mind uses, from the kernel and below.
+
+pub use chrono::Duration;
+pub use serde::{Deserialize, Serialize};
+
+pub use super::{
+    Action, AdminRequest, Broadcast, CallId, Ctx, ExportFile, GlobalState, Notice, Owned, Priority,
+    SendId, Survey, Voice, budget,
+    calls::{self, Answer, Call, Job},
+    clock, group_migration,
+    happening::{CallPurpose, Evidence, Happening, Hold, Topic, Workings},
+    outbox::{self, Handling, Purpose, QueuedMessage},
+    provider,
+    usage::tokens,
+};
+pub use crate::{
+    chat::{
+        AccountId, ChatId, Command, CommandName, Delivery, Forward, GroupId, Incoming, InsightId,
+        Language, Markup, MemberId, Message, MessageId, ModelFailure, Origin, Outgoing, PersonId,
+        Place, Platform, Prompt, Role, Scope, SentAs, Time, Turn, Zone, excerpt,
+    },
+    config::{Config, Instruction, MonitorMode, Pattern, Phrase, SignalKind},
+    language::{Analysis, Cue, Cues, Distress, Statement, Terms, has_word},
+    life::Doing,
+    memory::{
+        Collected, Embedding, Enclosure, Entity, EntityKind, Episode, EpisodeId, Fact, FollowUp,
+        FollowUpKind, MatterKind, Pin, RecordId, Relation, ScopeInfo, Signal, Speaker,
+        search::Found,
+    },
+    store::{Alarm, Key, Record, Result, Store, StoreError},
+};
