@@ -3,6 +3,9 @@
 //! `docs/architecture.md` says what each part owns, and what it must not know. The library serves
 //! the binary, its tests and its benchmarks, and promises no stable interface.
 
+#[macro_use(apply)]
+extern crate macro_rules_attribute;
+
 mod brief;
 pub mod chat;
 pub mod cli;

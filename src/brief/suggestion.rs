@@ -4,13 +4,11 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::{
-    chat::InsightId,
+    chat::{InsightId, Label},
     config::{Pattern, playbook::Line},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Adviser {
     Goal,
     Pacing,
@@ -18,9 +16,7 @@ pub enum Adviser {
     Noticed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Class {
     Constraint,
     Emotion,

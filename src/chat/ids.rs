@@ -1,10 +1,14 @@
 //! Who and where. Ids are written as operators write them: `telegram:123`.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize, Serializer};
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{EnumString, IntoStaticStr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Platform {
     Discord,
     Telegram,
@@ -13,14 +17,8 @@ pub enum Platform {
 }
 
 impl Platform {
-    const ALL: [Self; 3] = [Self::Discord, Self::Telegram, Self::Local];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Discord => "discord",
-            Self::Telegram => "telegram",
-            Self::Local => "local",
-        }
+        self.into()
     }
 }
 
@@ -30,15 +28,15 @@ pub struct BadId(String);
 
 fn parse_id(text: &str) -> Option<(Platform, i64)> {
     let (name, number) = text.split_once(':')?;
-    let named = |platform: &Platform| platform.name().eq_ignore_ascii_case(name.trim());
-    Some((Platform::ALL.into_iter().find(named)?, number.trim().parse().ok()?))
+    Some((name.trim().parse().ok()?, number.trim().parse().ok()?))
 }
 
 macro_rules! platform_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-        #[serde(try_from = "String")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Display, SerializeDisplay, DeserializeFromStr)]
+        #[display("{}:{number}", platform.name())]
         pub struct $name {
             pub platform: Platform,
             pub number: i64,
@@ -50,32 +48,12 @@ macro_rules! platform_id {
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}:{}", self.platform.name(), self.number)
-            }
-        }
-
         impl FromStr for $name {
             type Err = BadId;
 
             fn from_str(text: &str) -> Result<Self, BadId> {
                 let (platform, number) = parse_id(text).ok_or_else(|| BadId(text.to_owned()))?;
                 Ok(Self { platform, number })
-            }
-        }
-
-        impl TryFrom<String> for $name {
-            type Error = BadId;
-
-            fn try_from(text: String) -> Result<Self, BadId> {
-                text.parse()
-            }
-        }
-
-        impl Serialize for $name {
-            fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                out.collect_str(self)
             }
         }
     };
@@ -92,10 +70,14 @@ platform_id! {
 }
 
 /// An address. What may be remembered there is its [`Scope`](super::Scope).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum ChatId {
+    #[display("dm:{_0}")]
     Dm(AccountId),
+    #[display("group:{_0}")]
     Group(GroupId),
 }
 
@@ -109,15 +91,6 @@ impl ChatId {
 
     pub fn is_dm(self) -> bool {
         matches!(self, Self::Dm(_))
-    }
-}
-
-impl fmt::Display for ChatId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Dm(person) => write!(f, "dm:{person}"),
-            Self::Group(group) => write!(f, "group:{group}"),
-        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! What arrives from a platform.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::{AccountId, ChatId, DmChannelId, GroupId, Language, MessageId, Place, Platform, Time};
@@ -128,17 +126,12 @@ pub struct Quote {
 }
 
 /// Something attached, left with the platform until a model needs it.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, derive_more::Debug, PartialEq, Serialize, Deserialize)]
+#[debug("{kind:?}")]
 pub struct Media {
     pub kind: MediaKind,
     /// What the adapter needs to fetch it.
     pub reference: String,
-}
-
-impl fmt::Debug for Media {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind.fmt(f)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,15 +167,10 @@ pub enum Origin {
 }
 
 /// The right to answer a Discord interaction. In a group, only the asker sees the answer.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, derive_more::Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[debug("Interaction(..)")]
 pub struct Interaction {
     pub token: String,
-}
-
-impl fmt::Debug for Interaction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Interaction(..)")
-    }
 }
 
 /// How far a chat has been taken in, so that it can be read on in after downtime.

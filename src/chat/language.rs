@@ -1,10 +1,14 @@
 //! The languages of fixed phrases and local rules.
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::Serialize;
+use serde_with::DeserializeFromStr;
+use smart_default::SmartDefault;
 
 /// A language that is offered, by its tag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Language(&'static str);
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, SmartDefault, Serialize, DeserializeFromStr,
+)]
+pub struct Language(#[default("en")] &'static str);
 
 impl Language {
     pub const ENGLISH: Self = Self("en");
@@ -39,23 +43,11 @@ pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
-impl Default for Language {
-    fn default() -> Self {
-        Self::ENGLISH
-    }
-}
+impl std::str::FromStr for Language {
+    type Err = String;
 
-impl TryFrom<String> for Language {
-    type Error = String;
-
-    fn try_from(tag: String) -> Result<Self, String> {
+    fn from_str(tag: &str) -> Result<Self, String> {
         let offered = || Self::ALL.map(|it| format!("\"{}\"", it.0)).join(" or ");
-        Self::from_tag(&tag).ok_or_else(|| format!("`{tag}` is not offered; use {}", offered()))
-    }
-}
-
-impl<'de> Deserialize<'de> for Language {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        String::deserialize(input)?.try_into().map_err(de::Error::custom)
+        Self::from_tag(tag).ok_or_else(|| format!("`{tag}` is not offered; use {}", offered()))
     }
 }

@@ -4,14 +4,15 @@ mod command;
 mod excerpt;
 mod ids;
 mod incoming;
+mod label;
 mod language;
 mod outgoing;
+mod person;
 mod prompt;
 mod reminder;
 mod zone;
 
 pub use command::{Command, CommandName};
-mod person;
 pub use excerpt::excerpt;
 pub use ids::{
     AccountId, ChatId, DmChannelId, GroupId, InsightId, MessageId, Place, Platform, ThreadId,
@@ -20,11 +21,13 @@ pub use incoming::{
     Addressing, Bookmark, Forward, Incoming, Interaction, Media, MediaKind, Message, Origin, Quote,
     Sender,
 };
+pub(crate) use label::Label;
 pub use language::{Language, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};
 pub use person::{MemberId, PersonId, Scope};
 pub use prompt::{
-    BYTES_A_TOKEN, Completion, Ending, ModelFailure, Prompt, Role, Task, TokenCounts, Turn,
+    BYTES_A_TOKEN, Completion, Ending, ModelFailure, ModelResult, Prompt, Role, Task, TokenCounts,
+    Turn,
 };
 pub use reminder::{Errand, Repeat};
 pub use zone::{Tz, Zone};

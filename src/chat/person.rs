@@ -1,14 +1,29 @@
 //! Who someone is, apart from their accounts, and whose memory a record is part of.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::{AccountId, ChatId, GroupId, ids::BadId};
+use super::{AccountId, ChatId, GroupId};
 
 /// A person is named after the account on which they were first met. So joining a second account
 /// to them changes no key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    derive_more::FromStr,
+)]
 pub struct PersonId(AccountId);
 
 impl PersonId {
@@ -18,20 +33,6 @@ impl PersonId {
 
     pub const fn first_account(self) -> AccountId {
         self.0
-    }
-}
-
-impl fmt::Display for PersonId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl FromStr for PersonId {
-    type Err = BadId;
-
-    fn from_str(text: &str) -> Result<Self, BadId> {
-        text.parse().map(Self)
     }
 }
 
@@ -75,12 +76,27 @@ impl MemberId {
 }
 
 /// Nothing in one scope is ever linked to, or found from, another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    SerializeDisplay,
+    DeserializeFromStr,
+)]
 pub enum Scope {
+    #[display("dm:{_0}")]
     Dm(PersonId),
+    #[display("group:{_0}")]
     Group(GroupId),
+
     /// A keyed hash of the name that an outside agent chose.
+    #[display("named:{_0:016x}")]
     Named(u64),
 }
 
@@ -106,16 +122,6 @@ impl Scope {
     }
 }
 
-impl fmt::Display for Scope {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Dm(person) => write!(f, "dm:{person}"),
-            Self::Group(group) => write!(f, "group:{group}"),
-            Self::Named(hash) => write!(f, "named:{hash:016x}"),
-        }
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 #[error("not a scope")]
 pub struct BadScope;
@@ -131,19 +137,5 @@ impl FromStr for Scope {
             _ => None,
         };
         scope.ok_or(BadScope)
-    }
-}
-
-impl TryFrom<String> for Scope {
-    type Error = BadScope;
-
-    fn try_from(text: String) -> Result<Self, BadScope> {
-        text.parse()
-    }
-}
-
-impl From<Scope> for String {
-    fn from(scope: Scope) -> Self {
-        scope.to_string()
     }
 }

@@ -17,6 +17,13 @@ pub struct Prompt {
     pub turns: Vec<Turn>,
 }
 
+impl Prompt {
+    /// One question, outside any conversation.
+    pub fn single(task: Task, system: String, text: String) -> Self {
+        Self { task, system, turns: vec![Turn { role: Role::User, text }] }
+    }
+}
+
 /// Which of the configured models is meant.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
@@ -129,3 +136,5 @@ impl ModelFailure {
         )
     }
 }
+
+pub type ModelResult<T = Completion> = Result<T, ModelFailure>;

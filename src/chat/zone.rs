@@ -1,9 +1,10 @@
 //! A person's time zone: a named one, or a bare offset if that is all they gave.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use chrono::{Duration, FixedOffset, NaiveDateTime};
-use serde::{Deserialize, Serialize};
+use derive_more::Display;
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::Time;
 
@@ -13,10 +14,6 @@ pub struct Tz(&'static str);
 
 impl Tz {
     pub const UTC: Self = Self("UTC");
-    #[cfg(test)]
-    pub const SHANGHAI: Self = Self("Asia/Shanghai");
-    #[cfg(test)]
-    pub const NEW_YORK: Self = Self("America/New_York");
 
     pub fn all() -> impl DoubleEndedIterator<Item = Self> {
         tzdb_data::TZ_NAMES.iter().copied().map(Self)
@@ -41,10 +38,11 @@ impl FromStr for Tz {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, SerializeDisplay, DeserializeFromStr)]
 pub enum Zone {
+    #[display("{}", _0.name())]
     Named(Tz),
+    #[display("UTC{_0}")]
     Offset(FixedOffset),
 }
 
@@ -73,28 +71,13 @@ impl Zone {
     }
 }
 
-impl fmt::Display for Zone {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Named(zone) => f.write_str(zone.name()),
-            Self::Offset(offset) => write!(f, "UTC{offset}"),
-        }
-    }
-}
+impl FromStr for Zone {
+    type Err = String;
 
-impl TryFrom<String> for Zone {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let offset = || text.strip_prefix("UTC")?.parse().ok().map(Self::Offset);
         let zone = text.parse().ok().map(Self::Named).or_else(offset);
         zone.ok_or_else(|| format!("`{text}` is not a time zone"))
-    }
-}
-
-impl From<Zone> for String {
-    fn from(zone: Zone) -> Self {
-        zone.to_string()
     }
 }
 

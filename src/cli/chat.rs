@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{folders::Whose, timeline};
 use crate::{
-    chat::{Completion, Delivery, ModelFailure, PersonId, Time, Zone},
+    chat::{Delivery, ModelResult, Time, Zone},
     config::{Access, ReplyDelay, Source, host_zone},
     memory::Embedding,
     mind::{
@@ -18,7 +18,7 @@ use crate::{
     model::Models,
     platform::terminal::{self, Terminal, Typed},
     runtime::{self, Observer, Outside, Simulation},
-    store::{Keeper, Record},
+    store::{Keeper, record},
     web::{self, Server},
 };
 
@@ -43,16 +43,7 @@ impl Clock {
     }
 }
 
-impl Record for Clock {
-    const KIND: &'static str = "clock";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Clock as "clock");
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -73,7 +64,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mut keeper = Keeper::start(&store, || ())?;
     let token = web::token(&settings.web, &folder)?;
     let server = settings.web.listen.map(|address| Server::bind(address, token));
-    let mut clock = store.get::<Clock>(())?.unwrap_or_default();
+    let mut clock = store.get_or_default::<Clock>(())?;
     let mut screen = Screen {
         terminal: Terminal::open()?,
         name: settings.persona.name.clone(),
@@ -161,11 +152,11 @@ impl Outside for Screen {
         Some(Delivery::Sent)
     }
 
-    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>> {
+    fn ask(&mut self, request: Request) -> Option<ModelResult> {
         Some(self.threads.block_on(runtime::call_model(&self.models, &request, None)))
     }
 
-    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+    fn embed(&mut self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
         self.threads.block_on(self.models.embed(texts))
     }
 }

@@ -14,7 +14,7 @@ use super::{
     run::{NO_TOKEN, NOBODY_ADMITTED},
 };
 use crate::{
-    chat::{Prompt, Role, Task, Turn},
+    chat::{Prompt, Task},
     config::{ModelSettings, Settings, Source},
     model::{Chat, Embedder, Models},
     platform::{Adapter, Fatal, Finding, discord::Discord, telegram::Telegram},
@@ -134,8 +134,7 @@ async fn platform(adapter: Result<impl Adapter, Fatal>, settings: &Settings) -> 
 }
 
 async fn model(chat: &dyn Chat, settings: &ModelSettings) -> Finding {
-    let turns = vec![Turn { role: Role::User, text: "Hello".to_owned() }];
-    let prompt = Prompt { task: Task::Message, system: "Answer in one word.".to_owned(), turns };
+    let prompt = Prompt::single(Task::Message, "Answer in one word.".into(), "Hello".into());
     let began = Instant::now();
     match chat.ask(&prompt, Vec::new()).await {
         Ok(_) => {

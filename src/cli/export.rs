@@ -1,20 +1,20 @@
 //! `betimes export`: a backup, taken from the running bot or from the store itself.
 
-use super::folders::Whose;
 use std::{
     fs::File,
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use super::folders::Whose;
 use crate::{
     config::Source,
     memory::{Collected, cypher},
     runtime::control,
-    store::{self, Folder},
+    store::{self, Folder, Steadily},
 };
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
     let beside = file.parent().unwrap_or(Path::new("."));
     // An earlier backup is replaced only by a whole one.
     let draft = NamedTempFile::new_in(beside).with_context(place)?;
-    let out = BufWriter::new(draft.as_file());
+    let out = Steadily::onto(draft.as_file());
     let records = match format {
         None => {
             let mut sealing = folder.seal_into(out)?;
@@ -62,7 +62,7 @@ pub fn run(source: &Source, Options { file, format }: &Options) -> Result<()> {
         Some(Format::Jsonl) => Ok(export(&folder, out, file)?),
         Some(part) => {
             let whole = NamedTempFile::new_in(beside).with_context(place)?;
-            export(&folder, BufWriter::new(whole.as_file()), file)?;
+            export(&folder, Steadily::onto(whole.as_file()), file)?;
             match part {
                 Format::Cypher => cypher::write(&whole.reopen()?, &settings.persona.name, out),
                 _ => write_collected(&whole.reopen()?, out),

@@ -12,10 +12,7 @@ use chrono::Utc;
 use super::folders::Whose;
 use crate::{
     config::Source,
-    mind::{
-        Mind,
-        admin_requests::{ErasePerson, GoOnErasing},
-    },
+    mind::{Mind, admin},
     store::{Folder, Restoration, Restored},
 };
 
@@ -40,8 +37,8 @@ pub fn run(source: &Source, Options { file, old_key, chat }: &Options) -> Result
         erase: &mut |store, person| {
             // The actions only tell indexes and workers, and there are none.
             let mut mind = Mind::new(config.clone(), rand::random());
-            mind.carry_out(store, Utc::now(), ErasePerson(person))?;
-            while mind.carry_out(store, Utc::now(), GoOnErasing)?.0 == Some(true) {}
+            mind.carry_out(store, Utc::now(), move |cx| admin::erase_person(cx, person))?;
+            while mind.carry_out(store, Utc::now(), admin::go_on_erasing)?.0 == Some(true) {}
             Ok(())
         },
     };

@@ -18,7 +18,7 @@ use super::{
     timeline,
 };
 use crate::{
-    chat::{ChatId, Completion, Delivery, Incoming, Message, ModelFailure, SentAs, Time, Zone},
+    chat::{ChatId, Delivery, Incoming, Message, ModelFailure, ModelResult, SentAs, Time, Zone},
     config::{Access, Config, ModelSettings, Secret, Source, WebSettings},
     memory::Embedding,
     mind::{
@@ -153,13 +153,13 @@ impl Outside for Stage {
         Some(Delivery::Sent)
     }
 
-    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>> {
+    fn ask(&mut self, request: Request) -> Option<ModelResult> {
         let allowed = self.count_call();
         let call = runtime::call_model(&self.models, &request, None);
         Some(allowed.and_then(|()| self.threads.block_on(call)))
     }
 
-    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+    fn embed(&mut self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
         self.count_call()?;
         self.threads.block_on(self.models.embed(texts))
     }
@@ -183,7 +183,7 @@ impl Observer for Stage {
 }
 
 impl Stage {
-    fn count_call(&mut self) -> Result<(), ModelFailure> {
+    fn count_call(&mut self) -> ModelResult<()> {
         if self.calls >= self.max_calls || self.failed.is_some() {
             return Err(ModelFailure::Refused("the run may make no more calls".to_owned()));
         }

@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 
 use chrono::Duration;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use smart_default::SmartDefault;
-use strum::{IntoStaticStr, VariantArray, VariantNames};
+use strum::VariantArray;
 
 use super::{
     BadValue, text,
     values::span,
     words::{self, Notations},
 };
-use crate::{chat::Language, language::Rules};
+use crate::{
+    chat::{Label, Language},
+    language::Rules,
+};
 
 const MOST_RULES: usize = 50;
 const MOST_IGNORED: usize = 200;
@@ -21,11 +24,7 @@ const LONGEST_WINDOW: Duration = Duration::days(365);
 const HIGHEST_THRESHOLD: f64 = 10_000.0;
 
 /// What extraction can observe, and so a rule can count.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum SignalKind {
     Tired,
     Stressed,
@@ -52,11 +51,7 @@ pub struct AwarenessSettings {
     pub rules: BTreeMap<String, Rule>,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum MonitorName {
     Drift,
     Loops,

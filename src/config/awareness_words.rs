@@ -4,7 +4,6 @@ use std::{collections::BTreeMap, path::Path};
 
 use minijinja::value::Serde;
 use serde::{Deserialize, Serialize};
-use strum::Display;
 
 use super::{
     AwarenessSettings, ConfigError, text,
@@ -12,17 +11,14 @@ use super::{
     words::Notations,
 };
 use crate::{
-    chat::Language,
+    chat::{Label, Language},
     language::{BadValue, Rules, Sign},
 };
 
 const VARIABLES: [&str; 4] = ["subject", "quote", "count", "details"];
 
 /// What a monitor can find, and an entry under `[patterns]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
-#[cfg_attr(test, derive(strum::VariantArray))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Pattern {
     Drift,
     LeftOpen,
@@ -55,9 +51,7 @@ pub enum Pattern {
 }
 
 /// One of a pattern's templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Usage {
     /// For the operator.
     Finding,

@@ -48,7 +48,7 @@ pub use model::ModelSettings;
 pub use persona::Persona;
 pub use phrase::{Instruction, Phrase};
 pub use phrases::Phrases;
-pub use platforms::{DiscordSettings, TelegramSettings};
+pub use platforms::PlatformSettings;
 pub use playbook::{BriefStyle, BriefWords, Playbook};
 pub use providers::Provider;
 pub use safety::SafetySettings;

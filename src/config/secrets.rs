@@ -1,7 +1,5 @@
 //! The values that must stay out of logs.
 
-use std::fmt;
-
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
@@ -34,7 +32,8 @@ impl PartialEq for Secret {
 }
 
 /// The address of a server or a proxy. It may hold a password, so it is never shown whole.
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Clone, derive_more::Debug, PartialEq, Deserialize)]
+#[debug("{}", self.host())]
 #[serde(try_from = "String")]
 pub struct Address(reqwest::Url);
 
@@ -57,11 +56,5 @@ impl TryFrom<String> for Address {
         url.filter(|url| ["http", "https", "socks5", "socks5h"].contains(&url.scheme()))
             .map(Self)
             .ok_or("not an address; write it whole, as in \"http://127.0.0.1:8080\"")
-    }
-}
-
-impl fmt::Debug for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.host())
     }
 }

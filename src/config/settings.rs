@@ -6,8 +6,8 @@ use serde::Deserialize;
 use smart_default::SmartDefault;
 
 use super::{
-    Access, AwarenessSettings, BadValue, Deliberation, DiscordSettings, Groups, LifeSettings,
-    MemorySettings, ModelSettings, Persona, SafetySettings, TelegramSettings, WebSettings,
+    Access, AwarenessSettings, BadValue, Deliberation, Groups, LifeSettings, MemorySettings,
+    ModelSettings, Persona, PlatformSettings, SafetySettings, WebSettings,
     values::{choice, millis},
 };
 
@@ -21,8 +21,8 @@ pub struct Settings {
     pub words_dir: Option<PathBuf>,
     pub persona: Persona,
     pub access: Access,
-    pub discord: DiscordSettings,
-    pub telegram: TelegramSettings,
+    pub discord: PlatformSettings,
+    pub telegram: PlatformSettings,
     pub model: ModelSettings,
     pub conversation: ConversationSettings,
     pub life: LifeSettings,

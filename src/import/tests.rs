@@ -20,7 +20,7 @@ const ALL: [(&str, &str); 4] = [
 ];
 
 fn episodes(file: &[u8], person: &str, zone: &str) -> anyhow::Result<Vec<(String, NewEpisode)>> {
-    let survey = Survey::of(Kind::of(file)?, &mut { file }, Zone::try_from(zone.to_owned()).ok())?;
+    let survey = Survey::of(Kind::of(file)?, &mut { file }, zone.parse::<Zone>().ok())?;
     let (route, mut found) = (Route { person: person.parse().ok(), group: None }, Vec::new());
     survey.episodes(&mut { file }, &route, |group_id, episode| {
         found.push((group_id.to_owned(), episode));

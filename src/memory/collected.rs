@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{EpisodeId, RecordId};
 use crate::{
     chat::{ChatId, MemberId, PersonId, Scope, Time},
-    store::Record,
+    store::record,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,15 +27,8 @@ impl Collected {
     }
 }
 
-impl Record for Collected {
-    const KIND: &'static str = "collected";
-    type Key = (Scope, PersonId, RecordId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope(), self.person, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.person)
-    }
+record! {
+    Collected as "collected",
+    key: (Scope, PersonId, RecordId) = |it| (it.scope(), it.person, it.id),
+    about: |it| Some(it.person)
 }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{EpisodeId, RecordId, Scope};
-use crate::{chat::PersonId, store::Record};
+use crate::{
+    chat::{Label, PersonId},
+    store::record,
+};
 
 /// In a group each speaker has entities of their own, so that erasing one leaves the others whole.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,20 +21,8 @@ pub struct Entity {
     pub episodes: Vec<EpisodeId>,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::IntoStaticStr,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
+#[derive(Default)]
 pub enum EntityKind {
     Person,
     Place,
@@ -47,15 +38,4 @@ impl Entity {
     }
 }
 
-impl Record for Entity {
-    const KIND: &'static str = "entity";
-    type Key = (Scope, RecordId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
-}
+record!(Entity as "entity", key: (Scope, RecordId) = |it| (it.scope, it.id), about: |it| it.person);

@@ -1,21 +1,33 @@
 //! What was said or happened, word for word.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use crate::{
     chat::{Forward, PersonId, SentAs, Time},
-    store::{Key, Record},
+    store::record,
 };
 
 /// A second and a serial number within it, so that a scope's episodes lie in the order of their
 /// times, whenever they arrived. Unique within a scope.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    derive_more::Display,
+    derive_more::LowerHex,
+    Serialize,
+    Deserialize,
 )]
 pub struct EpisodeId(pub u64);
+
+crate::store::spelled_as!("{:016x}/": EpisodeId);
 
 impl EpisodeId {
     const SERIAL_BITS: u32 = 20;
@@ -36,18 +48,6 @@ impl EpisodeId {
     /// To the second. A message that waited out downtime was written earlier than this.
     pub fn time(self) -> Time {
         Time::from_timestamp((self.0 >> Self::SERIAL_BITS).cast_signed(), 0).unwrap_or_default()
-    }
-}
-
-impl Key for EpisodeId {
-    fn spell(&self, path: &mut String) {
-        self.0.spell(path);
-    }
-}
-
-impl fmt::Display for EpisodeId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 
@@ -176,15 +176,8 @@ impl Episode {
     }
 }
 
-impl Record for Episode {
-    const KIND: &'static str = "episode";
-    type Key = (Scope, EpisodeId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    Episode as "episode",
+    key: (Scope, EpisodeId) = |it| (it.scope, it.id),
+    about: |it| it.person
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{EpisodeId, RecordId, Scope};
 use crate::{
-    chat::{PersonId, Time},
-    store::Record,
+    chat::{Label, PersonId, Time},
+    store::record,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,19 +31,7 @@ pub struct Fact {
 
 /// A closed list, so that two tellings of one thing agree. The aliases are what a model writes
 /// when its provider cannot hold it to the list.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::IntoStaticStr,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Relation {
     #[serde(alias = "moved_to", alias = "lived_in")]
     LivesIn,
@@ -98,15 +86,8 @@ impl Fact {
     }
 }
 
-impl Record for Fact {
-    const KIND: &'static str = "fact";
-    type Key = (Scope, RecordId, RecordId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.subject, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    Fact as "fact",
+    key: (Scope, RecordId, RecordId) = |it| (it.scope, it.subject, it.id),
+    about: |it| it.person
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{EpisodeId, RecordId, Scope};
 use crate::{
-    chat::{Errand, PersonId, Repeat, ThreadId, Time},
-    store::Record,
+    chat::{Errand, Label, PersonId, Repeat, ThreadId, Time},
+    store::record,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,19 +59,7 @@ pub struct Matter {
     pub mentions: Vec<EpisodeId>,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::IntoStaticStr,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum MatterKind {
     Thread,
     Plan,
@@ -97,15 +85,8 @@ impl FollowUp {
     }
 }
 
-impl Record for FollowUp {
-    const KIND: &'static str = "loop";
-    type Key = (Scope, Option<PersonId>, RecordId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.person, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    FollowUp as "loop",
+    key: (Scope, Option<PersonId>, RecordId) = |it| (it.scope, it.person, it.id),
+    about: |it| it.person
 }

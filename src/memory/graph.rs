@@ -168,11 +168,8 @@ impl<'a> Graph<'a> {
 
     /// Removes the facts that ended before `cutoff`, and mentions from before it.
     pub fn prune(&mut self, cutoff: Time) -> Result<()> {
-        for fact in self.store.all::<Fact>(self.scope)? {
-            if fact.invalid_at.is_some_and(|end| end < cutoff) {
-                self.store.remove(&fact);
-            }
-        }
+        let has_ended = |fact: &Fact| fact.invalid_at.is_some_and(|end| end < cutoff);
+        self.store.remove_each(&self.store.all_that(self.scope, has_ended)?);
         self.drop_mentions(|mention| mention.time() < cutoff)
     }
 
@@ -192,9 +189,7 @@ impl<'a> Graph<'a> {
 
     /// All that is known of one subject in one relation.
     fn line(&self, subject: RecordId, relation: Relation) -> Result<Vec<Fact>> {
-        let mut facts = self.store.all::<Fact>((self.scope, subject))?;
-        facts.retain(|fact| fact.relation == relation);
-        Ok(facts)
+        self.store.all_that((self.scope, subject), |fact: &Fact| fact.relation == relation)
     }
 
     /// Ends each fact of a line where its successor begins, and stores them.

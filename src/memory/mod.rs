@@ -13,8 +13,6 @@ pub mod search;
 mod signal;
 mod vector;
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 pub use crate::chat::Scope;
@@ -29,22 +27,22 @@ pub use scope_info::ScopeInfo;
 pub use signal::Signal;
 pub use vector::{Embedding, EmbeddingTable, Vector};
 
-use crate::store::Key;
-
 /// Unique among all kinds of record but episodes, and rising as they are made.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    derive_more::Display,
+    derive_more::LowerHex,
+    Serialize,
+    Deserialize,
 )]
 pub struct RecordId(pub u64);
 
-impl Key for RecordId {
-    fn spell(&self, path: &mut String) {
-        self.0.spell(path);
-    }
-}
-
-impl fmt::Display for RecordId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+crate::store::spelled_as!("{:016x}/": RecordId);

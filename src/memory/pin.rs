@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::RecordId;
 use crate::{
     chat::{ChatId, MemberId, PersonId, Scope, Time},
-    store::Record,
+    store::record,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,15 +23,8 @@ impl Pin {
     }
 }
 
-impl Record for Pin {
-    const KIND: &'static str = "pin";
-    type Key = (Scope, PersonId, RecordId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope(), self.person, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.person)
-    }
+record! {
+    Pin as "pin",
+    key: (Scope, PersonId, RecordId) = |it| (it.scope(), it.person, it.id),
+    about: |it| Some(it.person)
 }

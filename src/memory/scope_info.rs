@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::EpisodeId;
-use crate::{
-    chat::{PersonId, Scope},
-    store::Record,
-};
+use crate::{chat::Scope, store::record};
 
 /// There is one for each scope that has held an episode.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,15 +15,4 @@ pub struct ScopeInfo {
     pub unembedded_from: Option<EpisodeId>,
 }
 
-impl Record for ScopeInfo {
-    const KIND: &'static str = "shelf";
-    type Key = Scope;
-
-    fn key(&self) -> Scope {
-        self.scope
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.scope.owner()
-    }
-}
+record!(ScopeInfo as "shelf", key: Scope = |it| it.scope, about: |it| it.scope.owner());

@@ -6,7 +6,7 @@ use super::{EpisodeId, RecordId, Scope};
 use crate::{
     chat::{PersonId, Time},
     config::SignalKind,
-    store::Record,
+    store::record,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,15 +23,8 @@ pub struct Signal {
     pub minutes: Option<u32>,
 }
 
-impl Record for Signal {
-    const KIND: &'static str = "signal";
-    type Key = (Scope, EpisodeId, RecordId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.episode, self.id)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    Signal as "signal",
+    key: (Scope, EpisodeId, RecordId) = |it| (it.scope, it.episode, it.id),
+    about: |it| it.person
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wide::{i8x16, i16x16, i32x8};
 
 use super::{EpisodeId, Scope};
-use crate::{chat::PersonId, store::Record};
+use crate::{chat::PersonId, store::record};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -94,17 +94,10 @@ pub struct Vector {
     pub embedding: Embedding,
 }
 
-impl Record for Vector {
-    const KIND: &'static str = "vector";
-    type Key = (Scope, EpisodeId);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.episode)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    Vector as "vector",
+    key: (Scope, EpisodeId) = |it| (it.scope, it.episode),
+    about: |it| it.person
 }
 
 #[cfg(test)]

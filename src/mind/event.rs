@@ -6,7 +6,7 @@ use super::{
     features::{awareness::Report, export},
     kernel::Scan,
 };
-use crate::{chat::Completion, mind::shared::prelude::*};
+use crate::mind::shared::prelude::*;
 
 #[expect(clippy::large_enum_variant, reason = "the largest, a message, is also the commonest")]
 pub enum Event {
@@ -18,7 +18,7 @@ pub enum Event {
     Wake,
     Answered {
         call: CallId,
-        answer: Result<Completion, ModelFailure>,
+        answer: ModelResult,
     },
     Recalled {
         call: CallId,
@@ -26,7 +26,7 @@ pub enum Event {
     },
     Embedded {
         call: CallId,
-        answer: Result<Vec<Embedding>, ModelFailure>,
+        answer: ModelResult<Vec<Embedding>>,
     },
     /// A background call gave its place to a reply, and waits to be made again.
     Interrupted(CallId),

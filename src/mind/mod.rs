@@ -4,7 +4,7 @@
 //! `kernel` is the base, `shared` builds on it, and the `features` on both. `router` says which
 //! feature hears which event.
 
-pub mod admin_requests;
+pub mod admin;
 mod commands;
 mod event;
 mod features;

@@ -69,15 +69,15 @@ impl Mind {
 
     /// As with [`Mind::handle`], the answer and the actions wait for the commit. There is no answer
     /// if the request failed, and the actions then say why.
-    pub fn carry_out<R: AdminRequest>(
+    pub fn carry_out<T>(
         &mut self,
         store: &mut Store,
         now: Time,
-        request: R,
-    ) -> Result<(Option<R::Answer>, Vec<Action>)> {
+        request: impl AdminRequest<T>,
+    ) -> Result<(Option<T>, Vec<Action>)> {
         self.upgrade(store)?;
         let mut actions = Vec::new();
-        let answer = self.step(store, now, &mut actions, |cx| request.carry_out(cx))?;
+        let answer = self.step(store, now, &mut actions, request)?;
         if let Err(fault) = &answer {
             self.recover(store, now, &mut actions, fault, AtStake::Nothing)?;
         }
@@ -148,23 +148,17 @@ mod tests {
     use super::*;
     use crate::{config::Settings, mind::kernel::GlobalState};
 
-    struct Buggy;
-
-    impl AdminRequest for Buggy {
-        type Answer = ();
-
-        fn carry_out(self, cx: &mut Ctx) -> Result<()> {
-            cx.store.shared().put(&GlobalState { paused: true, ..cx.global.clone() })?;
-            cx.act(Action::Rewrite);
-            panic!("half way")
-        }
+    fn buggy(cx: &mut Ctx) -> Result<()> {
+        cx.store.shared().put(&GlobalState { paused: true, ..cx.global.clone() })?;
+        cx.act(Action::Rewrite);
+        panic!("half way")
     }
 
     #[test]
     fn a_step_that_panics_is_undone_and_reported() -> Result<()> {
         let mut mind = Mind::new(Arc::new(Config::new(Settings::default()).unwrap()), 1);
         let mut store = Store::in_memory();
-        let (answer, actions) = mind.carry_out(&mut store, Time::UNIX_EPOCH, Buggy)?;
+        let (answer, actions) = mind.carry_out(&mut store, Time::UNIX_EPOCH, buggy)?;
         assert!(matches!((answer, &actions[..]), (None, [Action::Warn(_)])));
         assert!(store.get::<GlobalState>(())?.is_some_and(|global| !global.paused));
         Ok(())

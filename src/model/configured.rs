@@ -11,7 +11,7 @@ use super::{
     traits::{Chat, Embedder, Photo, Transcriber},
 };
 use crate::{
-    chat::{Completion, Ending, ModelFailure, Prompt},
+    chat::{Ending, ModelFailure, ModelResult, Prompt},
     config::{ConfigError, ModelSettings},
     memory::Embedding,
 };
@@ -34,11 +34,7 @@ impl Models {
         })
     }
 
-    pub async fn ask(
-        &self,
-        prompt: &Prompt,
-        photos: Vec<Photo>,
-    ) -> Result<Completion, ModelFailure> {
+    pub async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> ModelResult {
         let answer = still_set(&self.chat, "[model]")?.ask(prompt, photos).await;
         let mut answer = answer.inspect_err(|failure| warn!("model: {failure}"))?;
         if answer.ending == Ending::TokenLimit && prompt.task.is_message() {
@@ -47,18 +43,18 @@ impl Models {
         Ok(answer)
     }
 
-    pub async fn transcribe(&self, sound: Vec<u8>) -> Result<Completion, ModelFailure> {
+    pub async fn transcribe(&self, sound: Vec<u8>) -> ModelResult {
         let words = still_set(&self.transcriber, "model.transcription")?.transcribe(sound).await;
         words.inspect_err(|failure| warn!("model: {failure}"))
     }
 
-    pub async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+    pub async fn embed(&self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
         let embeddings = still_set(&self.embedder, "model.embeddings")?.embed(texts).await;
         embeddings.inspect_err(|failure| warn!("embeddings: {failure}"))
     }
 }
 
-fn still_set<'a, M>(model: &'a Option<M>, key: &str) -> Result<&'a M, ModelFailure> {
+fn still_set<'a, M>(model: &'a Option<M>, key: &str) -> ModelResult<&'a M> {
     let removed = || ModelFailure::Refused(format!("{key} was removed while the call waited"));
     model.as_ref().ok_or_else(removed).inspect_err(|failure| warn!("model: {failure}"))
 }

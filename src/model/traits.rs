@@ -4,26 +4,26 @@ use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use crate::{
-    chat::{Completion, ModelFailure, Prompt},
+    chat::{ModelResult, Prompt},
     memory::Embedding,
 };
 
 #[async_trait]
 pub trait Chat: Send + Sync {
     /// The answer is without its reasoning, and never empty. The photos go into the person's last turn.
-    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> Result<Completion, ModelFailure>;
+    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> ModelResult;
 }
 
 #[async_trait]
 pub trait Transcriber: Send + Sync {
     /// The words that were spoken, and never none.
-    async fn transcribe(&self, sound: Vec<u8>) -> Result<Completion, ModelFailure>;
+    async fn transcribe(&self, sound: Vec<u8>) -> ModelResult;
 }
 
 #[async_trait]
 pub trait Embedder: Send + Sync {
     /// One for each text, in their order.
-    async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure>;
+    async fn embed(&self, texts: &[String]) -> ModelResult<Vec<Embedding>>;
 }
 
 pub struct Photo {

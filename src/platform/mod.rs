@@ -14,95 +14,97 @@ mod text;
 
 pub use addressing::Signs;
 
-use std::time::Duration;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
+use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    chat::{Bookmark, ChatId, Incoming, Media, MenuItem, Outgoing, Place, Platform},
+    chat::{Attachment, Bookmark, ChatId, Incoming, Media, MenuItem, Outgoing, Place, Platform},
     config::Groups,
 };
 
 /// The adapters' end of the event stream.
-pub trait Inbox: Clone + Send + Sync + 'static {
+#[async_trait]
+pub trait Inbox: Send + Sync {
     /// Waits while the stream is full.
-    fn put(&self, incoming: Incoming) -> impl Future<Output = Result<(), Closed>> + Send;
+    async fn put(&self, incoming: Incoming) -> Result<(), Closed>;
 
     /// Why the platform cannot be reached, or `None` once it can be.
     fn set_outage(&self, platform: Platform, cause: Option<String>);
 
     /// Returns once everything put so far is on disk.
-    fn stored(&self) -> impl Future<Output = Result<(), Closed>> + Send;
+    async fn stored(&self) -> Result<(), Closed>;
 }
+
+pub type Adapters = HashMap<Platform, Arc<dyn Adapter>>;
 
 /// The bot is shutting down.
 #[derive(Debug)]
 pub struct Closed;
 
-pub trait Adapter: Send + Sync + 'static {
-    /// As much of a message as the platform takes at once.
-    type Part: Send + Sync;
-
+#[async_trait]
+pub trait Adapter: Send + Sync {
     /// How long one call of [`Adapter::typing`] shows.
-    const TYPING_SHOWS: Duration;
+    fn typing_shows(&self) -> Duration;
 
     /// How many attempts at a part may end unconfirmed, where each may show as a message of its
     /// own. `None` where the nonce tells the platform that it is a repeat.
-    const MOST_COPIES: Option<u32> = None;
+    fn most_copies(&self) -> Option<u32> {
+        None
+    }
 
     /// Feeds `inbox` until `stop`, reconnecting by itself after any passing fault.
-    fn listen(
+    async fn listen(
         &self,
-        inbox: impl Inbox,
+        inbox: &dyn Inbox,
         opening: Opening,
         stop: CancellationToken,
-    ) -> impl Future<Output = Result<(), Fatal>> + Send;
+    ) -> Result<(), Fatal>;
 
     /// The same message always gives the same parts, so that delivery can resume among them.
-    fn parts(&self, message: &Outgoing) -> Vec<Self::Part>;
+    fn parts(&self, message: &Outgoing) -> Vec<Part>;
 
     /// Waits until the chat's rate limits allow one [`Adapter::send`]. It may be dropped at any point.
-    fn wait_for_turn(&self, chat: ChatId) -> impl Future<Output = ()> + Send;
+    async fn wait_for_turn(&self, chat: ChatId);
 
     /// The same for the limit on all chats together. Whose turn it is, is decided afterwards.
-    fn wait_for_overall_turn(&self) -> impl Future<Output = ()> + Send;
+    async fn wait_for_overall_turn(&self);
 
-    /// Whether the platform answers a call that changes nothing. With [`Adapter::MOST_COPIES`],
+    /// Whether the platform answers a call that changes nothing. With [`Adapter::most_copies`],
     /// this keeps an outage from using up a part's attempts.
-    fn is_up(&self) -> impl Future<Output = bool> + Send {
-        async { true }
+    async fn is_up(&self) -> bool {
+        true
     }
 
     /// Makes one attempt, at once and in bounded time.
-    /// `nonce` has at most 25 characters, and is the same for every attempt at this part.
-    fn send(
-        &self,
-        message: &Outgoing,
-        part: &Self::Part,
-        nonce: &str,
-    ) -> impl Future<Output = Result<(), SendError>> + Send;
-
-    /// As [`Adapter::send`], for an opener or an interjection, which is better lost than repeated.
-    fn send_unasked(
-        &self,
-        message: &Outgoing,
-        part: &Self::Part,
-        nonce: &str,
-    ) -> impl Future<Output = Result<(), SendError>> + Send {
-        self.send(message, part, nonce)
-    }
+    async fn send(&self, message: &Outgoing, part: &Part, on: &Terms) -> Result<(), SendError>;
 
     /// Best effort.
-    fn typing(&self, place: Place) -> impl Future<Output = ()> + Send;
+    async fn typing(&self, place: Place);
 
     /// Shows what the companion is doing, where the platform has a place for it.
     fn show_status(&self, text: &str);
 
     /// The bytes of something that came through this adapter, in bounded size and time.
-    fn fetch(&self, media: &Media) -> impl Future<Output = Result<Vec<u8>, Unfetched>> + Send;
+    async fn fetch(&self, media: &Media) -> Result<Vec<u8>, Unfetched>;
 
     /// Tries the token, and whether it hears what `groups` needs, for `betimes check`.
-    fn check(&self, groups: &Groups) -> impl Future<Output = Vec<Finding>> + Send;
+    async fn check(&self, groups: &Groups) -> Vec<Finding>;
+}
+
+/// As much of a message as a platform takes at once.
+pub enum Part {
+    Page(text::Page),
+    File(Attachment),
+}
+
+/// How a part is to be sent.
+pub struct Terms {
+    /// It has at most 25 characters, and is the same for every attempt at this part.
+    pub nonce: String,
+    /// An opener or an interjection, which is better lost than repeated.
+    pub is_unasked: bool,
 }
 
 /// What an adapter needs to know as it connects.

@@ -2,11 +2,12 @@
 //! lasted, since a reminder that was sent and a history that was pruned cannot be taken back.
 
 use std::{
-    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
 use chrono::{TimeDelta, Utc};
+use parking_lot::Mutex;
 use tracing::{info, warn};
 
 use crate::{chat::Time, mind::Timeline};
@@ -22,11 +23,7 @@ static CLOCK: LazyLock<Mutex<Clock>> =
     LazyLock::new(|| Mutex::new(Clock::at(Utc::now(), Instant::now())));
 
 pub fn now() -> Time {
-    lock().read(Utc::now(), Instant::now())
-}
-
-fn lock() -> MutexGuard<'static, Clock> {
-    CLOCK.lock().unwrap_or_else(PoisonError::into_inner)
+    CLOCK.lock().read(Utc::now(), Instant::now())
 }
 
 /// At a start, downtime looks like a clock that is ahead. So it waits a little before it acts on
@@ -39,7 +36,7 @@ pub async fn settle(Timeline { last_written, nothing_overdue_until }: Timeline) 
     while is_in_doubt() && began.elapsed() < SHORTEST_WAIT {
         tokio::time::sleep(Duration::from_millis(250)).await;
     }
-    *lock() = Clock::at(Utc::now(), Instant::now()).after(last_written);
+    *CLOCK.lock() = Clock::at(Utc::now(), Instant::now()).after(last_written);
 }
 
 struct Clock {

@@ -3,14 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
-use futures::FutureExt;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
 use super::{
     clock,
-    connection::Connection,
     gate::{Gate, Slot},
     long_jobs::LongJobs,
     stream::{Input, Stream},
@@ -19,7 +17,7 @@ use super::{
 use crate::{
     chat::{Delivery, SentAs},
     mind::{Event, SendRequest},
-    platform::{Adapter, SendError},
+    platform::{Adapter, SendError, Terms},
 };
 
 const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
@@ -36,7 +34,7 @@ const ON_THE_WIRE_AFTER: Duration = Duration::from_millis(200);
 
 /// What the messages to one platform share.
 pub struct Route {
-    pub connection: Arc<dyn Connection>,
+    pub adapter: Arc<dyn Adapter>,
     /// A slot is held for one attempt, and never through a pause.
     pub attempts: Gate,
     pub long_jobs: Arc<LongJobs>,
@@ -77,7 +75,7 @@ impl Sending {
 
     pub async fn run(mut self: Box<Self>) {
         let route = self.route.clone();
-        let outcome = tasks::caught("a send", route.connection.deliver(&mut self)).await;
+        let outcome = tasks::caught("a send", self.all_parts(&*route.adapter)).await;
         self.release_export();
         let (chat, id) = (self.request.message.place.chat, self.request.id);
         route.stream.report(match outcome.unwrap_or(Some(Delivery::Dropped)) {
@@ -86,7 +84,8 @@ impl Sending {
         });
     }
 
-    pub async fn all_parts(&mut self, adapter: &impl Adapter) -> Option<Delivery> {
+    /// `None` if it has given way.
+    async fn all_parts(&mut self, adapter: &dyn Adapter) -> Option<Delivery> {
         self.parts = adapter.parts(&self.request.message).len();
         while self.request.parts_sent < self.parts {
             let outcome = self.next_part(adapter).await?;
@@ -102,8 +101,8 @@ impl Sending {
         Some(Delivery::Sent)
     }
 
-    async fn next_part<A: Adapter>(&mut self, adapter: &A) -> Option<Delivery> {
-        let may_repeat = |unconfirmed| A::MOST_COPIES.is_none_or(|most| unconfirmed < most);
+    async fn next_part(&mut self, adapter: &dyn Adapter) -> Option<Delivery> {
+        let may_repeat = |unconfirmed| adapter.most_copies().is_none_or(|most| unconfirmed < most);
         while may_repeat(self.request.unconfirmed) {
             let [withdrawn, stop, give_way] =
                 [&self.withdrawn, &self.route.stop, &self.give_way].map(Clone::clone);
@@ -132,7 +131,7 @@ impl Sending {
                 SendError::Unknown(_) => {
                     self.set_unconfirmed(before + 1);
                     // The last attempt must not be spent on an outage.
-                    if !may_repeat(before + 1) && !adapter.is_up().boxed().await {
+                    if !may_repeat(before + 1) && !adapter.is_up().await {
                         self.set_unconfirmed(before);
                     }
                     if may_repeat(self.request.unconfirmed) {
@@ -150,9 +149,8 @@ impl Sending {
         Some(Delivery::Unknown)
     }
 
-    /// `None` if a repeat would meet a platform that is down. The adapter's calls are boxed here and
-    /// elsewhere, since every chat with a message to send has this future in memory.
-    async fn wait_for_slot(&mut self, adapter: &impl Adapter) -> Result<Option<Slot>, Delivery> {
+    /// `None` if a repeat would meet a platform that is down.
+    async fn wait_for_slot(&mut self, adapter: &dyn Adapter) -> Result<Option<Slot>, Delivery> {
         let SendRequest { priority, person, unconfirmed, ref export, ref mut message, .. } =
             self.request;
         if let Some(end) = self.paused_until {
@@ -163,7 +161,7 @@ impl Sending {
             self.route.stream.reported().await.map_err(|_| Delivery::Postponed)?;
             self.is_left_over = false;
         }
-        if unconfirmed > 0 && !adapter.is_up().boxed().await {
+        if unconfirmed > 0 && !adapter.is_up().await {
             return Ok(None);
         }
         if let (Some(export), Some(file), None) =
@@ -177,21 +175,19 @@ impl Sending {
         Ok(Some(self.route.attempts.enter(priority, person).await))
     }
 
-    async fn attempt(&mut self, adapter: &impl Adapter, _slot: Slot) -> Result<(), SendError> {
+    async fn attempt(&mut self, adapter: &dyn Adapter, _slot: Slot) -> Result<(), SendError> {
         if let Some(late) = &self.request.late
             && self.request.parts_sent == 0
             && late.from <= clock::now()
         {
             self.request.message.text.clone_from(&late.text);
         }
-        let (message, nonce) = (&self.request.message, nonce(&self.request));
+        let terms = Terms { nonce: nonce(&self.request), is_unasked: self.is_unasked() };
+        let message = &self.request.message;
         let parts = adapter.parts(message);
         self.parts = parts.len();
         let Some(part) = parts.get(self.request.parts_sent) else { return Ok(()) };
-        let mut send = match self.is_unasked() {
-            true => adapter.send_unasked(message, part, &nonce).boxed(),
-            false => adapter.send(message, part, &nonce).boxed(),
-        };
+        let mut send = adapter.send(message, part, &terms);
         if let Ok(result) = timeout(ON_THE_WIRE_AFTER, &mut send).await {
             return result;
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 /// Items leave in rounds. Each joins the round after its owners' latest, so one owner's flood
 /// stretches over many rounds, and a newcomer waits for one.
+#[derive(smart_default::SmartDefault)]
 pub struct FairQueue<Priority, Owner, T> {
     items: BTreeMap<(Priority, Round, u64), T>,
     served: BTreeMap<Priority, Round>,
@@ -13,13 +14,6 @@ pub struct FairQueue<Priority, Owner, T> {
 }
 
 type Round = u64;
-
-impl<Priority, Owner, T> Default for FairQueue<Priority, Owner, T> {
-    fn default() -> Self {
-        let (items, served, latest, arrivals) = Default::default();
-        Self { items, served, latest, arrivals }
-    }
-}
 
 impl<Priority: Copy + Ord, Owner: Copy + Ord, T> FairQueue<Priority, Owner, T> {
     /// Within its priority, the item stays behind all earlier ones of each of its owners.

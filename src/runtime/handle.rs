@@ -9,11 +9,7 @@ use crate::{
     chat::{Platform, Time},
     config::{Config, Settings},
     memory::search::{Found, Query},
-    mind::{
-        Recall, Survey,
-        admin_requests::{AdminRequest, GoOnErasing, Ping, PrepareSearch},
-        awareness::Report,
-    },
+    mind::{Recall, Survey, admin, admin::AdminRequest, awareness::Report},
     store::{self, Store, StoreError},
 };
 
@@ -62,7 +58,10 @@ impl Handle {
     }
 
     /// Answers once the request's changes are on disk and can be found.
-    pub async fn request<R: AdminRequest>(&self, request: R) -> Result<R::Answer, Unavailable> {
+    pub async fn request<T: Send + 'static>(
+        &self,
+        request: impl AdminRequest<T>,
+    ) -> Result<T, Unavailable> {
         self.stream
             .request(request)
             .await
@@ -71,12 +70,12 @@ impl Handle {
     }
 
     /// For a removal, which may take many steps.
-    pub async fn request_and_finish<R: AdminRequest>(
+    pub async fn request_and_finish<T: Send + 'static>(
         &self,
-        request: R,
-    ) -> Result<R::Answer, Unavailable> {
+        request: impl AdminRequest<T>,
+    ) -> Result<T, Unavailable> {
         let answer = self.request(request).await?;
-        while self.request(GoOnErasing).await? {}
+        while self.request(admin::go_on_erasing).await? {}
         Ok(answer)
     }
 
@@ -90,7 +89,7 @@ impl Handle {
 
     pub async fn search(&self, query: Query) -> Result<Found, Unavailable> {
         let recall = match self.config().settings.model.embeddings {
-            Some(_) => self.request(PrepareSearch(query)).await?,
+            Some(_) => self.request(move |cx| admin::prepare_search(cx, query)).await?,
             None => Recall { query, embed: None },
         };
         Ok(self.search_service().search(recall).await?)
@@ -102,7 +101,7 @@ impl Handle {
 
     /// Why it is not healthy, if it is not.
     pub async fn trouble(&self) -> Option<String> {
-        match timeout(ACTOR_ANSWERS_WITHIN, self.request(Ping)).await {
+        match timeout(ACTOR_ANSWERS_WITHIN, self.request(|_| Ok(()))).await {
             Ok(Ok(())) => {
                 let down = self.stream.outages().into_iter();
                 down.map(|(platform, cause)| format!("{} is down: {cause}", platform.name())).next()

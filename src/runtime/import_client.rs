@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use chrono::Utc;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
 
 use super::{control, stream::Stream};
@@ -16,7 +17,7 @@ use crate::{
     config::Config,
     mind::{
         Mind,
-        admin_requests::{AdminRequest, Backfill, CountCalls},
+        admin::{self, AdminRequest, Bring},
     },
     store::{Folder, Store},
 };
@@ -27,19 +28,18 @@ const MAX_REQUEST_BYTES: u64 = 32 << 20;
 /// One line on the socket. The answer is another.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    Backfill(Backfill),
-    CountCalls(CountCalls),
+    Backfill(Vec<Bring>),
+    CountCalls(Vec<Bring>),
 }
 
-impl From<Backfill> for Request {
-    fn from(request: Backfill) -> Self {
-        Self::Backfill(request)
-    }
-}
-
-impl From<CountCalls> for Request {
-    fn from(request: CountCalls) -> Self {
-        Self::CountCalls(request)
+impl Request {
+    fn carry_out(self) -> impl AdminRequest<Value> {
+        |cx| {
+            Ok(match self {
+                Self::Backfill(batch) => json!(admin::backfill(cx, batch)?),
+                Self::CountCalls(batch) => json!(admin::count_calls(cx, batch)?),
+            })
+        }
     }
 }
 
@@ -57,22 +57,20 @@ impl ImportClient {
     }
 
     /// Answers once the request's changes are on disk.
-    pub fn request<R>(&mut self, request: R) -> Result<R::Answer>
-    where
-        R: AdminRequest<Answer: DeserializeOwned> + Into<Request>,
-    {
+    pub fn request<T: DeserializeOwned>(&mut self, request: Request) -> Result<T> {
         let answer = match self {
-            Self::Bot(bot) => ask(bot, &request.into()).context(
+            Self::Bot(bot) => ask(bot, &request).context(
                 "the running bot broke off the import; run it again, and nothing is added twice",
             )?,
             Self::Store(mind, store) => {
                 // The actions only tell indexes, and there are none. Timers wait for the next start.
-                let (answer, _) = mind.carry_out(store, Utc::now(), request)?;
+                let (answer, _) = mind.carry_out(store, Utc::now(), request.carry_out())?;
                 store.commit()?;
                 answer
             }
         };
-        answer.context("a stored record that the import needs cannot be read")
+        let answer = answer.context("a stored record that the import needs cannot be read")?;
+        Ok(serde_json::from_value(answer)?)
     }
 }
 
@@ -100,10 +98,10 @@ pub(super) async fn serve(client: tokio::net::UnixStream, stream: Stream) -> Res
         }
         // serde's own message is dropped, because it may quote what someone wrote.
         let request = serde_json::from_slice(&request).ok();
-        let answer = match request.context("its request is cut short, or from another release")? {
-            Request::Backfill(it) => stream.request(it).await.map(|it| line(&it)),
-            Request::CountCalls(it) => stream.request(it).await.map(|it| line(&it)),
-        };
-        client.write_all(&answer.ok().context("the bot is stopping")??).await?;
+        let request: Request =
+            request.context("its request is cut short, or from another release")?;
+        let answer =
+            stream.request(request.carry_out()).await.ok().context("the bot is stopping")?;
+        client.write_all(&line(&answer)?).await?;
     }
 }

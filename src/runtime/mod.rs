@@ -3,7 +3,7 @@
 
 mod actor;
 mod clock;
-mod connection;
+
 pub mod control;
 mod delivery;
 mod fair_queue;
@@ -27,7 +27,7 @@ mod tasks;
 mod tests;
 
 pub use handle::{Handle, Unavailable};
-pub use import_client::ImportClient;
+pub use import_client::{ImportClient, Request as ImportRequest};
 pub use interpreter::Observer;
 pub(crate) use model_call::call_model;
 pub use service::serve;

@@ -1,48 +1,46 @@
 //! One model call, with the photos or the voice note that it needs fetched first.
 
-use std::time::Duration;
+use std::{convert::Infallible, time::Duration};
 
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
-use super::connection::Connection;
 use crate::{
-    chat::{Completion, Media, ModelFailure, Prompt, Role, Task, Turn},
+    chat::{Completion, Media, ModelFailure, ModelResult, Prompt, Role, Task, Turn},
     mind::{Priority, Request},
     model::{Models, Photo},
-    platform::Unfetched,
+    platform::{Adapter, Unfetched},
 };
 
 /// As base64, this stays under the 50 MB that OpenAI takes in a request.
 const PHOTO_BYTES_IN_A_CALL: usize = 32 << 20;
 const ALL_PHOTOS_WITHIN: Duration = Duration::from_secs(60);
 /// The prompt goes out first. An answer within this time would cut the request for typing short,
-/// and with it the connection that the reply is about to need.
+/// and with it the adapter that the reply is about to need.
 const BEFORE_TYPING: Duration = Duration::from_millis(100);
 
 /// `platform` is that of the request's chat, if it is connected. It shows typing to someone who waits.
 pub async fn call_model(
     models: &Models,
     request: &Request,
-    platform: Option<&dyn Connection>,
-) -> Result<Completion, ModelFailure> {
+    platform: Option<&dyn Adapter>,
+) -> ModelResult {
     let is_awaited = matches!(request.priority, Priority::Distress | Priority::Reply);
     let typing = async {
         let (place, platform) = request.place.zip(platform).filter(|_| is_awaited)?;
         sleep(BEFORE_TYPING).await;
-        Some(platform.keep_typing(place).await)
+        let again = platform.typing_shows().mul_f32(0.9);
+        loop {
+            tokio::join!(platform.typing(place), sleep(again));
+        }
     };
     tokio::select! {
         answer = ask(models, &request.prompt, platform) => answer,
-        Some(never) = typing => match never {},
+        Some::<Infallible>(never) = typing => match never {},
     }
 }
 
-async fn ask(
-    models: &Models,
-    prompt: &Prompt,
-    platform: Option<&dyn Connection>,
-) -> Result<Completion, ModelFailure> {
+async fn ask(models: &Models, prompt: &Prompt, platform: Option<&dyn Adapter>) -> ModelResult {
     // Any other failure would count against a model that is well.
     let refused = |unfetched: Unfetched| {
         warn!("{unfetched}");
@@ -71,7 +69,7 @@ async fn ask(
 }
 
 /// One at a time, so that an album takes no more memory than a call may carry.
-async fn open_all(platform: Option<&dyn Connection>, photos: &[Media]) -> Vec<Photo> {
+async fn open_all(platform: Option<&dyn Adapter>, photos: &[Media]) -> Vec<Photo> {
     let (mut opened, mut room) = (Vec::new(), PHOTO_BYTES_IN_A_CALL);
     let open_each = async {
         for photo in photos {
@@ -88,7 +86,7 @@ async fn open_all(platform: Option<&dyn Connection>, photos: &[Media]) -> Vec<Ph
 }
 
 async fn open(
-    platform: Option<&dyn Connection>,
+    platform: Option<&dyn Adapter>,
     photo: &Media,
     room: &mut usize,
 ) -> Result<Photo, Unfetched> {
@@ -99,7 +97,7 @@ async fn open(
     Photo::new(&bytes).ok_or_else(|| unfit("it is no JPEG, PNG or WebP"))
 }
 
-async fn fetch(platform: Option<&dyn Connection>, media: &Media) -> Result<Vec<u8>, Unfetched> {
+async fn fetch(platform: Option<&dyn Adapter>, media: &Media) -> Result<Vec<u8>, Unfetched> {
     platform
         .ok_or_else(|| Unfetched("its platform is not connected".to_owned()))?
         .fetch(media)

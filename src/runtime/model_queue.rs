@@ -1,12 +1,12 @@
 //! Which model call runs next: the most urgent, and then people in turn. Background work gives way
-//! to a call that someone waits for, but not for ever.
+//! to a call that someone waits for, and never keeps the last place from one.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
-    connection::Connections,
     fair_queue::FairQueue,
     model_call::call_model,
     stream::{Job, Stream},
@@ -17,17 +17,21 @@ use crate::{
     config::ModelSettings,
     mind::{CallId, Event, Priority, Request},
     model::Models,
+    platform::Adapters,
 };
 
-/// Each try is paid for. After these, only distress cuts the call off.
+/// Each try is paid for. After these, a call keeps its place if replies have another.
 const MOST_INTERRUPTIONS: u8 = 2;
+/// One that is cut off even so rests this long, and twice as long each further time.
+const FIRST_REST: Duration = Duration::from_secs(15);
+const MOST_DOUBLINGS: u8 = 7;
 /// After so many other calls, one from the background has its turn and keeps it.
 const MOST_AHEAD_OF_BACKGROUND: u32 = 20;
 
 pub struct ModelQueue {
     models: Models,
     most_at_once: usize,
-    connections: Connections,
+    adapters: Adapters,
     stream: Stream,
     waiting: FairQueue<Priority, Option<PersonId>, Call>,
     running: Running,
@@ -39,7 +43,8 @@ type Running = BTreeMap<CallId, (Call, AbortOnDropHandle<()>)>;
 
 struct Call {
     request: Arc<Request>,
-    interruptions_left: u8,
+    interruptions: u8,
+    rests_until: Instant,
 }
 
 impl Call {
@@ -51,15 +56,16 @@ impl Call {
     /// more than one place.
     fn is_free_of(&self, running: &Running) -> bool {
         let lane = |it: &Self| (it.request.place.map(|place| place.chat), it.request.priority);
-        running.values().all(|(other, _)| lane(other) != lane(self))
+        self.rests_until <= Instant::now()
+            && running.values().all(|(other, _)| lane(other) != lane(self))
     }
 }
 
 impl ModelQueue {
     /// It starts no call until it is configured.
-    pub fn new(connections: Connections, stream: Stream) -> Self {
+    pub fn new(adapters: Adapters, stream: Stream) -> Self {
         let (models, most_at_once, waiting, running, gone_ahead) = Default::default();
-        Self { models, most_at_once, connections, stream, waiting, running, gone_ahead }
+        Self { models, most_at_once, adapters, stream, waiting, running, gone_ahead }
     }
 
     pub fn configure(&mut self, settings: &ModelSettings, models: Models) {
@@ -73,7 +79,11 @@ impl ModelQueue {
     }
 
     pub fn push(&mut self, request: Request) {
-        self.queue(Call { request: Arc::new(request), interruptions_left: MOST_INTERRUPTIONS });
+        self.queue(Call {
+            request: Arc::new(request),
+            interruptions: 0,
+            rests_until: Instant::now(),
+        });
     }
 
     /// The call is answered, or no longer wanted.
@@ -96,10 +106,14 @@ impl ModelQueue {
     fn take_next(&mut self) -> Option<Call> {
         let is_free = |call: &Call| call.is_free_of(&self.running);
         if self.gone_ahead >= MOST_AHEAD_OF_BACKGROUND
+            && self.replies_have_a_place()
             && self.waiting.iter().next()?.request.priority != Priority::Distress
             && let Some(call) = self.waiting.pop_if(|it| it.is_background() && is_free(it))
         {
-            return Some(Call { interruptions_left: 0, ..call });
+            return Some(Call {
+                interruptions: call.interruptions.max(MOST_INTERRUPTIONS),
+                ..call
+            });
         }
         self.waiting.pop_if(is_free)
     }
@@ -108,17 +122,27 @@ impl ModelQueue {
         let is_free = |call: &Call| call.is_free_of(&self.running);
         let urgent =
             self.waiting.iter().take_while(|it| !it.is_background()).find(|it| is_free(it))?;
-        let is_distress = urgent.request.priority == Priority::Distress;
+        let cannot_wait =
+            urgent.request.priority == Priority::Distress || !self.replies_have_a_place();
         let (&id, _) = self.running.iter().rfind(|(_, (call, task))| {
             call.is_background()
                 && !task.is_finished()
-                && (call.interruptions_left > 0 || is_distress)
+                && (call.interruptions < MOST_INTERRUPTIONS || cannot_wait)
         })?;
         let urgent = self.waiting.pop_if(is_free)?;
         let (call, _cut_off) = self.running.remove(&id)?;
-        self.queue(Call { interruptions_left: call.interruptions_left.saturating_sub(1), ..call });
+        let doublings = call.interruptions.checked_sub(MOST_INTERRUPTIONS);
+        let rest =
+            doublings.map_or(Duration::ZERO, |it| FIRST_REST * (1 << it.min(MOST_DOUBLINGS)));
+        let (interruptions, rests_until) =
+            (call.interruptions.saturating_add(1), Instant::now() + rest);
+        self.queue(Call { interruptions, rests_until, ..call });
         self.start(urgent);
         Some(id)
+    }
+
+    fn replies_have_a_place(&self) -> bool {
+        self.running.values().any(|(call, _)| !call.is_background())
     }
 
     fn queue(&mut self, call: Call) {
@@ -131,8 +155,7 @@ impl ModelQueue {
         self.gone_ahead = if goes_ahead { self.gone_ahead.saturating_add(1) } else { 0 };
 
         let (id, request, models) = (call.request.id, call.request.clone(), self.models.clone());
-        let platform =
-            request.place.and_then(|it| self.connections.get(&it.chat.platform()).cloned());
+        let platform = request.place.and_then(|it| self.adapters.get(&it.chat.platform()).cloned());
         let answered = move |answer| Some(Event::Answered { call: id, answer });
         let work =
             async move { answered(call_model(&models, &request, platform.as_deref()).await) };

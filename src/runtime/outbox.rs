@@ -9,7 +9,6 @@ use std::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    connection::Connections,
     delivery::{Route, Sending},
     fair_queue::FairQueue,
     gate::Gate,
@@ -19,6 +18,7 @@ use super::{
 use crate::{
     chat::{ChatId, Delivery, PersonId, Platform},
     mind::{Event, Priority, SendId, SendRequest},
+    platform::Adapters,
 };
 
 /// For each platform, so that one that is down cannot hold up the other.
@@ -48,19 +48,19 @@ struct Lane {
 impl Outbox {
     /// From `stop` on it starts no attempt, and lets those under way finish.
     pub fn new(
-        connections: &Connections,
+        adapters: &Adapters,
         long_jobs: &Arc<LongJobs>,
         stream: &Stream,
         stop: &CancellationToken,
     ) -> Self {
-        let routes = connections.clone().into_iter().map(|(platform, connection)| {
-            let paced = connection.clone();
+        let routes = adapters.clone().into_iter().map(|(platform, adapter)| {
+            let paced = adapter.clone();
             let attempts = Gate::paced(MOST_AT_ONCE, move || {
                 let paced = paced.clone();
                 async move { paced.wait_for_overall_turn().await }
             });
             let (long_jobs, stream, stop) = (long_jobs.clone(), stream.clone(), stop.clone());
-            (platform, Arc::new(Route { connection, attempts, long_jobs, stream, stop }))
+            (platform, Arc::new(Route { adapter, attempts, long_jobs, stream, stop }))
         });
         let (routes, stream) = (routes.collect(), stream.clone());
         let (lanes, changed, withdrawals, refusals, has_dispatched) = Default::default();

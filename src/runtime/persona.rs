@@ -7,13 +7,13 @@ use anyhow::Result;
 use tokio::task::{JoinHandle, JoinSet, spawn_blocking};
 use tokio_util::{sync::DropGuard, task::TaskTracker};
 
-use super::{Handle, actor::Actor, connection::Connections};
+use super::{Handle, actor::Actor};
 use crate::{
     chat::Platform,
     config::Config,
     mind::{self, Mind},
     model::Models,
-    platform::{Fatal, Opening},
+    platform::{Adapters, Fatal, Opening},
     store::{self, Store},
 };
 
@@ -30,25 +30,25 @@ impl Persona {
         config: Arc<Config>,
         store: Store,
         models: Models,
-        connections: Connections,
+        adapters: Adapters,
     ) -> Result<Self> {
         spawn_blocking(move || {
             let mut to_listen_to = Vec::new();
-            for (&platform, connection) in &connections {
+            for (&platform, adapter) in &adapters {
                 let bookmarks = match platform {
                     Platform::Discord => mind::bookmarks(&store, &config.settings.access)?,
                     _ => Vec::new(),
                 };
                 let (overhear, menu) = (config.settings.groups.overhears(), mind::menu(&config));
-                to_listen_to.push((connection.clone(), Opening { overhear, menu, bookmarks }));
+                to_listen_to.push((adapter.clone(), Opening { overhear, menu, bookmarks }));
             }
-            let mind = Mind::new(config, rand::random()).behind_on(connections.keys().copied());
-            let actor = Actor::start(mind, store, models, connections)?;
+            let mind = Mind::new(config, rand::random()).behind_on(adapters.keys().copied());
+            let actor = Actor::start(mind, store, models, adapters)?;
 
             let (mut listeners, listening) = (JoinSet::new(), TaskTracker::new());
-            for (connection, opening) in to_listen_to {
+            for (adapter, opening) in to_listen_to {
                 let (stream, stop) = (actor.stream.clone(), actor.stop.clone());
-                let listen = async move { connection.listen(stream, opening, stop).await };
+                let listen = async move { adapter.listen(&stream, opening, stop).await };
                 listeners.spawn(listening.track_future(listen));
             }
             let (stream, search) = (actor.stream.clone(), actor.search.subscribe());

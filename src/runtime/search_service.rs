@@ -6,7 +6,7 @@ use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 use tracing::warn;
 
 use crate::{
-    chat::ModelFailure,
+    chat::ModelResult,
     config::Config,
     memory::{
         Embedding,
@@ -82,10 +82,7 @@ impl SearchService {
         Ok(report)
     }
 
-    pub async fn embed_in_background(
-        &self,
-        texts: &[String],
-    ) -> Result<Vec<Embedding>, ModelFailure> {
+    pub async fn embed_in_background(&self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
         let _one_at_a_time = self.embedding.acquire().await;
         self.models.embed(texts).await
     }

@@ -10,15 +10,13 @@ use tokio::{
 };
 use tracing::info;
 
-use super::{
-    Handle, clock, connection::Connections, control, persona::Persona, reload, stream::Stream,
-};
+use super::{Handle, clock, control, persona::Persona, reload, stream::Stream};
 use crate::{
     chat::Platform,
     config::{Config, Source},
     mind::Timeline,
     model::Models,
-    platform::{discord::Discord, telegram::Telegram},
+    platform::{Adapters, discord::Discord, telegram::Telegram},
     store::{Folder, Store},
 };
 
@@ -48,16 +46,16 @@ pub async fn serve(
         }
     }
 
-    let (config, mut connections) = (Arc::new(config), Connections::new());
+    let (config, mut adapters) = (Arc::new(config), Adapters::new());
     let settings = &config.settings;
     let models = Models::new(&settings.model)?;
     if settings.discord.token.is_some() {
-        connections.insert(Platform::Discord, Arc::new(Discord::new(&settings.discord)?));
+        adapters.insert(Platform::Discord, Arc::new(Discord::new(&settings.discord)?));
     }
     if settings.telegram.token.is_some() {
-        connections.insert(Platform::Telegram, Arc::new(Telegram::new(&settings.telegram)?));
+        adapters.insert(Platform::Telegram, Arc::new(Telegram::new(&settings.telegram)?));
     }
-    let persona = Persona::start(config.clone(), store, models, connections).await?;
+    let persona = Persona::start(config.clone(), store, models, adapters).await?;
     let stream = &persona.handle.stream;
     control::listen(folder, persona.handle.clone());
     when_up(persona.handle.clone())?;

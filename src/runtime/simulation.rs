@@ -7,7 +7,7 @@ use super::{
     stream::{Answer, Step},
 };
 use crate::{
-    chat::{Completion, Delivery, ModelFailure, Time},
+    chat::{Delivery, ModelResult, Time},
     config::Config,
     memory::{
         Embedding, Scope,
@@ -15,7 +15,7 @@ use crate::{
     },
     mind::{
         Action, CallId, Event, Mind, Recall, Request, Scan, SendRequest, Survey,
-        admin_requests::AdminRequest,
+        admin::AdminRequest,
     },
     store::{Result, Store},
 };
@@ -26,9 +26,9 @@ pub trait Outside: Observer {
     fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery>;
 
     /// `None` leaves the call unanswered.
-    fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>>;
+    fn ask(&mut self, request: Request) -> Option<ModelResult>;
 
-    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure>;
+    fn embed(&mut self, texts: &[String]) -> ModelResult<Vec<Embedding>>;
 
     /// Asked after each step, for settings to go on with.
     fn new_config(&mut self) -> Option<Arc<Config>> {
@@ -81,7 +81,7 @@ impl<O: Outside> Simulation<O> {
         self.follow(actions)
     }
 
-    pub fn request<R: AdminRequest>(&mut self, request: R) -> Result<Option<R::Answer>> {
+    pub fn request<T>(&mut self, request: impl AdminRequest<T>) -> Result<Option<T>> {
         let (answer, actions) = self.mind.carry_out(&mut self.store, self.now, request)?;
         self.follow(actions).map(|()| answer)
     }

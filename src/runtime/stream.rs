@@ -13,7 +13,7 @@ use crate::{
     chat::{ChatId, Delivery, Incoming, Platform, Time},
     config::Config,
     memory::Scope,
-    mind::{Action, CallId, Event, Mind, SendId, admin_requests::AdminRequest},
+    mind::{Action, CallId, Event, Mind, SendId, admin::AdminRequest},
     model::Models,
     platform::{Closed, Inbox},
     store::{self, Store},
@@ -92,7 +92,10 @@ impl Stream {
     }
 
     /// `None` if it failed, for a reason that is in the log.
-    pub async fn request<R: AdminRequest>(&self, request: R) -> Result<Option<R::Answer>, Closed> {
+    pub async fn request<T: Send + 'static>(
+        &self,
+        request: impl AdminRequest<T>,
+    ) -> Result<Option<T>, Closed> {
         let position = Position::InTurn(Vec::new());
         self.step(position, |mind, store, now| mind.carry_out(store, now, request)).await
     }
@@ -131,6 +134,7 @@ impl Stream {
     }
 }
 
+#[async_trait::async_trait]
 impl Inbox for Stream {
     async fn put(&self, incoming: Incoming) -> Result<(), Closed> {
         self.send(position_of(&incoming), Input::Event(Event::Incoming(incoming))).await

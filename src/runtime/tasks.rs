@@ -8,7 +8,10 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::error;
 
 use super::stream::{Input, Job, Stream};
-use crate::{chat::ModelFailure, mind::Event};
+use crate::{
+    chat::{ModelFailure, ModelResult},
+    mind::Event,
+};
 
 /// `None` if it panics.
 pub async fn caught<T>(what: &str, work: impl Future<Output = T>) -> Option<T> {
@@ -42,7 +45,7 @@ pub fn spawn(
 }
 
 /// Any other failure would count against a model that is well.
-pub fn own_fault<T>() -> Result<T, ModelFailure> {
+pub fn own_fault<T>() -> ModelResult<T> {
     Err(ModelFailure::Refused("the call met a bug in Betimes".to_owned()))
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    fmt, fs,
+    fs,
     io::{self, ErrorKind},
     path::PathBuf,
 };
@@ -14,7 +14,8 @@ use super::Folder;
 const DAYS_KEPT: usize = 3;
 
 /// As in `2026-05-01.17.0-2.backup`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, derive_more::Display)]
+#[display("{day}.{number}.{}-{}.backup", era.generation, era.erasures)]
 pub struct Name {
     pub day: NaiveDate,
     /// Backups are ordered by this, since the clock may be wrong.
@@ -36,13 +37,6 @@ impl Name {
         let era = Era { generation: generation.parse().ok()?, erasures: erasures.parse().ok()? };
         let parsed = Self { day: day.parse().ok()?, number: number.parse().ok()?, era };
         (parsed.to_string() == name).then_some(parsed)
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { day, number, era: Era { generation, erasures } } = self;
-        write!(f, "{day}.{number}.{generation}-{erasures}.backup")
     }
 }
 

@@ -35,10 +35,13 @@ use rustc_hash::FxBuildHasher;
 pub use backup::{Keeper, Restoration, Restored, records_in, records_in_backup};
 pub use disk::hush_panics_over_damage;
 pub use error::{OpenError, Result, Sign, StoreError};
+pub use files::Steadily;
 pub use folder::Folder;
 pub use record::{Key, Record};
+pub(crate) use record::{record, spelled_as};
 pub use rewrite::{Copied, Replaced, Rewrite};
 pub use timers::Alarm;
+pub(crate) use timers::alarm;
 
 use crate::chat::PersonId;
 use backing::{Backing, Changes, Entries, Order, overlay, starting_with};
@@ -173,6 +176,36 @@ impl Store {
     ) -> impl Iterator<Item = Result<R>> {
         let [start, end] = [range.start, range.end].map(|it| record::path::<R>(&(prefix, it)));
         self.records(start..end, Order::Rising)
+    }
+
+    pub fn first<R: Record>(&self, prefix: impl Key) -> Result<Option<R>> {
+        self.scan(prefix).next().transpose()
+    }
+
+    pub fn last<R: Record>(&self, prefix: impl Key) -> Result<Option<R>> {
+        self.scan_back(prefix).next().transpose()
+    }
+
+    /// Those of these keys that there are.
+    pub fn get_each<R: Record>(&self, keys: impl IntoIterator<Item = R::Key>) -> Result<Vec<R>> {
+        keys.into_iter().filter_map(|key| self.get(key).transpose()).collect()
+    }
+
+    pub fn get_or_default<R: Record + Default>(&self, key: R::Key) -> Result<R> {
+        Ok(self.get(key)?.unwrap_or_default())
+    }
+
+    /// The records under `prefix` of which something holds.
+    pub fn all_that<R: Record>(
+        &self,
+        prefix: impl Key,
+        holds: impl Fn(&R) -> bool,
+    ) -> Result<Vec<R>> {
+        self.scan(prefix).filter(|it| it.as_ref().map_or(true, &holds)).collect()
+    }
+
+    pub fn remove_each<'a, R: Record>(&mut self, records: impl IntoIterator<Item = &'a R>) {
+        records.into_iter().for_each(|record| self.remove(record));
     }
 
     pub fn remove_all<R: Record>(&mut self, prefix: impl Key) -> Result<usize> {

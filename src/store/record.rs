@@ -1,7 +1,5 @@
 //! What a record is, and how its key is spelled.
 
-use std::fmt::Write;
-
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::chat::{ChatId, GroupId, MemberId, PersonId, Scope, Time};
@@ -24,6 +22,28 @@ pub trait Record: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
     }
 }
 
+/// Makes a type a [`Record`]. Without a key there is only one of its kind, which is about nobody.
+macro_rules! record {
+    ($type:ty as $kind:expr) => {
+        record!($type as $kind, key: () = |_| (), about: |_| None);
+    };
+    ($type:ty as $kind:expr, key: $key:ty = $key_of:expr, about: $about:expr) => {
+        impl $crate::store::Record for $type {
+            const KIND: &'static str = $kind;
+            type Key = $key;
+
+            fn key(&self) -> $key {
+                std::convert::identity::<fn(&Self) -> _>($key_of)(self)
+            }
+
+            fn about(&self) -> Option<$crate::chat::PersonId> {
+                std::convert::identity::<fn(&Self) -> _>($about)(self)
+            }
+        }
+    };
+}
+pub(crate) use record;
+
 /// Keys are not sealed, so they are made of ids, times and our own labels, never of anyone's text.
 pub trait Key {
     /// Each part ends in a slash, so that `1` is no prefix of `12`.
@@ -43,14 +63,16 @@ pub(super) fn path_in(kind: &str, key: &impl Key) -> String {
 
 macro_rules! spelled_as {
     ($format:literal: $($part:ty),*) => {$(
-        impl Key for $part {
+        impl $crate::store::Key for $part {
             fn spell(&self, path: &mut String) {
                 // Writing to a string cannot fail.
-                let _ = write!(path, $format, self);
+                let _ = std::fmt::Write::write_fmt(path, format_args!($format, self));
             }
         }
     )*};
 }
+
+pub(crate) use spelled_as;
 
 spelled_as!("{}/": PersonId, GroupId, ChatId, Scope, &'static str);
 // Padded, so that numbers sort as numbers.

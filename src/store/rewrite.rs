@@ -7,6 +7,7 @@ use std::{io, sync::Arc};
 use super::{
     Result, Store, StoreError,
     disk::{Disk, Successor},
+    files::give_back,
     home::Home,
 };
 
@@ -67,10 +68,11 @@ impl Replaced {
     /// unless the backup that replaces the others has failed, which is logged.
     pub fn delete(self) -> Result<()> {
         let Some((old, job)) = self.0 else { return Ok(()) };
-        drop(old);
+        // A scan that still has it must be able to finish.
+        let file = Arc::into_inner(old).and_then(|old| old.into_file().ok());
         let Home { folder, disk, .. } = &*job.home;
         let removed = disk.remove_others().and_then(|()| folder.clear_aside(|_| true));
-        removed.map_err(StoreError::NotRewritten)?;
+        removed.and_then(|()| file.map_or(Ok(()), give_back)).map_err(StoreError::NotRewritten)?;
         job.home.catch_up(|| job.has_a_writer())
     }
 }

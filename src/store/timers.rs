@@ -8,7 +8,7 @@ use serde::{
 
 use serde_json::{Value as Json, json};
 
-use super::{Key, Record, Result, Store, record::USUAL_KEY_BYTES};
+use super::{Key, Record, Result, Store, record, record::USUAL_KEY_BYTES, spelled_as};
 use crate::chat::{PersonId, Time};
 
 const TIMER: &str = "timer";
@@ -21,7 +21,24 @@ pub trait Alarm: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
     fn about(&self) -> Option<PersonId>;
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+/// Makes an enum an [`Alarm`], from the name of each variant's timer and whom it is about.
+macro_rules! alarm {
+    ($type:ty: $($variant:pat => name: $name:expr, about: $about:expr);+) => {
+        #[allow(unused_variables, reason = "each half has use for some of the fields")]
+        impl $crate::store::Alarm for $type {
+            fn spell_name(&self, name: &mut String) {
+                match *self { $($variant => $crate::store::Key::spell(&$name, name)),+ }
+            }
+
+            fn about(&self) -> Option<$crate::chat::PersonId> {
+                match *self { $($variant => $about),+ }
+            }
+        }
+    };
+}
+pub(crate) use alarm;
+
+#[derive(Clone, Serialize, Deserialize, derive_more::Display)]
 pub struct Name(String);
 
 impl Name {
@@ -32,11 +49,7 @@ impl Name {
     }
 }
 
-impl Key for Name {
-    fn spell(&self, path: &mut String) {
-        path.push_str(&self.0);
-    }
-}
+spelled_as!("{}": Name);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Timer<A> {
@@ -70,18 +83,7 @@ impl Due {
     }
 }
 
-impl Record for Due {
-    const KIND: &'static str = "due";
-    type Key = (Time, Name);
-
-    fn key(&self) -> Self::Key {
-        (self.at, self.name.clone())
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Due as "due", key: (Time, Name) = |it| (it.at, it.name.clone()), about: |_| None);
 
 impl<A: Alarm> Timer<A> {
     fn due(&self) -> Due {
@@ -123,7 +125,7 @@ impl Store {
     }
 
     pub fn next_wake(&self) -> Result<Option<Time>> {
-        Ok(self.first_due()?.map(|due| due.at))
+        Ok(self.first::<Due>(())?.map(|due| due.at))
     }
 
     pub fn key_of_next_due(&self, now: Time) -> Result<String> {
@@ -165,15 +167,11 @@ impl Store {
 
     /// The earliest, but what has just fallen due goes ahead of a backlog: someone may be waiting for it.
     fn next_due(&self, now: Time) -> Result<Option<Due>> {
-        let first = self.first_due()?.filter(|due| due.at <= now);
+        let first = self.first::<Due>(())?.filter(|due| due.at <= now);
         if first.as_ref().is_none_or(|first| now - first.at < FRESH_FOR) {
             return Ok(first);
         }
         let fresh = self.scan_from::<Due>((), now - FRESH_FOR).next().transpose()?;
         Ok(fresh.filter(|due| due.at <= now).or(first))
-    }
-
-    fn first_due(&self) -> Result<Option<Due>> {
-        self.scan(()).next().transpose()
     }
 }

@@ -15,7 +15,10 @@ use crate::{
     chat::Time,
     import::plain::{self, PlainEpisode},
     memory::{Episode, EpisodeId, Fact, Scope, ScopeInfo, search::Query},
-    mind::admin_requests::{Bring, EraseEpisode, EraseScope, Outcome, scope_named},
+    mind::{
+        admin,
+        admin::{Bring, Outcome, scope_named},
+    },
     runtime::Handle,
 };
 
@@ -56,7 +59,9 @@ async fn add_episode(State(bot): State<Handle>, Body(episode): Body<PlainEpisode
     let group_id = episode.group_id.clone().unwrap_or_default();
     plain::check_group_id(&group_id).map_err(Fault::bad_request)?;
     let episodes = vec![episode.checked().map_err(Fault::bad_request)?];
-    let brought = bot.request(Bring { group_id, episodes, extract: true }).await?;
+    let brought = bot
+        .request(move |cx| admin::bring(cx, Bring { group_id, episodes, extract: true }))
+        .await?;
     let refused = |reason| Err(Fault::new(StatusCode::UNPROCESSABLE_ENTITY, reason));
     match brought.outcomes[..] {
         [Outcome::Added(id) | Outcome::Known(id)] => {
@@ -95,7 +100,7 @@ async fn show_episode(State(bot): State<Handle>, id: InPath) -> Answer {
 
 async fn erase_episode(State(bot): State<Handle>, id: InPath) -> Answer {
     let (scope, id) = parse_id(id)?;
-    match bot.request(EraseEpisode(scope, id)).await? {
+    match bot.request(move |cx| admin::erase_episode(cx, scope, id)).await? {
         true => Ok(Json(json!({"erased": 1}))),
         false => Err(Fault::not_found("episode")),
     }
@@ -103,7 +108,9 @@ async fn erase_episode(State(bot): State<Handle>, id: InPath) -> Answer {
 
 async fn erase_group(State(bot): State<Handle>, group_id: InPath) -> Answer {
     let scope = scope_of(&bot, group_id?.0).await?;
-    Ok(Json(json!({"erased": bot.request_and_finish(EraseScope(scope)).await?})))
+    Ok(Json(
+        json!({"erased": bot.request_and_finish(move |cx| admin::erase_scope(cx, scope)).await?}),
+    ))
 }
 
 #[derive(Deserialize)]

@@ -16,11 +16,7 @@ use crate::{
     chat::Time,
     import::plain,
     memory::Scope,
-    mind::{
-        Survey,
-        awareness::{MarkLowSpell, Overview, TakeReport},
-        views::Listed,
-    },
+    mind::{Survey, admin, awareness::Overview, views::Listed},
     runtime::Handle,
 };
 
@@ -40,7 +36,8 @@ async fn insights(
 ) -> Answer {
     let scope = scope_of(&bot, whose?.0.group_id).await?;
     let report = bot.survey(Survey::whole(&bot.config(), scope, bot.now())).await?;
-    let Overview { insights, low_spells, failures } = bot.request(TakeReport(report)).await?;
+    let Overview { insights, low_spells, failures } =
+        bot.request(move |cx| admin::take_report(cx, report)).await?;
     let low_spells = low_spells.iter().map(|spell| json!({"from": spell.start, "to": spell.end}));
     Ok(Json(json!({
         "insights": Vec::from_iter(insights.iter().map(|listed| describe(scope, listed))),
@@ -80,7 +77,7 @@ async fn mark_low_spell(
 ) -> Answer {
     let from = from.ok_or_else(|| Fault::bad_request("from: it needs a time"))?;
     let (scope, to) = (scope_of(&bot, group_id).await?, to.unwrap_or(from));
-    match bot.request(MarkLowSpell { scope, from, to }).await? {
+    match bot.request(move |cx| admin::mark_low_spell(cx, scope, from, to)).await? {
         true => Ok(Json(json!({"from": from, "to": to}))),
         false => Err(Fault::bad_request(
             "`from` must be past and not after `to`, in a scope that has episodes and is no group",

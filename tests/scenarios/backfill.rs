@@ -4,7 +4,7 @@ use super::story::{ANA, Story, day};
 use betimes::{
     chat::Time,
     memory::{NewEpisode, Provenance, Speaker},
-    mind::{admin_requests::Backfill, admin_requests::Bring},
+    mind::{admin, admin::Bring},
 };
 
 fn said(speaker: fn(String) -> Speaker, at: Time) -> NewEpisode {
@@ -18,7 +18,9 @@ fn said(speaker: fn(String) -> Speaker, at: Time) -> NewEpisode {
 }
 
 fn import(story: &mut Story, episodes: Vec<NewEpisode>) {
-    story.request(Backfill(vec![Bring { group_id: ANA.to_string(), episodes, extract: false }]));
+    story.request(move |cx| {
+        admin::backfill(cx, vec![Bring { group_id: ANA.to_string(), episodes, extract: false }])
+    });
 }
 
 /// The days on which Ana was seen, and her lasting marks for each hour, rounded.

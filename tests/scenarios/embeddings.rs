@@ -3,7 +3,7 @@
 use super::story::*;
 use betimes::{
     memory::{NewEpisode, Provenance, Scope, Speaker, Vector, search::Query},
-    mind::admin_requests::Bring,
+    mind::admin::Bring,
 };
 
 fn settings(model: &str) -> String {
@@ -30,7 +30,7 @@ fn bring(story: &mut Story, texts: impl IntoIterator<Item = impl ToString>) -> S
         provenance: Provenance::default(),
     };
     let episodes = texts.into_iter().map(|text| episode(text.to_string())).collect();
-    story.request(Bring { group_id: "notes".to_owned(), episodes, extract: false }).scope
+    story.take_in(Bring { group_id: "notes".to_owned(), episodes, extract: false }).scope
 }
 
 fn best(story: &mut Story, scope: Scope, text: &str) -> Option<String> {

@@ -19,7 +19,7 @@ const ORDER: &[&[&str]] = &[
     &["mind/kernel"],
     &["mind/shared"],
     &["mind/features"],
-    &["mind/commands", "mind/admin_requests", "mind/views", "mind/event"],
+    &["mind/commands", "mind/admin", "mind/views", "mind/event"],
     &["mind/router"],
     &["mind"],
     &["model", "platform"],

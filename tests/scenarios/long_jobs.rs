@@ -4,10 +4,7 @@ use std::{cell::Cell, collections::BTreeSet};
 
 use betimes::{
     memory::{Episode, NewEpisode, Provenance, Speaker},
-    mind::{
-        Action, Mind, SendId,
-        admin_requests::{Bring, ErasePerson, EraseScope},
-    },
+    mind::{Action, Mind, SendId, admin, admin::Bring},
     store::Store,
 };
 use serde_json::Value;
@@ -25,7 +22,7 @@ impl Story {
             provenance: Provenance::default(),
         };
         let episodes = (0..).zip(texts).map(episode).collect();
-        self.request(Bring { group_id: group_id.to_string(), episodes, extract: false });
+        self.take_in(Bring { group_id: group_id.to_string(), episodes, extract: false });
     }
 
     fn episodes_in(&self, scope: Scope) -> Vec<Episode> {
@@ -116,7 +113,7 @@ fn so_is_what_a_large_group_said_of_someone_who_is_erased() {
     let mut story = Story::new(MODEL);
     story.import(CLUB, quinces().chain(["Bo has moved to Quincy".to_owned()]));
     story.say_in_club(BO, "hello");
-    story.request(ErasePerson(person(BO)));
+    story.request(move |cx| admin::erase_person(cx, person(BO)));
     let episodes = story.pass("1s").episodes_in(Scope::Group(CLUB));
     assert_eq!((episodes.len(), episodes.iter().position(|it| it.withheld)), (901, Some(900)));
 }
@@ -125,7 +122,7 @@ fn so_is_what_a_large_group_said_of_someone_who_is_erased() {
 fn a_large_scope_is_erased_whole_and_what_is_said_there_meanwhile_stays() {
     let mut story = Story::new(MODEL);
     story.import(CLUB, quinces());
-    assert_eq!(story.request(EraseScope(Scope::Group(CLUB))), 900);
+    assert_eq!(story.request(move |cx| admin::erase_scope(cx, Scope::Group(CLUB))), 900);
     story.say_in_club(BO, "medlars, anyone?");
     story.say_in_club(BO, "/remember the pears");
     assert_lacks(&story.pass("1s").stored(), "quince");

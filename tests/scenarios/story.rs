@@ -21,10 +21,7 @@ use betimes::{
         Embedding,
         search::{Found, Query},
     },
-    mind::{
-        CallId, Mind, SendId, SendRequest,
-        admin_requests::{AdminRequest, PrepareSearch},
-    },
+    mind::{CallId, Mind, SendId, SendRequest, admin, admin::AdminRequest},
     runtime::{Observer, Outside, Simulation},
     store::Store,
 };
@@ -278,12 +275,16 @@ impl Story {
         self.receive(message)
     }
 
-    pub fn request<O: AdminRequest>(&mut self, request: O) -> O::Answer {
+    pub fn take_in(&mut self, episodes: admin::Bring) -> admin::Brought {
+        self.request(|cx| admin::bring(cx, episodes))
+    }
+
+    pub fn request<T>(&mut self, request: impl AdminRequest<T>) -> T {
         self.simulation.request(request).unwrap().unwrap()
     }
 
     pub fn search(&mut self, query: Query) -> Found {
-        let recall = self.request(PrepareSearch(query));
+        let recall = self.request(move |cx| admin::prepare_search(cx, query));
         self.simulation.search(recall).unwrap()
     }
 

@@ -18,11 +18,8 @@ use crate::{
     config::{ConfigError, Source},
     import::{self, Export, Fault, Route, plain},
     memory::NewEpisode,
-    mind::{
-        admin_requests::Bring,
-        admin_requests::{Backfill, CountCalls},
-    },
-    runtime::ImportClient,
+    mind::admin::Bring,
+    runtime::{ImportClient, ImportRequest},
 };
 use report::{Tally, counted};
 
@@ -56,7 +53,7 @@ fn group(name: &str) -> Result<String, String> {
 }
 
 fn zone(name: &str) -> Result<Zone, String> {
-    let zone = Zone::try_from(name.to_owned()).or_else(|_| Zone::try_from(format!("UTC{name}")));
+    let zone = name.parse::<Zone>().or_else(|_| format!("UTC{name}").parse());
     zone.map_err(|_| "write it as Europe/Berlin or +08:00".to_owned())
 }
 
@@ -84,7 +81,7 @@ pub fn run(source: &Source, options: Options) -> Result<()> {
             ImportClient::Store(..) => BATCH_EPISODES,
         };
         job.in_batches("Importing", size, |batch| {
-            client.request(Backfill(batch)).map(|it| tally.add(&it))
+            client.request(ImportRequest::Backfill(batch)).map(|it: Vec<_>| tally.add(&it))
         })?;
         if let ImportClient::Store(_, store) = &client {
             store.back_up()?;
@@ -161,7 +158,7 @@ impl Job {
     fn quote(&self, out: &mut impl Write, client: &mut ImportClient) -> Result<()> {
         let mut calls = 0;
         self.in_batches("Counting", BATCH_EPISODES, |batch| {
-            client.request(CountCalls(batch)).map(|it| calls += it)
+            client.request(ImportRequest::CountCalls(batch)).map(|it: usize| calls += it)
         })?;
         writeln!(
             out,

@@ -9,7 +9,7 @@ use std::{
 use crate::{
     chat::AccountId,
     import::{Export, Route},
-    mind::admin_requests::Outcome,
+    mind::admin::Outcome,
 };
 
 const AUTHORS_LISTED: usize = 50;

@@ -1,24 +1,9 @@
 //! The fourteen kinds of activity, and what each is like unless the operator says otherwise.
 
+use crate::chat::Label;
 use chrono::Duration;
-use serde::{Deserialize, Serialize};
-use strum::{Display, VariantArray};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Category {
     Work,
     Training,

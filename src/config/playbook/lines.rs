@@ -3,12 +3,11 @@
 use std::{collections::BTreeMap, path::Path};
 
 use minijinja::context;
-use serde::{Deserialize, Serialize};
-use strum::{Display, VariantArray};
+use serde::Deserialize;
 
 use super::Playbook;
 use crate::{
-    chat::Language,
+    chat::{Label, Language},
     config::{
         ConfigError, text,
         word_files::{ByLanguage, WordFile},
@@ -17,21 +16,7 @@ use crate::{
 
 /// An entry of `brief.toml`. The order counts: a line's group is its class, and within a group
 /// the earlier outranks the later.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Line {
     // Constraints
     Promise,

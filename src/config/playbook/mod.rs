@@ -9,30 +9,19 @@ use std::collections::BTreeMap;
 
 use chrono::Duration;
 use minijinja::context;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use smart_default::SmartDefault;
-use strum::IntoStaticStr;
 
 pub use self::lines::{BriefWords, Fill, Line};
 use super::text::{self, Text};
-use crate::{chat::Language, language::Rules};
+use crate::{
+    chat::{Label, Language},
+    language::Rules,
+};
 
 /// How a brief tells the model about the person.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
+#[derive(Default)]
 pub enum BriefStyle {
     /// As conclusions.
     #[default]

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::language::{BadValue, Notation, Rule, Tokenizer, matcher::Phrases};
+use crate::{
+    chat::Label,
+    language::{BadValue, Notation, Rule, Tokenizer, matcher::Phrases},
+};
 
 /// Something that a message can show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Cue {
     SelfHarm,
     Danger,
@@ -54,9 +55,7 @@ impl Cue {
 }
 
 /// What monitors look for in a message: an entry under `[signs]` in `awareness.toml`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Sign {
     Exhaustion,
     Overwhelm,

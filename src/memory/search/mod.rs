@@ -10,7 +10,7 @@ mod ranking;
 mod tests;
 
 use std::sync::{
-    Arc, Mutex, MutexGuard, PoisonError,
+    Arc,
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
@@ -26,6 +26,7 @@ use crate::{
 };
 use episodes::EpisodeIndex;
 use facts::FactIndex;
+use parking_lot::Mutex;
 
 /// For all indexes together. The one in use is kept even if it is larger.
 const MOST_BYTES: usize = 64 << 20;
@@ -108,9 +109,9 @@ impl Indexes {
     }
 
     pub fn tell(&self, scope: Scope, news: News) {
-        let mut open = lock(&self.open);
+        let mut open = self.open.lock();
         let Some(slot) = open.scopes.peek(&scope).cloned() else { return };
-        let mut waiting = lock(&slot.news);
+        let mut waiting = slot.news.lock();
         waiting.push(news);
         if matches!(news, News::Erased) || waiting.len() > MOST_NEWS {
             open.scopes.pop(&scope);
@@ -120,9 +121,10 @@ impl Indexes {
 
     /// Builds the scope's index if it is cold, which takes time in proportion to the scope.
     pub fn search(&self, store: &Store, query: &Query) -> Result<Found> {
-        let slot = lock(&self.open).scopes.get_or_insert(query.scope, Arc::default).clone();
+        let slot = self.open.lock().scopes.get_or_insert(query.scope, Arc::default).clone();
         let (scope, config) = (query.scope, &*self.config);
-        let mut held = lock(&slot.index);
+        let mut held = slot.index.lock();
+        // Taken out of its slot while it changes, so that a panic leaves nothing half done.
         let (mut episodes, mut facts) = match held.take() {
             Some(index) => index,
             None => (
@@ -130,7 +132,7 @@ impl Indexes {
                 FactIndex::build(store, config, scope)?,
             ),
         };
-        let news = std::mem::take(&mut *lock(&slot.news));
+        let news = std::mem::take(&mut *slot.news.lock());
         episodes.catch_up(store, config, scope, &news)?;
         if news.iter().any(|news| matches!(news, News::Facts)) {
             facts = FactIndex::build(store, config, scope)?;
@@ -148,7 +150,7 @@ impl Indexes {
 
     /// Closes the indexes that were used longest ago, until the rest fit.
     fn weigh(&self, scope: Scope, slot: &Arc<Slot>, bytes: usize) {
-        let mut open = lock(&self.open);
+        let mut open = self.open.lock();
         if open.scopes.get(&scope).is_some_and(|current| Arc::ptr_eq(current, slot)) {
             open.bytes = open.bytes + bytes - slot.bytes.swap(bytes, Relaxed);
         }
@@ -159,11 +161,6 @@ impl Indexes {
             open.bytes -= closed.bytes.load(Relaxed);
         }
     }
-}
-
-/// An index is taken out of its slot while it changes, so a panic leaves nothing half done.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The records at the places that scored highest, each with its score.

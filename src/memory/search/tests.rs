@@ -247,9 +247,9 @@ fn indexes_keep_within_their_total_and_a_closed_one_is_built_again() {
     scopes.clone().for_each(|scope| memory.put(&Episode { scope, ..episode.clone() }));
     for scope in scopes.cycle().take(100) {
         assert_eq!(memory.answer(Query { scope, ..query("sushi") }), ["sushi"]);
-        let open = lock(&memory.indexes.open);
+        let open = memory.indexes.open.lock();
         let held: usize = open.scopes.iter().map(|(_, slot)| slot.bytes.load(Relaxed)).sum();
         assert!(held == open.bytes && held <= 10_000 && open.scopes.contains(&scope));
     }
-    assert!((2..20).contains(&lock(&memory.indexes.open).scopes.len()));
+    assert!((2..20).contains(&memory.indexes.open.lock().scopes.len()));
 }

@@ -16,13 +16,8 @@ struct Rate {
     within: Duration,
 }
 
-struct Given(LruCache<PersonId, Lately>);
-
-impl Default for Given {
-    fn default() -> Self {
-        Self(LruCache::sparse(PEOPLE_KEPT))
-    }
-}
+#[derive(smart_default::SmartDefault)]
+struct Given(#[default(LruCache::sparse(PEOPLE_KEPT))] LruCache<PersonId, Lately>);
 
 #[derive(Default)]
 struct Lately {

@@ -23,7 +23,8 @@ pub fn usage(cx: &Ctx, contact: &Contact) -> Result<String> {
 }
 
 fn extraction_line(cx: &Ctx, voice: Voice) -> Result<Option<String>> {
-    let (tally, failure) = (Tally::load(&cx.store)?, extraction::cause_of_failure(&cx.store)?);
+    let (tally, failure) =
+        (cx.store.get_or_default::<Tally>(())?, extraction::cause_of_failure(&cx.store)?);
     let Backlog { waiting, given_up } = Backlog::count(&cx.store)?;
     let line = Phrase::ExtractionLine {
         answers: tally.answers,

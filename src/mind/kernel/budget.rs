@@ -9,7 +9,7 @@ use super::{action::Priority, broadcast::Broadcast, context::Ctx, provider, voic
 use crate::{
     chat::{ChatId, MemberId, PersonId, Scope, Time},
     config::{ModelSettings, Phrase},
-    store::{Alarm, Key, Record, Result},
+    store::{Record, Result, alarm, record},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,19 +35,12 @@ pub struct Spending {
     caps_reported: BTreeSet<String>,
 }
 
-impl Record for Spending {
-    const KIND: &'static str = "spending";
-    type Key = Option<ChatId>;
-
-    fn key(&self) -> Self::Key {
-        self.spender
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        match self.spender {
-            Some(ChatId::Dm(account)) => Some(PersonId::first_met_on(account)),
-            _ => None,
-        }
+record! {
+    Spending as "spending",
+    key: Option<ChatId> = |it| it.spender,
+    about: |it| match it.spender {
+        Some(ChatId::Dm(account)) => Some(PersonId::first_met_on(account)),
+        _ => None,
     }
 }
 
@@ -104,6 +97,7 @@ impl Payer {
 }
 
 /// Counts one call against every cap that covers it, unless something forbids the call.
+/// Embeddings are cheap and many, so they are for no member, and count against the overall cap alone.
 pub fn spend(
     cx: &mut Ctx,
     member: Option<MemberId>,
@@ -114,11 +108,6 @@ pub fn spend(
 
 pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
     charge(cx, Payer::of_scope(scope))
-}
-
-/// Embeddings are cheap and many, so they count against no chat's own cap.
-pub fn spend_overall(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
-    spend(cx, None, priority)
 }
 
 /// For a call that failed before it cost anything.
@@ -197,18 +186,7 @@ struct Carried {
     background: u32,
 }
 
-impl Record for Carried {
-    const KIND: &'static str = "carried";
-    type Key = u64;
-
-    fn key(&self) -> u64 {
-        self.hash
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Carried as "carried", key: u64 = |it| it.hash, about: |_| None);
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -216,16 +194,7 @@ pub enum Timer {
     CarriedLapses(u64),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        let Self::CarriedLapses(hash) = *self;
-        (Carried::KIND, hash).spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+alarm!(Timer: Self::CarriedLapses(hash) => name: (Carried::KIND, hash), about: None);
 
 fn carried_hash(cx: &Ctx, spender: ChatId) -> u64 {
     cx.global.hash(&format!("spent {spender} {}", today(cx)))

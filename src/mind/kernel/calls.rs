@@ -14,34 +14,18 @@ use super::{
     usage::{self, prompt_tokens, tokens},
 };
 use crate::{
-    chat::{Completion, MemberId, ModelFailure, PersonId, Place, Prompt, Scope},
-    store::{Record, Result},
+    chat::{Completion, MemberId, ModelFailure, ModelResult, PersonId, Place, Prompt, Scope},
+    store::{Result, record},
 };
-
-/// What a feature wants back with the answer.
-pub trait Job: Serialize {
-    /// `None` if it calls no model.
-    fn purpose(&self) -> Option<CallPurpose>;
-
-    /// The scope whose memory it works on, in the background.
-    fn scope(&self) -> Option<Scope> {
-        None
-    }
-}
 
 /// Whom a call is made for.
 #[derive(Clone, Copy)]
-pub struct Asker {
-    pub member: MemberId,
-    pub place: Place,
-    /// Of a call that they are waiting for.
-    pub urgency: Priority,
-}
-
-/// How a call ended.
-pub struct Answer<T = Result<String, ModelFailure>> {
-    pub member: Option<MemberId>,
-    pub outcome: T,
+pub enum Asker {
+    /// The priority is that of a call which they are waiting for.
+    Member(MemberId, Place, Priority),
+    /// Background work on its memory.
+    Scope(Scope),
+    Nobody,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,17 +41,10 @@ pub struct Call {
     pub job: Payload,
 }
 
-impl Record for Call {
-    const KIND: &'static str = "call";
-    type Key = u64;
-
-    fn key(&self) -> u64 {
-        self.id.0
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.member.map(|member| member.person).or_else(|| self.scope?.owner())
-    }
+record! {
+    Call as "call",
+    key: u64 = |it| it.id.0,
+    about: |it| it.member.map(|member| member.person).or_else(|| it.scope?.owner())
 }
 
 impl Call {
@@ -86,33 +63,47 @@ fn is_awaited(purpose: Option<CallPurpose>) -> bool {
     matches!(purpose, None | Some(CallPurpose::Reply | CallPurpose::Transcription))
 }
 
-/// The caller has already paid for it, with [`budget::spend`].
-pub fn ask(cx: &mut Ctx, asker: Option<Asker>, job: impl Job, prompt: Prompt) -> Result<CallId> {
-    let awaited = asker.filter(|_| is_awaited(job.purpose()));
-    let priority = awaited.map_or(Priority::Background, |asker| asker.urgency);
-    let person = asker.map(|asker| asker.member.person).or_else(|| job.scope()?.owner());
-    let id = begin(cx, asker.map(|asker| asker.member), job, prompt_tokens(&prompt))?;
-    let place = asker.map(|asker| group_migration::outward(&cx.store, asker.place)).transpose()?;
+/// The caller has already paid for it, with [`budget::spend`]. It gets `job` back with the answer.
+/// There is no purpose for work that calls no model.
+pub fn ask(
+    cx: &mut Ctx,
+    asker: Asker,
+    purpose: impl Into<Option<CallPurpose>>,
+    job: impl Serialize,
+    prompt: Prompt,
+) -> Result<CallId> {
+    let purpose = purpose.into();
+    let (place, person, priority) = match asker {
+        Asker::Member(member, place, urgency) => {
+            let priority = if is_awaited(purpose) { urgency } else { Priority::Background };
+            (Some(group_migration::outward(&cx.store, place)?), Some(member.person), priority)
+        }
+        Asker::Scope(scope) => (None, scope.owner(), Priority::Background),
+        Asker::Nobody => (None, None, Priority::Background),
+    };
+    let id = begin(cx, asker, purpose.zip(Some(prompt_tokens(&prompt))), job)?;
     cx.act(Action::Ask(Request { id, place, person, priority, prompt }));
     Ok(id)
 }
 
-/// Stores a call. The caller hands over the action that ends it.
+/// Stores a call, with its purpose and its tokens if it is to a model. The caller hands over the
+/// action that ends it.
 pub fn begin(
     cx: &mut Ctx,
-    member: Option<MemberId>,
-    job: impl Job,
-    tokens: usize,
+    asker: Asker,
+    cost: Option<(CallPurpose, usize)>,
+    job: impl Serialize,
 ) -> Result<CallId> {
     cx.global.last_call += 1;
-    let (id, scope, purpose) = (CallId(cx.global.last_call), job.scope(), job.purpose());
-    if let Some(purpose) = purpose {
-        usage::note_call(cx, member, purpose, tokens)?;
-    }
-    cx.store
-        .shared()
-        .put(&Call { id, member, scope, purpose, tokens, job: Payload::of(&job)? })
-        .map(|()| id)
+    let (member, scope) = match asker {
+        Asker::Member(member, ..) => (Some(member), None),
+        Asker::Scope(scope) => (None, Some(scope)),
+        Asker::Nobody => (None, None),
+    };
+    cost.map_or(Ok(()), |(purpose, tokens)| usage::note_call(cx, member, purpose, tokens))?;
+    let (purpose, tokens) = cost.map_or((None, 0), |(purpose, tokens)| (Some(purpose), tokens));
+    let (id, job) = (CallId(cx.global.last_call), Payload::of(&job)?);
+    cx.store.shared().put(&Call { id, member, scope, purpose, tokens, job }).map(|()| id)
 }
 
 pub fn is_under_way(cx: &Ctx, scope: Scope, purpose: CallPurpose) -> Result<bool> {
@@ -135,7 +126,7 @@ pub fn take(cx: &mut Ctx, id: CallId) -> Result<Option<Call>> {
 }
 
 /// Books a model's answer.
-pub fn settle(cx: &mut Ctx, call: &Call, answer: &Result<Completion, ModelFailure>) -> Result<()> {
+pub fn settle(cx: &mut Ctx, call: &Call, answer: &ModelResult) -> Result<()> {
     let Some(purpose) = call.purpose else { return Ok(()) };
     provider::note_answer(cx, purpose == CallPurpose::Reply, answer.as_ref().err());
     match answer {
@@ -184,3 +175,6 @@ fn cut_off(cx: &mut Ctx, id: CallId) -> Result<()> {
     take(cx, id)?.into_iter().for_each(|call| cx.broadcast(Broadcast::CutOff(Box::new(call))));
     Ok(())
 }
+
+/// What a model has written, or why it has not.
+pub type Answer = ModelResult<String>;

@@ -46,13 +46,11 @@ impl MindState {
     }
 }
 
-/// What the operator, or an agent with the token, may have the mind do. It is carried out as one
-/// step, and answered once that is committed.
-pub trait AdminRequest: Send + 'static {
-    type Answer: Send + 'static;
+/// What the operator, or an agent with the token, has the mind do. It is carried out as one step,
+/// and answered once that is committed.
+pub trait AdminRequest<T>: FnOnce(&mut Ctx) -> Result<T> + Send + 'static {}
 
-    fn carry_out(self, cx: &mut Ctx) -> Result<Self::Answer>;
-}
+impl<T, F: FnOnce(&mut Ctx) -> Result<T> + Send + 'static> AdminRequest<T> for F {}
 
 pub struct Ctx<'a> {
     pub now: Time,

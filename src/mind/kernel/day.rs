@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::global::GlobalState;
 use crate::{
-    chat::{PersonId, Time},
+    chat::Time,
     config::{Config, Persona, Phrase},
     life::{self, Context, Life},
-    store::{Alarm, Key, Record, Result, Store},
+    store::{Result, Store, alarm, record},
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,16 +22,7 @@ pub struct Day {
     pub status: Option<String>,
 }
 
-impl Record for Day {
-    const KIND: &'static str = "day";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Day as "day");
 
 impl Day {
     pub fn load(store: &Store, config: &Config, global: &GlobalState, now: Time) -> Result<Self> {
@@ -113,12 +104,4 @@ pub enum DayTimer {
     Day,
 }
 
-impl Alarm for DayTimer {
-    fn spell_name(&self, name: &mut String) {
-        "day".spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+alarm!(DayTimer: Self::Day => name: "day", about: None);

@@ -3,11 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::provider::Health;
-use crate::{
-    chat::{PersonId, Time},
-    memory::EpisodeId,
-    store::Record,
-};
+use crate::{chat::Time, memory::EpisodeId, store::record};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,13 +48,4 @@ impl GlobalState {
     }
 }
 
-impl Record for GlobalState {
-    const KIND: &'static str = "world";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(GlobalState as "world");

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    chat::{ChatId, GroupId, PersonId, Place},
-    store::{Record, Result, Store},
+    chat::{ChatId, GroupId, Place},
+    store::{Result, Store, record},
 };
 
 const INWARD: &str = "inward";
@@ -17,17 +17,10 @@ struct Move {
     to: GroupId,
 }
 
-impl Record for Move {
-    const KIND: &'static str = "move";
-    type Key = (&'static str, GroupId);
-
-    fn key(&self) -> Self::Key {
-        (if self.inward { INWARD } else { OUTWARD }, self.from)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
+record! {
+    Move as "move",
+    key: (&'static str, GroupId) = |it| (if it.inward { INWARD } else { OUTWARD }, it.from),
+    about: |_| None
 }
 
 pub fn record(store: &mut Store, old: GroupId, new: GroupId) -> Result<()> {

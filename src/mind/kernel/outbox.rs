@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     chat::{MemberId, Outgoing, PersonId, Platform, SentAs, Time},
-    store::{Record, Result},
+    store::{Result, record},
 };
 
 /// A platform that is down for longer than this loses the message.
@@ -70,18 +70,7 @@ pub struct QueuedMessage {
     unconfirmed: u32,
 }
 
-impl Record for QueuedMessage {
-    const KIND: &'static str = "letter";
-    type Key = u64;
-
-    fn key(&self) -> u64 {
-        self.id.0
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.member.person)
-    }
-}
+record!(QueuedMessage as "letter", key: u64 = |it| it.id.0, about: |it| Some(it.member.person));
 
 impl QueuedMessage {
     pub fn new(

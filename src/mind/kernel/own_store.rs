@@ -1,7 +1,5 @@
 //! The store as a feature has it: all of it to read, and its own records and timers to write.
 
-use std::ops::Deref;
-
 use crate::{
     chat::Time,
     store::{Alarm, Key, Record, Result, Store},
@@ -10,15 +8,9 @@ use crate::{
 /// A kind of record that only the module which defines it changes.
 pub trait Owned: Record {}
 
+#[derive(derive_more::Deref)]
+#[deref(forward)]
 pub struct OwnStore<'a>(pub(super) &'a mut Store);
-
-impl Deref for OwnStore<'_> {
-    type Target = Store;
-
-    fn deref(&self) -> &Store {
-        self.0
-    }
-}
 
 impl OwnStore<'_> {
     pub fn put(&mut self, record: &impl Owned) -> Result<()> {

@@ -6,9 +6,9 @@ pub use serde::{Deserialize, Serialize};
 pub use super::{
     Action, AdminRequest, Broadcast, CallId, Ctx, ExportFile, GlobalState, Notice, Owned, Priority,
     SendId, Survey, Voice, budget,
-    calls::{self, Answer, Call, Job},
+    calls::{self, Answer, Asker, Call},
     clock, group_migration,
-    happening::{CallPurpose, Evidence, Happening, Hold, Topic, Workings},
+    happening::{CallPurpose, Entry, Evidence, Happening, Hold, Topic, Workings},
     outbox::{self, Handling, Purpose, QueuedMessage},
     provider,
     usage::tokens,
@@ -16,8 +16,9 @@ pub use super::{
 pub use crate::{
     chat::{
         AccountId, ChatId, Command, CommandName, Delivery, Forward, GroupId, Incoming, InsightId,
-        Language, Markup, MemberId, Message, MessageId, ModelFailure, Origin, Outgoing, PersonId,
-        Place, Platform, Prompt, Role, Scope, SentAs, Time, Turn, Zone, excerpt,
+        Language, Markup, MemberId, Message, MessageId, ModelFailure, ModelResult, Origin,
+        Outgoing, PersonId, Place, Platform, Prompt, Role, Scope, SentAs, Time, Turn, Zone,
+        excerpt,
     },
     config::{Config, Instruction, MonitorMode, Pattern, Phrase, SignalKind},
     language::{Analysis, Cue, Cues, Distress, Statement, Terms, has_word},
@@ -28,4 +29,9 @@ pub use crate::{
         search::Found,
     },
     store::{Alarm, Key, Record, Result, Store, StoreError},
+};
+
+pub(crate) use crate::{
+    chat::Label,
+    store::{alarm, record},
 };

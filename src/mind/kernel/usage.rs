@@ -11,8 +11,8 @@ use super::{
     happening::{CallPurpose, Entry, Happening},
 };
 use crate::{
-    chat::{BYTES_A_TOKEN, MemberId, PersonId, Prompt, Time},
-    store::{Record, Result},
+    chat::{BYTES_A_TOKEN, MemberId, Prompt, Time},
+    store::{Record, Result, record},
 };
 
 const DAYS_KEPT: Days = Days::new(30);
@@ -31,17 +31,10 @@ pub struct Spent {
     pub tokens: u64,
 }
 
-impl Record for Usage {
-    const KIND: &'static str = "usage";
-    type Key = Time;
-
-    fn key(&self) -> Time {
-        self.day.and_time(NaiveTime::MIN).and_utc()
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
+record! {
+    Usage as "usage",
+    key: Time = |it| it.day.and_time(NaiveTime::MIN).and_utc(),
+    about: |_| None
 }
 
 pub fn note_call(
@@ -50,8 +43,7 @@ pub fn note_call(
     purpose: CallPurpose,
     tokens: usize,
 ) -> Result<()> {
-    let happening = Happening::ModelCall { purpose };
-    cx.act(Action::Journal(Box::new(Entry { at: cx.now, member, happening, workings: None })));
+    cx.act(Action::Journal(Box::new(Entry::new(cx.now, member, Happening::ModelCall { purpose }))));
     add(cx, purpose, 1, tokens as i64)
 }
 
@@ -64,9 +56,8 @@ fn add(cx: &mut Ctx, purpose: CallPurpose, calls: u64, tokens: i64) -> Result<()
     let mut usage = match cx.store.get::<Usage>(empty.key())? {
         Some(usage) => usage,
         None => {
-            let mut old = cx.store.all::<Usage>(())?;
-            old.retain(|old| old.day + DAYS_KEPT <= empty.day);
-            old.iter().for_each(|old| cx.store.shared().remove(old));
+            let old = cx.store.all_that((), |it: &Usage| it.day + DAYS_KEPT <= empty.day)?;
+            cx.store.shared().remove_each(&old);
             empty
         }
     };

@@ -4,7 +4,7 @@ use crate::mind::{
     commands,
     features::{
         awareness,
-        conversation::{self, Arrival},
+        conversation::{self, Arrival, Opening},
         erasure, groups, outreach,
         reading::{self, Understood},
         reminders,
@@ -104,7 +104,8 @@ fn seen(cx: &mut Ctx, contact: &mut Contact, message: &Message) -> Result<Time> 
 }
 
 /// Its voice note or its file has been read.
-pub fn opened(cx: &mut Ctx, (member, arrival): (MemberId, Arrival)) -> Result<()> {
+pub fn opened(cx: &mut Ctx, member: MemberId, job: Opening, answer: Answer) -> Result<()> {
+    let Some(arrival) = conversation::on_opened(cx, member, job, answer)? else { return Ok(()) };
     cx.with_contact(member, |cx, contact| heard(cx, contact, &arrival))
 }
 

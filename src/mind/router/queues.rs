@@ -44,53 +44,45 @@ fn chore(
     }
 }
 
-pub fn answered(cx: &mut Ctx, call: &Call, outcome: Result<String, ModelFailure>) -> Result<()> {
-    Route::new(cx, &call.job, Answer { member: call.member, outcome })
-        .to(conversation::on_answer)
-        .to(conversation::on_appraised)
-        .to(|cx, job, answer| {
-            conversation::on_opened(cx, job, answer)?.map_or(Ok(()), |it| messages::opened(cx, it))
-        })
-        .to(outreach::on_answer)
-        .to(outreach::on_deliberated)
+pub fn answered(cx: &mut Ctx, call: &Call, outcome: Answer) -> Result<()> {
+    Route::of_call(cx, call, outcome)
+        .for_contact(conversation::on_answer)
+        .for_contact(conversation::on_appraised)
+        .for_member(messages::opened)
+        .for_contact(outreach::on_answer)
+        .for_member(outreach::on_deliberated)
         .to(groups::on_answer)
-        .to(groups::on_deliberated)
+        .for_member(groups::on_deliberated)
         .to(extraction::on_answer)
         .to(day::on_answer)
-        .to(export::on_failed)
+        .for_member(export::on_failed)
         .end(|| key_of(call))
 }
 
 pub fn recalled(cx: &mut Ctx, call: &Call, outcome: Found) -> Result<()> {
-    let found = Answer { member: call.member, outcome };
-    Route::new(cx, &call.job, found).to(conversation::on_recalled).end(|| key_of(call))
+    Route::of_call(cx, call, outcome).for_contact(conversation::on_recalled).end(|| key_of(call))
 }
 
-pub fn embedded(
-    cx: &mut Ctx,
-    call: &Call,
-    outcome: Result<Vec<Embedding>, ModelFailure>,
-) -> Result<()> {
+pub fn embedded(cx: &mut Ctx, call: &Call, outcome: ModelResult<Vec<Embedding>>) -> Result<()> {
     if let Err(failure) = &outcome {
         calls::refund_if_free(cx, call, failure)?;
     }
-    Route::new(cx, &call.job, outcome).to(embedding::on_embedded).end(|| key_of(call))
+    Route::of_call(cx, call, outcome).to(embedding::on_embedded).end(|| key_of(call))
 }
 
 pub fn scanned(cx: &mut Ctx, call: &Call, outcome: Vec<ExportFile>) -> Result<()> {
-    let scanned = Answer { member: call.member, outcome };
-    Route::new(cx, &call.job, scanned).to(export::on_scanned).end(|| key_of(call))
+    Route::of_call(cx, call, outcome).for_member(export::on_scanned).end(|| key_of(call))
 }
 
 /// Some begin again. For the others it has failed.
 pub fn cut_off(cx: &mut Ctx, call: &Call) -> Result<()> {
-    Route::new(cx, &call.job, call.member)
-        .to(conversation::on_cut_off)
+    Route::of_call(cx, call, ())
+        .for_contact(conversation::on_cut_off)
         .to(outreach::on_cut_off)
         .to(extraction::on_cut_off)
         .to(embedding::on_cut_off)
-        .to(export::on_cut_off)
-        .or_else(|cx, _| answered(cx, call, Err(ModelFailure::TimedOut)))
+        .for_member(export::scan)
+        .or_else(|cx, ()| answered(cx, call, Err(ModelFailure::TimedOut)))
 }
 
 pub fn delivered(cx: &mut Ctx, id: SendId, outcome: Delivery) -> Result<()> {

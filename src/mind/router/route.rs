@@ -2,11 +2,16 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::mind::{kernel::Payload, shared::prelude::*};
+use crate::mind::{
+    kernel::Payload,
+    shared::{Contact, MemberState, prelude::*},
+};
 
 pub struct Route<'r, 'a, E> {
     cx: &'r mut Ctx<'a>,
     payload: &'r Payload,
+    /// Whom it was for.
+    member: Option<MemberId>,
     /// Until it is taken.
     event: Option<E>,
     result: Result<()>,
@@ -14,7 +19,31 @@ pub struct Route<'r, 'a, E> {
 
 impl<'r, 'a, E> Route<'r, 'a, E> {
     pub fn new(cx: &'r mut Ctx<'a>, payload: &'r Payload, event: E) -> Self {
-        Self { cx, payload, event: Some(event), result: Ok(()) }
+        Self { cx, payload, member: None, event: Some(event), result: Ok(()) }
+    }
+
+    pub fn of_call(cx: &'r mut Ctx<'a>, call: &'r Call, event: E) -> Self {
+        Self { member: call.member, ..Self::new(cx, &call.job, event) }
+    }
+
+    /// As [`Route::to`], with the member whom it was for.
+    pub fn for_member<P: DeserializeOwned>(
+        self,
+        handler: fn(&mut Ctx, MemberId, P, E) -> Result<()>,
+    ) -> Self {
+        let member = self.member;
+        self.to(|cx, job, event| member.map_or(Ok(()), |it| handler(cx, it, job, event)))
+    }
+
+    /// The same with their records, unless they have been erased meanwhile.
+    pub fn for_contact<S: MemberState, P: DeserializeOwned>(
+        self,
+        handler: fn(&mut Ctx, &mut Contact<S>, P, E) -> Result<()>,
+    ) -> Self {
+        let member = self.member;
+        self.to(|cx, job, event| {
+            member.map_or(Ok(()), |it| cx.with_own(it, |cx, it| handler(cx, it, job, event)))
+        })
     }
 
     pub fn to<P: DeserializeOwned>(

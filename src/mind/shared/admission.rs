@@ -16,18 +16,9 @@ pub enum Timer {
     Referred(PersonId),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        match *self {
-            Self::TurnedAway(person) => (person, "turned-away").spell(name),
-            Self::Referred(person) => (person, "referred").spell(name),
-        }
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        let (Self::TurnedAway(person) | Self::Referred(person)) = *self;
-        Some(person)
-    }
+alarm! { Timer:
+    Self::TurnedAway(person) => name: (person, "turned-away"), about: Some(person);
+    Self::Referred(person) => name: (person, "referred"), about: Some(person)
 }
 
 /// That it is gone is all that it means.

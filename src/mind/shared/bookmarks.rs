@@ -47,17 +47,10 @@ impl LastRead {
     }
 }
 
-impl Record for LastRead {
-    const KIND: &'static str = "last-read";
-    type Key = (Time, MemberId);
-
-    fn key(&self) -> Self::Key {
-        (self.day, self.member)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.member.person)
-    }
+record! {
+    LastRead as "last-read",
+    key: (Time, MemberId) = |it| (it.day, it.member),
+    about: |it| Some(it.member.person)
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,17 +60,10 @@ struct DmChannel {
     channel: DmChannelId,
 }
 
-impl Record for DmChannel {
-    const KIND: &'static str = "dm-channel";
-    type Key = PersonId;
-
-    fn key(&self) -> PersonId {
-        person_of(self.account)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.key())
-    }
+record! {
+    DmChannel as "dm-channel",
+    key: PersonId = |it| person_of(it.account),
+    about: |it| Some(it.key())
 }
 
 /// Nothing is kept of a stranger, or of someone who was erased and has not written since.

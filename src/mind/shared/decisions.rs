@@ -7,9 +7,7 @@ const KEPT: u64 = 1000;
 /// So many more go together: they lie side by side, and the disk is read once for them all.
 const SPARE: u64 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Outcome {
     Wrote,
     Held,
@@ -44,21 +42,14 @@ struct Decision {
     entry: Entry,
 }
 
-impl Record for Decision {
-    const KIND: &'static str = "decision";
-    type Key = (&'static str, u64);
-
-    fn key(&self) -> Self::Key {
-        (self.outcome.name(), self.number)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.entry.member.map(|member| member.person)
-    }
+record! {
+    Decision as "decision",
+    key: (&'static str, u64) = |it| (it.outcome.name(), it.number),
+    about: |it| it.entry.member.map(|member| member.person)
 }
 
 pub fn note(store: &mut Store, outcome: Outcome, entry: &Entry) -> Result<()> {
-    let last = store.scan_back::<Decision>(outcome.name()).next().transpose()?;
+    let last = store.last::<Decision>(outcome.name())?;
     let number = last.map_or(0, |last| last.number + 1);
     if let Some(oldest) = number.checked_sub(KEPT + SPARE - 1)
         && oldest.is_multiple_of(SPARE)
@@ -84,11 +75,10 @@ pub fn forget(
     person: PersonId,
     quotes_it: impl Fn(&Entry) -> bool,
 ) -> Result<()> {
-    for decision in store.all_about::<Decision>(person)? {
-        if decision.outcome == Outcome::Replied || quotes_it(&decision.entry) {
-            store.remove(&decision);
-        }
-    }
+    let theirs = store.all_about::<Decision>(person)?;
+    store.remove_each(
+        theirs.iter().filter(|it| it.outcome == Outcome::Replied || quotes_it(&it.entry)),
+    );
     Ok(())
 }
 

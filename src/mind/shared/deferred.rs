@@ -15,17 +15,10 @@ pub struct Deferred {
     pub message: Message,
 }
 
-impl Record for Deferred {
-    const KIND: &'static str = "aside";
-    type Key = (PersonId, u64);
-
-    fn key(&self) -> Self::Key {
-        (person_of(self.message.from.id), self.number)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.key().0)
-    }
+record! {
+    Deferred as "aside",
+    key: (PersonId, u64) = |it| (person_of(it.message.from.id), it.number),
+    about: |it| Some(it.key().0)
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,16 +27,7 @@ pub enum Timer {
     ReadDeferred(PersonId),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        (self.about(), "deferred").spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        let Self::ReadDeferred(person) = *self;
-        Some(person)
-    }
-}
+alarm!(Timer: Self::ReadDeferred(person) => name: (person, "deferred"), about: Some(person));
 
 /// They are looked at again at `at`, if nothing has them read before.
 pub fn put(cx: &mut Ctx, message: Message, at: Time) -> Result<()> {
@@ -69,7 +53,7 @@ pub fn are_being_read(cx: &Ctx, person: PersonId) -> Result<bool> {
 }
 
 pub fn take_next(cx: &mut Ctx, person: PersonId) -> Result<Option<Message>> {
-    let Some(first) = cx.store.scan::<Deferred>(person).next().transpose()? else {
+    let Some(first) = cx.store.first::<Deferred>(person)? else {
         return Ok(None);
     };
     cx.store.shared().remove(&first);
@@ -96,9 +80,8 @@ pub fn change(cx: &mut Ctx, chat: ChatId, id: MessageId, edit: Option<&Wording>)
 }
 
 pub fn discard_before(cx: &mut Ctx, person: PersonId, before: Time) -> Result<()> {
-    let mut old = cx.store.all::<Deferred>(person)?;
-    old.retain(|it| it.message.sent_at < before);
-    old.iter().for_each(|it| cx.store.shared().remove(it));
+    let old = cx.store.all_that(person, |it: &Deferred| it.message.sent_at < before)?;
+    cx.store.shared().remove_each(&old);
     Ok(())
 }
 

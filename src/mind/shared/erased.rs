@@ -15,18 +15,7 @@ struct Erased {
     last: Option<MessageId>,
 }
 
-impl Record for Erased {
-    const KIND: &'static str = "erased";
-    type Key = u64;
-
-    fn key(&self) -> u64 {
-        self.hash
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Erased as "erased", key: u64 = |it| it.hash, about: |_| None);
 
 fn hash(cx: &Ctx, person: PersonId) -> u64 {
     cx.global.hash(&format!("erased {person}"))

@@ -10,16 +10,7 @@ struct Followed {
     extracts: bool,
 }
 
-impl Record for Followed {
-    const KIND: &'static str = "followed";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Followed as "followed");
 
 /// Which have been turned on, or given another value.
 pub struct Changes {
@@ -33,7 +24,7 @@ pub fn extracts(cx: &Ctx) -> bool {
 }
 
 pub fn follow(cx: &mut Ctx) -> Result<Changes> {
-    let before = cx.store.get::<Followed>(())?.unwrap_or_default();
+    let before = cx.store.get_or_default::<Followed>(())?;
     let now = Followed {
         retention_seconds: cx.settings.memory.retention.map(|kept| kept.num_seconds()),
         embeddings: cx.settings.model.embeddings.clone(),

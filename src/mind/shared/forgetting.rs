@@ -33,17 +33,10 @@ impl Fingerprint {
     }
 }
 
-impl Record for Fingerprint {
-    const KIND: &'static str = "fingerprint";
-    type Key = (Scope, u64);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.hash)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    Fingerprint as "fingerprint",
+    key: (Scope, u64) = |it| (it.scope, it.hash),
+    about: |it| it.person
 }
 
 /// An id whose episode retention has removed still takes with it what was learned from it.
@@ -63,17 +56,13 @@ pub fn forget(cx: &mut Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
             follow_ups::close(cx, &open);
         }
     }
-    for collected in cx.store.all::<Collected>(scope)? {
-        if gone.contains(&collected.episode) {
-            cx.store.shared().remove(&collected);
-        }
-    }
+    remove(cx, &cx.store.all_that(scope, |it: &Collected| gone.contains(&it.episode))?);
     Ok(())
 }
 
 /// Removes the episodes and their copies, but not what was learned from them.
 pub fn discard(cx: &mut Ctx, scope: Scope, episodes: &[Episode]) -> Result<()> {
-    episodes.iter().for_each(|episode| cx.store.shared().remove(episode));
+    remove(cx, episodes);
     discard_copies(cx, scope, episodes)
 }
 
@@ -103,7 +92,7 @@ fn discard_copies(cx: &mut Ctx, scope: Scope, episodes: &[Episode]) -> Result<()
 }
 
 fn stored(cx: &Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<Vec<Episode>> {
-    ids.iter().filter_map(|&id| cx.store.get((scope, id)).transpose()).collect()
+    cx.store.get_each(ids.iter().map(|&id| (scope, id)))
 }
 
 pub fn forget_with_replies(cx: &mut Ctx, scope: Scope, ids: &[EpisodeId]) -> Result<()> {
@@ -163,9 +152,8 @@ pub fn withhold(
 /// Someone has had something removed. No backup may keep it, and no reply that is under way may tell it.
 pub fn note_removal(cx: &mut Ctx, person: Option<PersonId>) -> Result<()> {
     cx.store.shared().note_erasure();
-    for (member, _) in
-        person.map(|it| ChatMember::all_of(&cx.store, it)).transpose()?.unwrap_or_default()
-    {
+    let Some(person) = person else { return Ok(()) };
+    for (member, _) in ChatMember::all_of(&cx.store, person)? {
         cx.broadcast(Broadcast::Outdated(member));
     }
     Ok(())
@@ -177,7 +165,7 @@ pub fn erase_some(cx: &mut Ctx, person: PersonId, spared: &[&str], most: usize) 
 
 /// Removes these records, of whatever kind, and returns how many they were.
 pub fn remove<R: Record>(cx: &mut Ctx, records: &[R]) -> usize {
-    records.iter().for_each(|record| cx.store.shared().remove(record));
+    cx.store.shared().remove_each(records);
     records.len()
 }
 

@@ -3,9 +3,7 @@
 use crate::{memory::search::News, mind::kernel::prelude::*};
 
 /// Work on one scope that waits on a timer.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Chore {
     Extract,
     Embed,
@@ -19,17 +17,7 @@ pub enum Timer {
     Memory(Scope, Chore),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        let Self::Memory(scope, chore) = *self;
-        (scope, <&str>::from(chore)).spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        let Self::Memory(scope, _) = self;
-        scope.owner()
-    }
-}
+alarm!(Timer: Self::Memory(scope, it) => name: (scope, <&str>::from(it)), about: scope.owner());
 
 impl Chore {
     pub fn cancel(self, cx: &mut Ctx, scope: Scope) -> Result<()> {
@@ -71,7 +59,7 @@ pub fn after_all_turns(cx: &Ctx, scope: Scope) -> Result<EpisodeId> {
     if cx.global.furthest_turn <= cx.global.last_turn {
         return Ok(cx.global.last_turn);
     }
-    let last = cx.store.scan_back::<Episode>(scope).next().transpose()?.filter(Episode::is_live);
+    let last = cx.store.last::<Episode>(scope)?.filter(Episode::is_live);
     Ok(last.map_or(cx.global.last_turn, |last| last.id.max(cx.global.last_turn)))
 }
 

@@ -17,31 +17,18 @@ struct Kept {
     entry: Entry,
 }
 
-impl Record for Kept {
-    const KIND: &'static str = "journal";
-    type Key = (Option<PersonId>, u64);
-
-    fn key(&self) -> Self::Key {
-        (self.about(), self.number)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.entry.member.map(|member| member.person)
-    }
+record! {
+    Kept as "journal",
+    key: (Option<PersonId>, u64) = |it| (it.about(), it.number),
+    about: |it| it.entry.member.map(|member| member.person)
 }
 
-pub fn write(cx: &mut Ctx, member: Option<MemberId>, happening: Happening) -> Result<()> {
-    write_reasoned(cx, member, happening, None)
+pub fn write(cx: &mut Ctx, member: MemberId, happening: Happening) -> Result<()> {
+    add(cx, Entry::new(cx.now, Some(member), happening))
 }
 
-pub fn write_reasoned(
-    cx: &mut Ctx,
-    member: Option<MemberId>,
-    happening: Happening,
-    workings: Option<Workings>,
-) -> Result<()> {
-    let entry = Entry { at: cx.now, member, happening, workings };
-    let (person, outcome) = (member.map(|member| member.person), Outcome::of(&entry.happening));
+pub fn add(cx: &mut Ctx, entry: Entry) -> Result<()> {
+    let (person, outcome) = (entry.member.map(|it| it.person), Outcome::of(&entry.happening));
     let known = |person| Person::if_readable(&cx.store, person).map(|it| it.is_some());
     if (entry.happening.is_kept() || outcome.is_some()) && person.map_or(Ok(true), known)? {
         if entry.happening.is_kept() {
@@ -68,16 +55,11 @@ fn impersonal(entry: &Entry) -> Option<Entry> {
     let chat = entry.member?.chat;
     let member =
         MemberId { person: PersonId::first_met_on(AccountId::nobody(chat.platform())), chat };
-    (!chat.is_dm()).then_some(Entry {
-        at: entry.at,
-        member: Some(member),
-        happening,
-        workings: None,
-    })
+    (!chat.is_dm()).then_some(Entry::new(entry.at, Some(member), happening))
 }
 
 fn keep(store: &mut Store, person: Option<PersonId>, entry: &Entry) -> Result<()> {
-    let last = store.scan_back::<Kept>(person).next().transpose()?;
+    let last = store.last::<Kept>(person)?;
     let number = last.map_or(0, |last| last.number + 1);
     if let Some(oldest) = number.checked_sub(ENTRIES_KEPT) {
         store.remove_all::<Kept>((person, oldest))?;
@@ -105,10 +87,6 @@ pub fn clear(store: &mut Store, person: PersonId) -> Result<()> {
 }
 
 fn forget(store: &mut Store, person: PersonId, goes: impl Fn(&Entry) -> bool) -> Result<()> {
-    for kept in store.all::<Kept>(person)? {
-        if goes(&kept.entry) {
-            store.remove(&kept);
-        }
-    }
+    store.remove_each(&store.all_that(person, |it: &Kept| goes(&it.entry))?);
     decisions::forget(store, person, goes)
 }

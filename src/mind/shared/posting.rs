@@ -135,14 +135,14 @@ pub fn settle(
 impl Delivered {
     pub fn journal(&self, cx: &mut Ctx) -> Result<()> {
         if self.arrived {
-            journal::write(cx, Some(self.to), Happening::sent(self.text.clone(), self.sent_as))?;
+            journal::write(cx, self.to, Happening::sent(self.text.clone(), self.sent_as))?;
         }
         self.journal_footer(cx)
     }
 
     pub fn journal_footer(&self, cx: &mut Ctx) -> Result<()> {
         let Some(text) = self.footer.clone().filter(|_| self.arrived) else { return Ok(()) };
-        journal::write(cx, Some(self.to), Happening::sent(text, SentAs::Notice))
+        journal::write(cx, self.to, Happening::sent(text, SentAs::Notice))
     }
 
     /// History holds only what was really sent.

@@ -21,7 +21,7 @@ const QUOTED_CHARACTERS: usize = 240;
 pub fn prepare(cx: &mut Ctx, query: Query) -> Result<Recall> {
     let text = for_embedding(&query.text);
     let wanted = cx.settings.model.embeddings.is_some() && !text.is_empty();
-    if !wanted || budget::spend_overall(cx, Priority::Reply)?.is_some() {
+    if !wanted || budget::spend(cx, None, Priority::Reply)?.is_some() {
         return Ok(Recall { query, embed: None });
     }
     usage::note_call(cx, None, CallPurpose::Embedding, tokens(&text))?;

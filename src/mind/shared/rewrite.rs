@@ -14,16 +14,7 @@ struct Rewritten {
     at: Time,
 }
 
-impl Record for Rewritten {
-    const KIND: &'static str = "rewritten";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Rewritten as "rewritten");
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,15 +23,7 @@ pub enum Timer {
     Rewrite,
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        LABEL.spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+alarm!(Timer: Self::Rewrite => name: LABEL, about: None);
 
 /// A rewrite that has begun, and has not been heard to end.
 #[derive(Default)]

@@ -130,5 +130,5 @@ fn aftermath(
 
 /// Of the requests that any 24 hours may hold.
 pub fn opinions_left(store: &Store, budget: u32, now: Time) -> Result<u32> {
-    Ok(deliberation::Log::load(store)?.left(now, budget))
+    Ok(store.get_or_default::<deliberation::Log>(())?.left(now, budget))
 }

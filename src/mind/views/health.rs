@@ -28,7 +28,7 @@ pub struct Health {
 }
 
 pub fn view(store: &Store) -> Result<Health> {
-    let global = store.get::<GlobalState>(())?.unwrap_or_default();
+    let global = store.get_or_default::<GlobalState>(())?;
     let Backlog { waiting, given_up } = Backlog::count(store)?;
     Ok(Health {
         paused: global.paused,
@@ -39,7 +39,7 @@ pub fn view(store: &Store) -> Result<Health> {
         unread: waiting,
         given_up,
         last_failure: cause_of_failure(store)?,
-        extraction: Tally::load(store)?,
+        extraction: store.get_or_default::<Tally>(())?,
         usage: store.scan_back(()).collect::<Result<_>>()?,
         styles: store.all(())?,
     })

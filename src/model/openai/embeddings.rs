@@ -5,7 +5,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{OpenAi, failure};
-use crate::{chat::ModelFailure, memory::Embedding, model::traits::Embedder};
+use crate::{
+    chat::{ModelFailure, ModelResult},
+    memory::Embedding,
+    model::traits::Embedder,
+};
 
 /// Four times the largest in use.
 const MOST_DIMENSIONS: usize = 16_384;
@@ -19,7 +23,7 @@ struct Item {
 
 #[async_trait]
 impl Embedder for OpenAi {
-    async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+    async fn embed(&self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
         let Self { client, settings, .. } = self;
         let request =
             json!({"model": settings.embeddings, "input": texts, "encoding_format": "float"});

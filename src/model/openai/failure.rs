@@ -10,7 +10,7 @@ use super::{
     rejection::{Meaning, Rejection},
     wire,
 };
-use crate::chat::ModelFailure;
+use crate::chat::{ModelFailure, ModelResult};
 
 const CAUSE_BYTES: usize = 300;
 const LIST_WITHIN: Duration = Duration::from_secs(10);
@@ -63,7 +63,7 @@ impl OpenAi {
         &self,
         name: &str,
         answer: Result<Value, Fault>,
-    ) -> Result<Value, ModelFailure> {
+    ) -> ModelResult<Value> {
         let rejection = match answer {
             Ok(body) => return Ok(body),
             Err(Fault::Other(failure)) => return Err(failure),

@@ -7,11 +7,7 @@ mod transcription;
 mod transport;
 mod wire;
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use async_openai::Client;
 use async_trait::async_trait;
@@ -22,10 +18,11 @@ use super::{
     traits::{Chat, Photo},
 };
 use crate::{
-    chat::{Completion, Ending, ModelFailure, Prompt, Task},
+    chat::{Completion, Ending, ModelFailure, ModelResult, Prompt, Task},
     config::{ConfigError, ModelSettings},
 };
 use failure::Fault;
+use parking_lot::Mutex;
 use transport::Endpoint;
 
 pub struct OpenAi {
@@ -44,7 +41,7 @@ enum Quirk {
 
 #[async_trait]
 impl Chat for OpenAi {
-    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> Result<Completion, ModelFailure> {
+    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> ModelResult {
         let name = wire::model_for(&self.settings, &prompt.task);
         let mut request = wire::request(&self.settings, prompt);
         wire::attach(&mut request, photos);
@@ -55,9 +52,9 @@ impl Chat for OpenAi {
         let body = self.explained(name, self.complete(name, request, timeout).await).await?;
         let (cleaned, ending) = (clean::answer(&wire::content(&body)), wire::ending(&body));
         if cleaned.began_in_reasoning {
-            self.quirks().insert((name.to_owned(), Quirk::ReasonsUnmarked));
+            self.quirks.lock().insert((name.to_owned(), Quirk::ReasonsUnmarked));
         } else if ending == Ending::Finished && !cleaned.ended_reasoning {
-            self.quirks().remove(&(name.to_owned(), Quirk::ReasonsUnmarked));
+            self.quirks.lock().remove(&(name.to_owned(), Quirk::ReasonsUnmarked));
         }
         let text = cleaned.spoken.ok_or(ModelFailure::Empty)?;
         if ending == Ending::TokenLimit
@@ -92,15 +89,11 @@ impl OpenAi {
         }
         wire::fold_system(&mut request);
         let body = failure::within(timeout, chat.create_byot(wire::in_order(&request))).await?;
-        self.quirks().insert((name.to_owned(), Quirk::NoSystemRole));
+        self.quirks.lock().insert((name.to_owned(), Quirk::NoSystemRole));
         Ok(body)
     }
 
     fn has(&self, name: &str, quirk: Quirk) -> bool {
-        self.quirks().contains(&(name.to_owned(), quirk))
-    }
-
-    fn quirks(&self) -> MutexGuard<'_, HashSet<(String, Quirk)>> {
-        self.quirks.lock().unwrap_or_else(PoisonError::into_inner)
+        self.quirks.lock().contains(&(name.to_owned(), quirk))
     }
 }

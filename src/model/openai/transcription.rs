@@ -5,13 +5,13 @@ use async_trait::async_trait;
 
 use super::{OpenAi, failure};
 use crate::{
-    chat::{Completion, ModelFailure},
+    chat::{Completion, ModelFailure, ModelResult},
     model::{clean, traits::Transcriber},
 };
 
 #[async_trait]
 impl Transcriber for OpenAi {
-    async fn transcribe(&self, sound: Vec<u8>) -> Result<Completion, ModelFailure> {
+    async fn transcribe(&self, sound: Vec<u8>) -> ModelResult {
         let (audio, name) = (self.client.audio(), self.settings.transcription.as_deref());
         let name = name.unwrap_or_default();
         let file = AudioInput::from_vec_u8(format!("voice.{}", extension(&sound)), sound);

@@ -24,6 +24,7 @@ const LONGEST_REST: Duration = Duration::from_secs(60);
 const LONGEST_REST_WHILE_HOLDING: Duration = Duration::from_secs(2);
 
 /// `T` is something that has happened live.
+#[derive(smart_default::SmartDefault)]
 pub struct Backlog<T> {
     gaps: HashMap<ChatId, Gap<T>>,
     /// The gaps that are not being read, the next first.
@@ -32,6 +33,7 @@ pub struct Backlog<T> {
     known_chats: usize,
     /// After a failure no read begins until then, since it may be all of Discord that fails.
     rests_until: Option<Instant>,
+    #[default(BACKOFF.build())]
     pauses: ExponentialBackoff,
 }
 
@@ -57,13 +59,6 @@ impl<T> Hold<T> {
             Self::Since(_, held) => held,
             Self::Nothing | Self::GivenUp => Vec::new(),
         }
-    }
-}
-
-impl<T> Default for Backlog<T> {
-    fn default() -> Self {
-        let (gaps, queue) = (HashMap::new(), VecDeque::new());
-        Self { gaps, queue, known_chats: 0, rests_until: None, pauses: BACKOFF.build() }
     }
 }
 

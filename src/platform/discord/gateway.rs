@@ -79,7 +79,7 @@ impl Gateway {
         Self { rest, intents, status, arrivals, new_sessions, session: None, socket: None }
     }
 
-    pub async fn run(&mut self, inbox: &impl Inbox) -> Fatal {
+    pub async fn run(&mut self, inbox: &dyn Inbox) -> Fatal {
         let mut pauses = BACKOFF.build();
         loop {
             let began = Instant::now();
@@ -109,7 +109,7 @@ impl Gateway {
 
     async fn connect_and_listen(
         &mut self,
-        inbox: &impl Inbox,
+        inbox: &dyn Inbox,
     ) -> Result<std::convert::Infallible, Ended> {
         let interval = self.connect().await?;
         let mut next_beat = Instant::now() + interval.mul_f64(rand::random());

@@ -36,8 +36,8 @@ impl Change {
     }
 }
 
-pub struct Handover<'a, I> {
-    pub inbox: I,
+pub struct Handover<'a> {
+    pub inbox: &'a dyn Inbox,
     pub me: UserId,
     pub directory: Directory<'a>,
     rest: &'a Rest,
@@ -45,8 +45,8 @@ pub struct Handover<'a, I> {
     wordings: Wordings,
 }
 
-impl<'a, I: Inbox> Handover<'a, I> {
-    pub fn new(rest: &'a Rest, inbox: I, bookmarks: Vec<Bookmark>) -> Self {
+impl<'a> Handover<'a> {
+    pub fn new(rest: &'a Rest, inbox: &'a dyn Inbox, bookmarks: Vec<Bookmark>) -> Self {
         for bookmark in &bookmarks {
             if let (ChatId::Dm(person), Some(channel)) = (bookmark.chat, bookmark.channel) {
                 rest.dm_channels.note(person, ids::snowflake(channel.0));

@@ -53,16 +53,16 @@ enum Standing {
     CaughtUp,
 }
 
-struct Intake<'a, I> {
+struct Intake<'a> {
     rest: &'a Rest,
-    handover: Handover<'a, I>,
+    handover: Handover<'a>,
     backlog: Backlog<Change>,
     standing: Standing,
 }
 
 pub async fn run(
     rest: &Rest,
-    inbox: impl Inbox,
+    inbox: &dyn Inbox,
     bookmarks: Vec<Bookmark>,
     mut arrivals: mpsc::Receiver<Arrival>,
 ) -> Result<(), Closed> {
@@ -96,7 +96,7 @@ pub async fn run(
     }
 }
 
-impl<I: Inbox> Intake<'_, I> {
+impl Intake<'_> {
     /// A read that nobody waits for gets only what other calls leave of the rate limit.
     async fn until_a_read_may_begin(&self, under_way: usize) {
         if let Some(until) = self.backlog.rests_until() {

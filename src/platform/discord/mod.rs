@@ -22,19 +22,19 @@ mod wire;
 
 use std::{sync::Arc, time::Duration};
 
+use async_trait::async_trait;
 use serenity::http::{LightMethod, Request, Route};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched, media,
+    Adapter, Fatal, Finding, Inbox, Opening, Part, SendError, Terms, Unfetched, media,
     pace::{ChatPace, quota},
     recent::Recent,
-    text::Page,
 };
 use crate::{
     chat::{ChatId, Media, Outgoing, Place},
-    config::{DiscordSettings, Groups},
+    config::{Groups, PlatformSettings},
 };
 
 /// Events that may wait for the intake before the gateway stops reading.
@@ -49,34 +49,35 @@ pub struct Discord {
 }
 
 impl Discord {
-    pub fn new(settings: &DiscordSettings) -> Result<Self, Fatal> {
+    pub fn new(settings: &PlatformSettings) -> Result<Self, Fatal> {
         let rest = Arc::new(rest::Rest::new(settings)?);
         let pace = ChatPace::new(quota(Duration::from_secs(1), 5));
         Ok(Self { rest, pace, first_answers: Recent::default(), status: watch::Sender::default() })
     }
 }
 
+#[async_trait]
 impl Adapter for Discord {
-    type Part = Page;
-
-    const TYPING_SHOWS: Duration = Duration::from_secs(10);
+    fn typing_shows(&self) -> Duration {
+        Duration::from_secs(10)
+    }
 
     async fn listen(
         &self,
-        inbox: impl Inbox,
+        inbox: &dyn Inbox,
         opening: Opening,
         stop: CancellationToken,
     ) -> Result<(), Fatal> {
         let (events, waiting) = mpsc::channel(WAITING_EVENTS);
         let (intents, status) = (gateway::intents(&opening), self.status.subscribe());
         let mut gateway = gateway::Gateway::new(self.rest.clone(), intents, status, events);
-        let take_in = intake::run(&self.rest, inbox.clone(), opening.bookmarks, waiting);
+        let take_in = intake::run(&self.rest, inbox, opening.bookmarks, waiting);
         let publish_menu = async {
             interactions::publish_menu(&self.rest, &opening.menu).await;
             std::future::pending().await
         };
         tokio::select! {
-            fatal = gateway.run(&inbox) => return Err(fatal),
+            fatal = gateway.run(inbox) => return Err(fatal),
             _ = take_in => {}
             () = publish_menu => {}
             () = stop.cancelled() => {}
@@ -85,8 +86,8 @@ impl Adapter for Discord {
         Ok(())
     }
 
-    fn parts(&self, message: &Outgoing) -> Vec<Page> {
-        send::pages(message)
+    fn parts(&self, message: &Outgoing) -> Vec<Part> {
+        send::parts(message)
     }
 
     async fn wait_for_turn(&self, chat: ChatId) {
@@ -97,8 +98,8 @@ impl Adapter for Discord {
         self.rest.limits.wait_for_pace().await;
     }
 
-    async fn send(&self, message: &Outgoing, page: &Page, nonce: &str) -> Result<(), SendError> {
-        self.send_page(message, page, nonce).await
+    async fn send(&self, message: &Outgoing, part: &Part, on: &Terms) -> Result<(), SendError> {
+        self.send_part(message, part, &on.nonce).await
     }
 
     async fn typing(&self, place: Place) {

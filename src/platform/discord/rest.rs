@@ -15,7 +15,7 @@ use super::{
     limits::Limits,
 };
 use crate::{
-    config::{DiscordSettings, Secret},
+    config::{PlatformSettings, Secret},
     platform::{Fatal, SendError, http},
 };
 
@@ -53,7 +53,7 @@ impl Application {
 }
 
 impl Rest {
-    pub fn new(settings: &DiscordSettings) -> Result<Self, Fatal> {
+    pub fn new(settings: &PlatformSettings) -> Result<Self, Fatal> {
         let token = settings.token.as_ref().and_then(bare_token).ok_or_else(|| {
             let cure = "copy it whole from the application's Bot page in the Developer Portal";
             Fatal(format!("discord.token is not a bot token; {cure}"))
@@ -173,7 +173,7 @@ mod tests {
 
     fn rest(token: &str, api_url: &str) -> Result<Rest, Fatal> {
         let (token, api_url) = (Some(token.to_owned().into()), api_url.to_owned().try_into().ok());
-        Rest::new(&DiscordSettings { token, api_url, ..<_>::default() })
+        Rest::new(&PlatformSettings { token, api_url, ..<_>::default() })
     }
 
     #[test]

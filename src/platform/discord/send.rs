@@ -13,7 +13,7 @@ use super::{Discord, failure::Failure, format, ids, rest::request};
 use crate::{
     chat::{Button, Interaction, MessageId, Outgoing},
     platform::{
-        SendError,
+        Part, SendError,
         text::{self, Page, shortened},
     },
 };
@@ -25,22 +25,23 @@ const ROWS: usize = 5;
 /// A reply needs the permission Read Message History.
 const MAY_NOT_REPLY: u32 = 160_002;
 
-pub fn pages(message: &Outgoing) -> Vec<Page> {
-    let pages = text::pages(message, &format::MEASURE);
-    if pages.is_empty() && message.attachment.is_some() {
-        return vec![Page { runs: Vec::new(), is_first: true, is_last: true }];
-    }
-    pages
+/// A file goes with the last page, if there is one.
+pub fn parts(message: &Outgoing) -> Vec<Part> {
+    let mut parts =
+        Vec::from_iter(text::pages(message, &format::MEASURE).into_iter().map(Part::Page));
+    parts.extend(message.attachment.clone().filter(|_| parts.is_empty()).map(Part::File));
+    parts
 }
 
 impl Discord {
-    pub(super) async fn send_page(
+    pub(super) async fn send_part(
         &self,
         message: &Outgoing,
-        page: &Page,
+        part: &Part,
         nonce: &str,
     ) -> Result<(), SendError> {
-        let body = Body::new(message, page);
+        let blank = Page { runs: Vec::new(), is_first: true, is_last: true };
+        let body = Body::new(message, if let Part::Page(page) = part { page } else { &blank });
         let Some(interaction) = &message.interaction else {
             return self.post(message, body, nonce).await;
         };

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 
 use super::failure::Failure;
 use crate::{
-    config::{Secret, TelegramSettings},
+    config::{PlatformSettings, Secret},
     platform::{Fatal, http},
 };
 
@@ -34,7 +34,7 @@ struct Success<T> {
 }
 
 impl Api {
-    pub fn new(settings: &TelegramSettings) -> Result<Self, Fatal> {
+    pub fn new(settings: &PlatformSettings) -> Result<Self, Fatal> {
         let token = settings.token.clone().filter(|token| is_well_formed(token.expose()));
         let token = token.ok_or_else(|| {
             let cure = "copy it whole from @BotFather, as in \"123456:AbC-dEf\"";
@@ -123,7 +123,7 @@ mod tests {
 
     fn api(token: &str) -> Result<Api, Fatal> {
         let api_url = "http://127.0.0.1:1".to_owned().try_into().ok();
-        Api::new(&TelegramSettings {
+        Api::new(&PlatformSettings {
             token: Some(token.to_owned().into()),
             api_url,
             ..<_>::default()

@@ -11,11 +11,11 @@ use super::{
     api::Api,
     failure::Failure,
     format::Formatted,
-    send::{Part, recipient, topic},
+    send::{recipient, topic},
 };
 use crate::{
     chat::{Attachment, Button, Outgoing},
-    platform::text::Page,
+    platform::{Part, text::Page},
 };
 
 /// More would cut their labels short on a phone.

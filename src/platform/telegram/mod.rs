@@ -17,14 +17,16 @@ mod words;
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched, edits::Wordings, recent::Recent,
+    Adapter, Fatal, Finding, Inbox, Opening, Part, SendError, Terms, Unfetched, edits::Wordings,
+    recent::Recent,
 };
 use crate::{
     chat::{ChatId, Media, MessageId, Outgoing, Place},
-    config::{Groups, TelegramSettings},
+    config::{Groups, PlatformSettings},
 };
 
 pub struct Telegram {
@@ -44,7 +46,7 @@ enum Author {
 }
 
 impl Telegram {
-    pub fn new(settings: &TelegramSettings) -> Result<Self, Fatal> {
+    pub fn new(settings: &PlatformSettings) -> Result<Self, Fatal> {
         Ok(Self {
             api: api::Api::new(settings)?,
             pace: send::Pace::new(settings.calls_a_second),
@@ -54,22 +56,26 @@ impl Telegram {
     }
 }
 
+#[async_trait]
 impl Adapter for Telegram {
-    type Part = send::Part;
+    fn typing_shows(&self) -> Duration {
+        Duration::from_secs(5)
+    }
 
-    const TYPING_SHOWS: Duration = Duration::from_secs(5);
-    const MOST_COPIES: Option<u32> = Some(2);
+    fn most_copies(&self) -> Option<u32> {
+        Some(2)
+    }
 
     async fn listen(
         &self,
-        inbox: impl Inbox,
+        inbox: &dyn Inbox,
         opening: Opening,
         stop: CancellationToken,
     ) -> Result<(), Fatal> {
         stop.run_until_cancelled(poll::listen(self, inbox, &opening)).await.unwrap_or(Ok(()))
     }
 
-    fn parts(&self, message: &Outgoing) -> Vec<Self::Part> {
+    fn parts(&self, message: &Outgoing) -> Vec<Part> {
         send::parts(message)
     }
 
@@ -85,18 +91,9 @@ impl Adapter for Telegram {
         self.api.is_up().await
     }
 
-    /// Telegram has no use for a nonce.
-    async fn send(&self, message: &Outgoing, part: &Self::Part, _: &str) -> Result<(), SendError> {
-        Ok(send::part(self, message, part).await?)
-    }
-
-    async fn send_unasked(
-        &self,
-        message: &Outgoing,
-        part: &Self::Part,
-        _: &str,
-    ) -> Result<(), SendError> {
-        send::part(self, message, part).await.map_err(failure::Failure::for_unasked)
+    async fn send(&self, message: &Outgoing, part: &Part, on: &Terms) -> Result<(), SendError> {
+        let meaning = if on.is_unasked { failure::Failure::for_unasked } else { SendError::from };
+        send::part(self, message, part).await.map_err(meaning)
     }
 
     async fn typing(&self, place: Place) {

@@ -44,11 +44,11 @@ const LONGEST_DESCRIPTION: usize = 256;
 
 pub async fn listen(
     telegram: &Telegram,
-    inbox: impl Inbox,
+    inbox: &dyn Inbox,
     opening: &Opening,
 ) -> Result<(), Fatal> {
     let api = &telegram.api;
-    let link = Link { inbox: &inbox, is_behind: AtomicBool::new(true) };
+    let link = Link { inbox, is_behind: AtomicBool::new(true) };
     let me: wire::Me = link.persist(|| api.call(GetMe::new())).await?;
     info!("connected to Telegram as @{}", me.username);
     // Not fatal: where it is an admin, it hears everything all the same.
@@ -62,7 +62,7 @@ pub async fn listen(
     }
 }
 
-async fn poll(api: &Api, reader: &Reader<'_>, link: &Link<'_, impl Inbox>) -> Result<(), Fatal> {
+async fn poll(api: &Api, reader: &Reader<'_>, link: &Link<'_>) -> Result<(), Fatal> {
     let mut stored: Option<(i32, Time)> = None;
     loop {
         let asked_at = Instant::now();
@@ -105,7 +105,7 @@ fn updates_after(stored: Option<(i32, Time)>, is_behind: bool) -> GetUpdates {
 async fn take_in(
     api: &Api,
     reader: &Reader<'_>,
-    inbox: &impl Inbox,
+    inbox: &dyn Inbox,
     updates: Vec<wire::Update>,
 ) -> Result<Option<Time>, Closed> {
     if updates.is_empty() {
@@ -167,13 +167,13 @@ fn commands(menu: &[MenuItem], language: Option<Language>) -> SetMyCommands {
 }
 
 /// Tells the bot how things stand with Telegram.
-struct Link<'a, I> {
-    inbox: &'a I,
+struct Link<'a> {
+    inbox: &'a dyn Inbox,
     /// People may have written what has not been read.
     is_behind: AtomicBool,
 }
 
-impl<I: Inbox> Link<'_, I> {
+impl Link<'_> {
     fn is_behind(&self) -> bool {
         self.is_behind.load(Ordering::Relaxed)
     }

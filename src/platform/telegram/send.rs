@@ -9,18 +9,13 @@ use tracing::warn;
 
 use super::{Author, Telegram, attempt::Attempt, failure::Failure, format::MEASURE};
 use crate::{
-    chat::{Attachment, ChatId, MessageId, Outgoing, Place},
+    chat::{ChatId, MessageId, Outgoing, Place},
     platform::{
-        SendError,
+        Part, SendError,
         pace::{ChatPace, overall, quota},
-        text::{self, Page},
+        text::{self},
     },
 };
-
-pub enum Part {
-    Page(Page),
-    File(Attachment),
-}
 
 /// Telegram takes about a message a second in a chat, 20 a minute in a group, and 30 a second.
 pub struct Pace {

@@ -75,13 +75,13 @@ impl Driver for Actor {
 
 impl Observer for Actor {
     fn typing(&mut self, place: Place) {
-        if let Some(platform) = self.connections.get(&place.chat.platform()).cloned() {
+        if let Some(platform) = self.adapters.get(&place.chat.platform()).cloned() {
             tokio::spawn(async move { tasks::caught("typing", platform.typing(place)).await });
         }
     }
 
     fn show_status(&mut self, text: String) {
-        self.connections.values().for_each(|platform| platform.show_status(&text));
+        self.adapters.values().for_each(|platform| platform.show_status(&text));
     }
 
     fn withdraw(&mut self, send: SendId) {

@@ -16,9 +16,7 @@ use tokio_util::{
 };
 
 use super::{
-    clock,
-    connection::Connections,
-    interpreter,
+    clock, interpreter,
     long_jobs::LongJobs,
     model_queue::ModelQueue,
     outbox::Outbox,
@@ -29,6 +27,7 @@ use crate::{
     chat::{GroupId, Time},
     mind::{Action, Event, Mind},
     model::Models,
+    platform::Adapters,
     store::{Result, Store},
 };
 
@@ -51,7 +50,7 @@ pub struct Actor {
     mind: Mind,
     store: Store,
     inputs: Inputs,
-    connections: Connections,
+    adapters: Adapters,
     outbox: Outbox,
     model_queue: ModelQueue,
     long_jobs: Arc<LongJobs>,
@@ -66,18 +65,13 @@ pub struct Actor {
 
 impl Actor {
     /// Takes up whatever was under way at the last stop. Like [`Actor::run`], it blocks.
-    pub fn start(
-        mind: Mind,
-        store: Store,
-        models: Models,
-        connections: Connections,
-    ) -> Result<Self> {
+    pub fn start(mind: Mind, store: Store, models: Models, adapters: Adapters) -> Result<Self> {
         let ((stream, inputs), stop) = (Stream::new(), CancellationToken::new());
         let long_jobs = LongJobs::new(&store, stream.clone());
-        let mut model_queue = ModelQueue::new(connections.clone(), stream.clone());
+        let mut model_queue = ModelQueue::new(adapters.clone(), stream.clone());
         model_queue.configure(&mind.config().settings.model, models.clone());
         let mut actor = Self {
-            outbox: Outbox::new(&connections, &long_jobs, &stream, &stop),
+            outbox: Outbox::new(&adapters, &long_jobs, &stream, &stop),
             search: watch::Sender::new(SearchService::new(mind.config().clone(), models, &store)),
             stream,
             long_jobs,
@@ -85,7 +79,7 @@ impl Actor {
             mind,
             store,
             inputs,
-            connections,
+            adapters,
             model_queue,
             jobs: HashMap::new(),
             actions: Vec::new(),

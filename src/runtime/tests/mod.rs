@@ -12,12 +12,13 @@ use async_trait::async_trait;
 use tokio::{sync::Semaphore, time::sleep};
 use tokio_util::sync::CancellationToken;
 
-use super::connection::Connections;
 use crate::{
     chat::*,
     config::Groups,
     model::{Chat, Models, Photo},
-    platform::{Adapter, Fatal, Finding, Inbox, Opening, SendError, Unfetched},
+    platform::{
+        Adapter, Adapters, Fatal, Finding, Inbox, Opening, Part, SendError, Terms, Unfetched,
+    },
 };
 
 /// Each send takes a permit from both limits. It panics over "boom", and "later" pauses for an hour.
@@ -28,7 +29,7 @@ struct FakePlatform {
 }
 
 impl FakePlatform {
-    fn with_limits(chat: usize, overall: usize) -> (Arc<Self>, Connections) {
+    fn with_limits(chat: usize, overall: usize) -> (Arc<Self>, Adapters) {
         let (chat_limit, overall_limit) = (Semaphore::new(chat), Semaphore::new(overall));
         let fake = Arc::new(Self { chat_limit, overall_limit, sent: Mutex::default() });
         (fake.clone(), [(Platform::Local, fake as _)].into())
@@ -39,21 +40,22 @@ impl FakePlatform {
     }
 }
 
+#[async_trait]
 impl Adapter for FakePlatform {
-    type Part = ();
-    const TYPING_SHOWS: Duration = Duration::from_secs(5);
-
+    fn typing_shows(&self) -> Duration {
+        Duration::from_secs(5)
+    }
     async fn listen(
         &self,
-        _: impl Inbox,
+        _: &dyn Inbox,
         _: Opening,
         stop: CancellationToken,
     ) -> Result<(), Fatal> {
         stop.cancelled().await;
         Ok(())
     }
-    fn parts(&self, _: &Outgoing) -> Vec<()> {
-        vec![()]
+    fn parts(&self, _: &Outgoing) -> Vec<Part> {
+        vec![Part::File(Attachment { name: String::new(), content: String::new() })]
     }
     async fn wait_for_turn(&self, _: ChatId) {
         self.chat_limit.acquire().await.unwrap().forget();
@@ -61,7 +63,7 @@ impl Adapter for FakePlatform {
     async fn wait_for_overall_turn(&self) {
         self.overall_limit.acquire().await.unwrap().forget();
     }
-    async fn send(&self, message: &Outgoing, (): &(), _: &str) -> Result<(), SendError> {
+    async fn send(&self, message: &Outgoing, _: &Part, _: &Terms) -> Result<(), SendError> {
         if message.text == "later" {
             let retry_after = Some(Duration::from_secs(3600));
             return Err(SendError::NotSent { cause: String::new(), retry_after });
@@ -85,7 +87,7 @@ struct Echo;
 
 #[async_trait]
 impl Chat for Echo {
-    async fn ask(&self, prompt: &Prompt, _: Vec<Photo>) -> Result<Completion, ModelFailure> {
+    async fn ask(&self, prompt: &Prompt, _: Vec<Photo>) -> ModelResult {
         match prompt.turns.last().and_then(|turn| turn.text.split_whitespace().last()).unwrap() {
             "crash" => panic!("the model was asked to panic"),
             "ponder" => std::future::pending().await,

@@ -11,8 +11,8 @@ life.reply_delay = 'none'";
 
 async fn start() -> (Persona, Arc<FakePlatform>) {
     let config = Arc::new(Config::new(toml::from_str(SETTINGS).unwrap()).unwrap());
-    let (platform, connections) = FakePlatform::with_limits(100, 100);
-    (Persona::start(config, Store::in_memory(), echo(), connections).await.unwrap(), platform)
+    let (platform, adapters) = FakePlatform::with_limits(100, 100);
+    (Persona::start(config, Store::in_memory(), echo(), adapters).await.unwrap(), platform)
 }
 
 /// Waits until something with these words has gone out.

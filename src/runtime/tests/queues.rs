@@ -1,9 +1,10 @@
 //! Who goes first: into the actor, to the model, and to a platform.
 
 use super::*;
-use crate::chat::PersonId;
 use crate::{
+    chat::PersonId,
     mind::{CallId, Event, Priority, Priority::*, Request, SendId, SendRequest},
+    platform::Adapters,
     runtime::{
         long_jobs::LongJobs,
         model_queue::ModelQueue,
@@ -36,14 +37,13 @@ async fn results_go_first_and_a_flood_delays_only_what_must_stay_behind_it() {
     assert_eq!(Vec::from_iter(order), ["result", "a", "e", "b", "c", "d", "barrier"]);
 }
 
-/// A model that takes one call at a time.
 struct Calls(ModelQueue, Inputs);
 
 impl Calls {
-    fn new() -> Self {
+    fn at_once(most: u32) -> Self {
         let (stream, inputs) = Stream::new();
-        let mut queue = ModelQueue::new(Connections::new(), stream);
-        queue.configure(&toml::from_str("concurrency = 1").unwrap(), echo());
+        let mut queue = ModelQueue::new(Adapters::new(), stream);
+        queue.configure(&toml::from_str(&format!("concurrency = {most}")).unwrap(), echo());
         Self(queue, inputs)
     }
 
@@ -67,9 +67,22 @@ impl Calls {
 }
 
 #[tokio::test]
-async fn background_work_gives_way_to_replies_twice_and_to_distress_always() {
-    let mut calls = Calls::new();
+async fn background_work_never_keeps_the_only_place_and_rests_after_a_third_try() {
+    let mut calls = Calls::at_once(1);
     calls.ask(0, 0, Background, "ponder");
+    for id in 1..=3 {
+        assert_eq!(calls.ask(id, 1, Reply, "hi"), [CallId(0)]);
+        assert_eq!(calls.next_answered().await, id);
+    }
+    assert_eq!(calls.ask(4, 1, Reply, "hi"), []);
+    assert_eq!(calls.next_answered().await, 4);
+}
+
+#[tokio::test]
+async fn beside_a_reply_it_gives_way_twice_and_to_distress_always() {
+    let mut calls = Calls::at_once(2);
+    calls.ask(0, 0, Background, "ponder");
+    calls.ask(9, 9, Reply, "ponder");
     for id in [1, 2] {
         assert_eq!(calls.ask(id, 1, Reply, "hi"), [CallId(0)]);
         assert_eq!(calls.next_answered().await, id);
@@ -81,7 +94,8 @@ async fn background_work_gives_way_to_replies_twice_and_to_distress_always() {
 
 #[tokio::test]
 async fn people_take_turns_at_a_busy_model_and_background_work_gets_one_too() {
-    let mut calls = Calls::new();
+    let mut calls = Calls::at_once(2);
+    calls.ask(50, 9, Reply, "ponder");
     (1..=30).for_each(|id| drop(calls.ask(id, 1, Reply, "hi")));
     calls.ask(0, 0, Background, "hi");
     calls.ask(99, 2, Reply, "hi");
@@ -103,10 +117,10 @@ struct Sends {
 
 impl Sends {
     fn with_limits(chat: usize, overall: usize) -> Self {
-        let ((stream, inputs), (platform, connections)) =
+        let ((stream, inputs), (platform, adapters)) =
             (Stream::new(), FakePlatform::with_limits(chat, overall));
         let long_jobs = LongJobs::new(&Store::in_memory(), stream.clone());
-        let mut outbox = Outbox::new(&connections, &long_jobs, &stream, &CancellationToken::new());
+        let mut outbox = Outbox::new(&adapters, &long_jobs, &stream, &CancellationToken::new());
         outbox.dispatch();
         Self { outbox, inputs, platform, posted: 0, ended: Vec::new() }
     }

@@ -15,14 +15,12 @@ use crate::store::{
     Result, Store, StoreError,
     backup_names::{Era, Name},
     disk::{Snapshot, Tally},
-    files::{create_private, sync},
+    files::{Steadily, create_private, sync},
     home::Home,
 };
 
 /// Whoever holds the store is the only one to write it, so a later one replaces what a kill left.
 const DRAFT: &str = "draft";
-/// A commit's sync may have to wait for that of another file, so those are kept short.
-const RECORDS_A_SYNC: usize = 10_000;
 
 impl Store {
     /// Brings the automatic backup up to date. Only damage is an error; other faults are logged.
@@ -81,13 +79,9 @@ impl Home {
         let file =
             File::options().write(true).create(true).truncate(true).mode(0o600).open(path)?;
         let (mut out, erasures) =
-            (Sealing::begin(self.seal.clone(), &file)?, snapshot.tally.erasures);
-        let entries = snapshot.zip(1..).map(|(entry, count)| {
-            if count % RECORDS_A_SYNC == 0 {
-                file.sync_data()?;
-            }
-            if goes_on() { entry } else { Err(StoreError::Retired) }
-        });
+            (Sealing::begin(self.seal.clone(), Steadily::onto(&file))?, snapshot.tally.erasures);
+        let entries =
+            snapshot.map(|entry| if goes_on() { entry } else { Err(StoreError::Retired) });
         lines::write(Box::new(entries), erasures, &mut out)?;
         out.finish()?;
         file.sync_all()

@@ -118,6 +118,11 @@ impl Disk {
         })
     }
 
+    /// Closes sled, and keeps its file.
+    pub fn into_file(self) -> io::Result<File> {
+        File::options().write(true).open(self.path.join(FILE))
+    }
+
     fn examine(
         self: &Arc<Self>,
         witness: &Testimony,

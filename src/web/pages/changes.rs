@@ -3,17 +3,12 @@
 use axum::{Form, extract::rejection::FormRejection, response::Redirect};
 use chrono::{Duration, NaiveDate, NaiveTime};
 use maud::{Markup, html};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{
-    chat::PersonId,
+    chat::{Label, PersonId},
     memory::RecordId,
-    mind::{
-        admin_requests::{
-            ChangeFollowUp, ErasePerson, FollowUpChange, RemoveFact, RetryExtraction,
-        },
-        awareness::MarkLowSpell,
-    },
+    mind::{admin, admin::FollowUpChange},
     web::{
         api,
         fault::Fault,
@@ -23,9 +18,7 @@ use crate::{
 
 const ROUTE: &str = "/memory/change";
 
-#[derive(Clone, Copy, Serialize, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Done {
     RemoveFact,
     PauseLoop,
@@ -61,10 +54,15 @@ pub async fn make(
         day.map(|day| visit.zone().instant(day.and_time(NaiveTime::MIN)))
             .ok_or_else(|| Fault::bad_request("choose a date"))
     };
-    let change_loop =
-        async |how| Ok::<_, Fault>(bot.request(ChangeFollowUp(scope().await?, id, how)).await?);
+    let change_loop = async |how| {
+        let scope = scope().await?;
+        Ok::<_, Fault>(bot.request(move |cx| admin::change_follow_up(cx, scope, id, how)).await?)
+    };
     let was_there = match change {
-        Done::RemoveFact => bot.request_and_finish(RemoveFact(scope().await?, id)).await?,
+        Done::RemoveFact => {
+            let scope = scope().await?;
+            bot.request_and_finish(move |cx| admin::remove_fact(cx, scope, id)).await?
+        }
         Done::PauseLoop => change_loop(FollowUpChange::PauseUntil(Some(start_of(until)?))).await?,
         Done::ResumeLoop => change_loop(FollowUpChange::PauseUntil(None)).await?,
         Done::CloseLoop => change_loop(FollowUpChange::Close).await?,
@@ -72,15 +70,15 @@ pub async fn make(
             let (scope, from, to) = (scope().await?, start_of(from)?, start_of(until)?);
             let refusal =
                 || Fault::bad_request("a low spell begins in the past, and not after its end");
-            bot.request(MarkLowSpell { scope, from, to })
+            bot.request(move |cx| admin::mark_low_spell(cx, scope, from, to))
                 .await?
                 .then_some(true)
                 .ok_or_else(refusal)?
         }
-        Done::RetryExtraction => bot.request(RetryExtraction).await.map(|_| true)?,
+        Done::RetryExtraction => bot.request(admin::retry_extraction).await.map(|_| true)?,
         Done::ErasePerson => {
             let person = person.ok_or_else(|| Fault::bad_request("tick the box to confirm"))?;
-            bot.request_and_finish(ErasePerson(person)).await?
+            bot.request_and_finish(move |cx| admin::erase_person(cx, person)).await?
         }
     };
     if !was_there {

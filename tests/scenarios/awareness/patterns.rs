@@ -1,7 +1,7 @@
 //! The monitors that compare a person with their own past.
 
 use super::*;
-use betimes::mind::awareness::MarkLowSpell;
+use betimes::mind::admin;
 
 #[test]
 fn strain_above_their_own_baseline_brings_a_gentle_check_in() {
@@ -71,11 +71,8 @@ fn a_day_like_the_run_up_to_a_low_spell_is_recorded_and_once_on_shortens_replies
         if marked_in_words {
             story.say(ANA, "I'm in a slump");
         } else {
-            assert!(story.request(MarkLowSpell {
-                scope: ANAS,
-                from: story.now(),
-                to: day(13, "09:00")
-            }));
+            let (from, to) = (story.now(), day(13, "09:00"));
+            assert!(story.request(move |cx| admin::mark_low_spell(cx, ANAS, from, to)));
         }
         story.days(11..24, &[]).days(24..25, later).pass("1h").say(ANA, SMALL_TALK);
         story

@@ -3,7 +3,7 @@
 use super::*;
 use betimes::{
     memory::{NewEpisode, Provenance, Speaker},
-    mind::admin_requests::{Bring, EraseEpisode, EraseScope},
+    mind::{admin, admin::Bring},
 };
 
 #[test]
@@ -25,7 +25,7 @@ fn a_scope_that_is_no_chat_is_watched_and_a_paused_loop_is_left_alone() {
         provenance: Provenance { paused_until: Some(day(20, "09:00")), ..Provenance::default() },
     };
     let bring = Bring { group_id: "agent".to_owned(), episodes: vec![episode], extract: true };
-    let scope = story.request(bring).scope;
+    let scope = story.take_in(bring).scope;
     assert!(story.at(day(19, "09:00")).insights("", scope).is_empty());
     let listed = story.at(day(21, "09:00")).insights("", scope);
     assert_eq!(listed[0].summary, "“the migration” has been left open for 20 days.");
@@ -49,9 +49,9 @@ fn an_insight_goes_with_its_evidence_its_scope_or_its_person() {
     let erasures: [fn(&mut Story); 3] = [
         |story| {
             let evidence = story.insights("", ANAS)[0].insight.finding.evidence[1];
-            story.request(EraseEpisode(ANAS, evidence));
+            story.request(move |cx| admin::erase_episode(cx, ANAS, evidence));
         },
-        |story| assert!(story.request(EraseScope(ANAS)) > 0),
+        |story| assert!(story.request(move |cx| admin::erase_scope(cx, ANAS)) > 0),
         |story| assert!(!story.say(ANA, "/forget confirm").is_empty()),
     ];
     for erase in erasures {

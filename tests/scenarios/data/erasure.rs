@@ -4,7 +4,7 @@ use super::*;
 use crate::folders::{bytes_under, folder};
 use betimes::{
     memory::{Episode, Fact, Scope, search::Query},
-    mind::{admin_requests::ErasePerson, awareness::Overview},
+    mind::{admin, awareness::Overview},
     store::Folder,
 };
 
@@ -20,7 +20,8 @@ fn nothing_of_a_person_is_left_in_any_record_index_or_prompt() {
         |story| drop(story.say_in(GUILD, CY, "/forget confirm")),
         |story| {
             assert!(
-                story.request(ErasePerson(person(CY))) && !story.request(ErasePerson(person(CY)))
+                story.request(move |cx| admin::erase_person(cx, person(CY)))
+                    && !story.request(move |cx| admin::erase_person(cx, person(CY)))
             )
         },
     ];

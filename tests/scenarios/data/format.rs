@@ -11,10 +11,7 @@ use walkdir::WalkDir;
 
 use super::*;
 use crate::folders::{folder, restore};
-use betimes::{
-    mind::{Mind, admin_requests::Ping},
-    store::Folder,
-};
+use betimes::{mind::Mind, store::Folder};
 
 const BACKUP: &str = "backup.jsonl";
 
@@ -47,7 +44,7 @@ fn restored(name: &str) -> (TempDir, Store) {
 
 /// Any step does it.
 fn upgrade(store: &mut Store) {
-    Mind::new(config(&settings("")), 1).carry_out(store, day(99, "09:00"), Ping).unwrap();
+    Mind::new(config(&settings("")), 1).carry_out(store, day(99, "09:00"), |_| Ok(())).unwrap();
     store.commit().unwrap();
 }
 

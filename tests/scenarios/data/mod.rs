@@ -11,7 +11,7 @@ use super::story::*;
 use crate::folders::noise;
 use betimes::{
     memory::{NewEpisode, Provenance, Speaker},
-    mind::{admin_requests::Backfill, admin_requests::Bring},
+    mind::{admin, admin::Bring},
     store::Store,
 };
 
@@ -81,7 +81,9 @@ fn full_story(store: Store) -> Story {
         text: "marmalade of old".to_owned(),
         provenance: Provenance::default(),
     }];
-    story.request(Backfill(vec![Bring { group_id: CY.to_string(), episodes, extract: true }]));
+    story.request(move |cx| {
+        admin::backfill(cx, vec![Bring { group_id: CY.to_string(), episodes, extract: true }])
+    });
 
     story.say(CY, "/timezone Africa/Abidjan");
     for chat in [ChatId::Dm(CY), GUILD] {

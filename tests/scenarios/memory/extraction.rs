@@ -7,7 +7,7 @@ use betimes::{
 };
 
 fn tally(story: &Story) -> Tally {
-    Tally::load(story.store()).unwrap()
+    story.store().get_or_default::<Tally>(()).unwrap()
 }
 
 fn unavailable() -> ModelFailure {

@@ -1,7 +1,7 @@
 //! Listing, correcting, removing and expiring.
 
 use super::*;
-use betimes::mind::admin_requests::{EraseEpisode, EraseScope};
+use betimes::mind::admin;
 
 pub fn number_of(story: &mut Story, words: &str) -> String {
     let list = story.say(ANA, "/memory");
@@ -38,13 +38,13 @@ fn erasing_an_episode_erases_only_what_rests_on_it_alone() {
     let mut story = remembering("", homes());
     let (scope, first) = story.bring("notes", day(0, "08:00"), "I live in Berlin");
     let (_, second) = story.bring("notes", day(0, "08:30"), "still in Berlin");
-    assert!(story.request(EraseEpisode(scope, added(first))));
+    assert!(story.request(move |cx| admin::erase_episode(cx, scope, added(first))));
     assert_eq!(
         story.finds(scope, "Berlin", None),
         (vec!["lives_in Berlin".into()], vec!["still in Berlin".into()])
     );
-    assert!(story.request(EraseEpisode(scope, added(second))));
-    assert!(!story.request(EraseEpisode(scope, added(second))));
+    assert!(story.request(move |cx| admin::erase_episode(cx, scope, added(second))));
+    assert!(!story.request(move |cx| admin::erase_episode(cx, scope, added(second))));
     assert_lacks(&story.stored(), "Berlin");
 }
 
@@ -53,7 +53,7 @@ fn erasing_a_scope_leaves_nothing_of_it_and_the_others_whole() {
     let mut story = remembering("", homes());
     let (scope, _) = story.bring("secret-notes", day(0, "08:00"), "I live in Berlin");
     let (other, _) = story.bring("other", day(0, "08:00"), "I moved to Lisbon");
-    assert_eq!(story.request(EraseScope(scope)), 1);
+    assert_eq!(story.request(move |cx| admin::erase_scope(cx, scope)), 1);
     for trace in ["Berlin", "secret-notes", &scope.to_string()] {
         assert_lacks(&story.stored(), trace);
     }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::story::*;
 use betimes::{
     memory::{EpisodeId, Fact, NewEpisode, Provenance, Scope, Speaker, search::Query},
-    mind::admin_requests::{Bring, Outcome},
+    mind::admin::{Bring, Outcome},
 };
 
 const ANA_DM: Scope = dm(ANA);
@@ -67,7 +67,7 @@ impl Story {
         let (at, text, provenance) = (Some(at), text.to_owned(), Provenance::default());
         let episodes = vec![NewEpisode { identity, speaker, at, text, provenance }];
         let brought =
-            self.request(Bring { group_id: group_id.to_owned(), episodes, extract: true });
+            self.take_in(Bring { group_id: group_id.to_owned(), episodes, extract: true });
         self.pass("11m");
         (brought.scope, brought.outcomes[0])
     }

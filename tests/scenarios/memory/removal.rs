@@ -1,7 +1,7 @@
 //! What is removed reaches no prompt again, and what others said of someone goes with them.
 
 use super::{forgetting::number_of, *};
-use betimes::mind::admin_requests::RemoveFact;
+use betimes::mind::admin;
 
 const CLUB_SCOPE: Scope = Scope::Group(CLUB);
 
@@ -47,7 +47,7 @@ fn a_removed_fact_is_in_no_reply_or_later_message_that_a_model_sees() {
 fn nor_is_one_that_the_operator_removed() {
     let mut story = living_in_quillhaven();
     let fact = story.store().all::<Fact>(ANA_DM).unwrap().remove(0);
-    assert!(story.request(RemoveFact(ANA_DM, fact.id)));
+    assert!(story.request(move |cx| admin::remove_fact(cx, ANA_DM, fact.id)));
     assert_lacks(&story.stored(), "I live in Quillhaven");
     assert_no_prompt_holds(&mut story, "Quillhaven");
 }
@@ -159,7 +159,7 @@ fn an_export_of_its_own_chat_doubles_no_turn() {
     });
     let bring =
         Bring { group_id: "telegram:1".to_owned(), episodes: episodes.into(), extract: false };
-    let outcomes = story.pass("1h").request(bring).outcomes;
+    let outcomes = story.pass("1h").take_in(bring).outcomes;
     let is_added = outcomes.iter().map(|it| matches!(it, Outcome::Added(_)));
     assert_eq!(Vec::from_iter(is_added), [false, false, false, true]);
 }

@@ -97,7 +97,10 @@ fn an_absence_that_only_the_model_could_read_closes_the_gate_until_they_withdraw
 fn an_absence_of_minutes_is_taken_for_an_invention() {
     let mut story = remembering("", vec![("tram", "busy", json!({"until": "2027-03-01 09:15"}))]);
     story.tell("the tram is yellow");
-    assert_eq!(betimes::mind::extraction::Tally::load(story.store()).unwrap().dropped, 1);
+    assert_eq!(
+        story.store().get_or_default::<betimes::mind::extraction::Tally>(()).unwrap().dropped,
+        1
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Monitors run beside the mind and yield findings, which are stored as insights. Those reach the
 //! person as a topic or a suggestion like any other.
 
-mod admin_requests;
+mod admin;
 mod ageing;
 mod baseline;
 mod hearing;
@@ -17,7 +17,7 @@ mod schedule;
 mod survey;
 mod upkeep;
 
-pub use admin_requests::{MarkLowSpell, Overview, TakeReport};
+pub use admin::{Overview, mark_low_spell, take_report};
 pub use hearing::on_heard;
 pub use schedule::{on_chore, on_news, on_report, on_scope_erased};
 pub use survey::Report;

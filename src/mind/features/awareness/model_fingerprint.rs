@@ -21,32 +21,19 @@ pub struct ModelFingerprint {
 }
 
 impl Owned for ModelFingerprint {}
-
-impl Record for ModelFingerprint {
-    const KIND: &'static str = "voicing";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(ModelFingerprint as "voicing");
 
 impl ModelFingerprint {
     /// Of another program, nothing is known but its replies.
     pub fn of_an_agent() -> Self {
         Self { since: Some(Time::UNIX_EPOCH), ..Self::default() }
     }
-
-    pub fn load(store: &Store) -> Result<Self> {
-        Ok(store.get(())?.unwrap_or_default())
-    }
 }
 
 /// A new persona is meant to sound different, and starts a new baseline. A new model does not.
 pub fn follow_settings(cx: &mut Ctx) -> Result<()> {
-    let (before, persona) = (ModelFingerprint::load(&cx.store)?, &cx.settings.persona);
+    let (before, persona) =
+        (cx.store.get_or_default::<ModelFingerprint>(())?, &cx.settings.persona);
     let described = (&persona.name, cx.config.description(), &persona.playbook);
     let (model, persona) =
         (cx.settings.model.name().to_owned(), cx.global.hash(&format!("{described:?}")));
@@ -66,7 +53,7 @@ pub fn follow_settings(cx: &mut Ctx) -> Result<()> {
 
 /// Tells the owners where and when the voice drifted, and nothing of what was said.
 pub fn alert(cx: &mut Ctx, scope: Scope, insight: &Insight) -> Result<()> {
-    let (fingerprint, config) = (ModelFingerprint::load(&cx.store)?, cx.config);
+    let (fingerprint, config) = (cx.store.get_or_default::<ModelFingerprint>(())?, cx.config);
     if fingerprint.alerted.is_some_and(|at| cx.now - at < BETWEEN_ALERTS) {
         return Ok(());
     }

@@ -17,19 +17,7 @@ struct News {
 }
 
 impl Owned for News {}
-
-impl Record for News {
-    const KIND: &'static str = "news";
-    type Key = Scope;
-
-    fn key(&self) -> Scope {
-        self.scope
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.scope.owner()
-    }
-}
+record!(News as "news", key: Scope = |it| it.scope, about: |it| it.scope.owner());
 
 pub fn on_news(cx: &mut Ctx, scope: Scope) -> Result<()> {
     if !cx.settings.awareness.enabled || cx.store.get::<News>(scope)?.is_some() {

@@ -20,9 +20,9 @@ pub fn take_in(cx: &mut Ctx, watch: &mut Watch, post: &Post, look: Look) -> Resu
     earlier.retain(|insight| cx.now < insight.expires);
     for mut finding in findings {
         // Some may have been erased while the monitor ran.
-        let stored = finding.evidence.iter().map(|&id| cx.store.get::<Episode>((watch.scope, id)));
-        let stored = stored.filter_map(Result::transpose);
-        finding.evidence = stored.map(|it| Ok(it?.id)).collect::<Result<_>>()?;
+        let stored =
+            cx.store.get_each::<Episode>(finding.evidence.iter().map(|&id| (watch.scope, id)))?;
+        finding.evidence = stored.iter().map(|it| it.id).collect();
         let Some(first) = finding.evidence.first() else { continue };
         let identity = finding.identity.clone().unwrap_or_else(|| first.to_string());
         let known = earlier.iter().find(|it| {
@@ -45,12 +45,8 @@ fn announce(cx: &mut Ctx, watch: &Watch, post: &Post, insight: &Insight) -> Resu
     if pattern == Pattern::Drift && post.charter.mode == MonitorMode::On {
         model_fingerprint::alert(cx, watch.scope, insight)?;
     }
-    let member = watch.scope.owner().map(MemberId::dm);
-    journal::write(
-        cx,
-        member,
-        Happening::Insight { monitor, pattern, evidence: insight.evidence() },
-    )
+    let found = Happening::Insight { monitor, pattern, evidence: insight.evidence() };
+    journal::add(cx, Entry::new(cx.now, watch.scope.owner().map(MemberId::dm), found))
 }
 
 /// Removes the insights that rest on these episodes, and the low spells that they marked.

@@ -24,7 +24,7 @@ pub fn hear(
         let (goal, words) = (found.id, found.words);
         journal::write(
             cx,
-            Some(contact.id),
+            contact.id,
             Happening::Collected { goal: goal.clone(), words: words.clone() },
         )?;
         history::collect(
@@ -86,7 +86,7 @@ pub fn brief(cx: &mut Ctx, contact: &Contact, burst: &Burst) -> Result<Brief> {
     }
     let style = styles::of(cx, contact.id.person);
     let brief = contact.own.brief.brief(cx.now, &Context::of(cx.config), &situation, style);
-    journal::write(cx, Some(contact.id), Happening::Brief(brief.clone()))?;
+    journal::write(cx, contact.id, Happening::Brief(brief.clone()))?;
     Ok(brief)
 }
 

@@ -32,12 +32,6 @@ pub enum Opening {
     File(Box<Unopened>),
 }
 
-impl Job for Opening {
-    fn purpose(&self) -> Option<CallPurpose> {
-        (!matches!(self, Self::File(_))).then_some(CallPurpose::Transcription)
-    }
-}
-
 /// `None` while its voice note or its file is being read.
 pub fn open(
     cx: &mut Ctx,
@@ -74,8 +68,9 @@ pub fn open(
     } else {
         return Ok(Some(Arrival { episode, burst }));
     };
+    let purpose = matches!(task, Task::Transcription(_)).then_some(CallPurpose::Transcription);
     let prompt = Prompt { task, system: String::new(), turns: Vec::new() };
-    calls::ask(cx, Some(contact.asker(cx.now)), job, prompt).map(|_| None)
+    calls::ask(cx, contact.asker(cx.now), purpose, job, prompt).map(|_| None)
 }
 
 fn is(kind: MediaKind) -> impl Fn(&&Media) -> bool {
@@ -85,18 +80,19 @@ fn is(kind: MediaKind) -> impl Fn(&&Media) -> bool {
 /// `None` if the message has gone meanwhile.
 pub fn on_opened(
     cx: &mut Ctx,
+    member: MemberId,
     opening: Opening,
-    Answer { member, outcome }: Answer,
-) -> Result<Option<(MemberId, Arrival)>> {
+    answer: Answer,
+) -> Result<Option<Arrival>> {
     let (Opening::Transcription(unopened)
     | Opening::PassedOnVoice(unopened)
     | Opening::File(unopened)) = &opening;
     let Unopened { episode, mut burst, more } = (**unopened).clone();
-    let Some(member) = member else { return Ok(None) };
+
     let Some(mut episode) = cx.store.get::<Episode>((member.scope(), episode))? else {
         return Ok(None);
     };
-    if let Ok(text) = outcome {
+    if let Ok(text) = answer {
         match opening {
             // Their own voice note is read as if it had been typed.
             Opening::Transcription(_) => {
@@ -111,7 +107,7 @@ pub fn on_opened(
         episode.has_attachment &= more || !burst.photos.is_empty();
         history::keep(cx, &episode)?;
     }
-    Ok(Some((member, Arrival { episode, burst })))
+    Ok(Some(Arrival { episode, burst }))
 }
 
 fn file(text: &str) -> Enclosure {

@@ -19,12 +19,6 @@ pub enum Appraisal {
     Urgency { estimate: f32 },
 }
 
-impl Job for Appraisal {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Urgency)
-    }
-}
-
 /// Returns the earliest time for the reply.
 pub fn claim(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Result<Time> {
     let (now, engagement) = (cx.now, contact.member.rapport.at(cx.now).engagement);
@@ -63,34 +57,22 @@ fn appraise(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Res
         return Ok(false);
     }
     let system = cx.voice(contact).instruct(Instruction::Urgency);
-    let turns = vec![Turn {
-        role: Role::User,
-        text: prompt::as_text(&excerpt(text, APPRAISED_CHARACTERS)),
-    }];
+    let text = prompt::as_text(&excerpt(text, APPRAISED_CHARACTERS));
+    let prompt = Prompt::single(Task::Helper, system, text);
     let job = Appraisal::Urgency { estimate: cues.urgency };
-    calls::ask(cx, Some(contact.asker(cx.now)), job, Prompt { task: Task::Helper, system, turns })?;
+    calls::ask(cx, contact.asker(cx.now), CallPurpose::Urgency, job, prompt)?;
     contact.own.exchange.appraising = true;
     Ok(true)
 }
 
+/// Without a mark from 0 to 10 in the answer, the local `estimate` serves.
 pub fn on_appraised(
     cx: &mut Ctx,
-    Appraisal::Urgency { estimate }: Appraisal,
+    contact: &mut Contact,
+    job: Appraisal,
     answer: Answer,
 ) -> Result<()> {
-    let Some(member) = answer.member else { return Ok(()) };
-    cx.with_own(member, |cx, contact| {
-        appraised(cx, contact, estimate, answer.outcome.ok().as_deref())
-    })
-}
-
-/// Without a mark from 0 to 10 in the answer, the local `estimate` serves.
-fn appraised(
-    cx: &mut Ctx,
-    contact: &mut Contact,
-    estimate: f32,
-    answer: Option<&str>,
-) -> Result<()> {
+    let Appraisal::Urgency { estimate } = job;
     contact.own.exchange.appraising = false;
     if contact.own.exchange.waiting.is_none() {
         return Ok(());
@@ -98,7 +80,7 @@ fn appraised(
     let first_number = |answer: &str| {
         answer.split(|c: char| !c.is_ascii_digit()).find_map(|n| n.parse::<u8>().ok())
     };
-    let mark = answer.and_then(first_number).filter(|&mark| mark <= 10);
+    let mark = answer.ok().as_deref().and_then(first_number).filter(|&mark| mark <= 10);
     let response =
         address(cx, contact, mark.map_or(estimate, |mark| f32::from(mark) / 10.0), false);
     if let Some(burst) = &mut contact.own.exchange.waiting {

@@ -16,18 +16,10 @@ struct Posted {
 }
 
 impl Owned for Posted {}
-
-impl Record for Posted {
-    const KIND: &'static str = "posted";
-    type Key = (ChatId, u64);
-
-    fn key(&self) -> Self::Key {
-        (self.member.chat, self.message.0.cast_unsigned())
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.member.person)
-    }
+record! {
+    Posted as "posted",
+    key: (ChatId, u64) = |it| (it.member.chat, it.message.0.cast_unsigned()),
+    about: |it| Some(it.member.person)
 }
 
 pub fn index(cx: &mut Ctx, member: MemberId, episode: EpisodeId, message: MessageId) -> Result<()> {
@@ -41,7 +33,7 @@ pub fn index(cx: &mut Ctx, member: MemberId, episode: EpisodeId, message: Messag
 
 /// When the earliest message that is still indexed was written to it in this scope.
 pub fn first_heard(cx: &Ctx, scope: Scope) -> Result<Option<Time>> {
-    Ok(cx.store.scan::<Posted>(scope).next().transpose()?.map(|first| first.episode.time()))
+    Ok(cx.store.first::<Posted>(scope)?.map(|first| first.episode.time()))
 }
 
 pub fn on_trimmed(cx: &mut Ctx, scope: Scope, episode: EpisodeId) -> Result<()> {
@@ -78,8 +70,9 @@ pub fn on_changed(
         return Ok(());
     }
     cx.with_own(posted.member, |cx, contact: &mut Contact| {
-        let mut collected = cx.store.all::<Collected>(posted.member.in_scope())?;
-        collected.retain(|collected| collected.episode == episode.id);
+        let collected = cx
+            .store
+            .all_that(posted.member.in_scope(), |it: &Collected| it.episode == episode.id)?;
         match edited {
             Some(edited) => {
                 forgetting::forget(cx, episode.scope, &[episode.id])?;

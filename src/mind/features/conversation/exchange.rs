@@ -43,17 +43,7 @@ impl Timer {
     pub const LABEL: &str = "reply";
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        let Self::Reply(member) = *self;
-        (Self::LABEL, member).spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        let Self::Reply(member) = self;
-        Some(member.person)
-    }
-}
+alarm!(Timer: Self::Reply(member) => name: (Self::LABEL, member), about: Some(member.person));
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -157,8 +147,8 @@ impl Burst {
 
     /// Those of its messages that have not been deleted or withheld since.
     pub fn read(&self, cx: &Ctx, contact: &Contact) -> Result<Vec<Episode>> {
-        let stored = self.episodes.iter().map(|&id| cx.store.get((contact.id.scope(), id)));
-        let mut said: Vec<Episode> = stored.filter_map(Result::transpose).collect::<Result<_>>()?;
+        let scope = contact.id.scope();
+        let mut said = cx.store.get_each(self.episodes.iter().map(|&id| (scope, id)))?;
         said.retain(Episode::may_be_shown);
         Ok(said)
     }

@@ -17,7 +17,7 @@ mod reply_prompt;
 pub mod styles;
 
 pub use advice::on_sensed;
-pub use attachments::on_opened;
+pub use attachments::{Opening, on_opened};
 pub use attention::on_appraised;
 pub use hearing::{Arrival, answer, on_message, on_reaction, take_in};
 pub use parts::on_delivered;

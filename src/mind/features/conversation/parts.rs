@@ -182,7 +182,7 @@ fn conclude(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let sent =
         parts.episode.map(|id| cx.store.get::<Episode>((contact.id.scope(), id))).transpose()?;
     let Some(sent) = sent.flatten() else { return Ok(()) };
-    journal::write(cx, Some(contact.id), Happening::sent(sent.text.clone(), SentAs::Reply))?;
+    journal::write(cx, contact.id, Happening::sent(sent.text.clone(), SentAs::Reply))?;
     contact.member.replies.note(cx.now);
     advice::replied(cx, contact, &brief, &sent.text);
     insights::raised(cx, contact, brief.raises())?;

@@ -27,12 +27,6 @@ pub enum ReplyCall {
     Reply,
 }
 
-impl Job for ReplyCall {
-    fn purpose(&self) -> Option<CallPurpose> {
-        matches!(self, Self::Reply).then_some(CallPurpose::Reply)
-    }
-}
-
 pub fn on_timer(cx: &mut Ctx, Timer::Reply(member): Timer, _: Time) -> Result<()> {
     cx.with_own(member, take_turn)
 }
@@ -106,7 +100,7 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let Some(recall) = recall::for_reply(cx, contact, &said)? else {
         return request_text(cx, contact, &Found::default());
     };
-    let call = calls::begin(cx, Some(contact.id), ReplyCall::Recall, 0)?;
+    let call = calls::begin(cx, contact.asker(cx.now), None, ReplyCall::Recall)?;
     cx.act(Action::Recall { call, recall: Box::new(recall) });
     contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
     Ok(())
@@ -118,7 +112,7 @@ fn wait_for_room(cx: &mut Ctx, contact: &mut Contact, burst: Burst, free: Time) 
     if free - fresh_from > STALE_AFTER {
         return journal::write(
             cx,
-            Some(contact.id),
+            contact.id,
             Happening::Unanswered { messages: burst.episodes.len() },
         );
     }
@@ -128,9 +122,8 @@ fn wait_for_room(cx: &mut Ctx, contact: &mut Contact, burst: Burst, free: Time) 
     cx.store.set_timer(free + behind, Timer::Reply(contact.id))
 }
 
-pub fn on_recalled(cx: &mut Ctx, _: ReplyCall, found: Answer<Found>) -> Result<()> {
-    let Some(member) = found.member else { return Ok(()) };
-    cx.with_own(member, |cx, contact| request_text(cx, contact, &found.outcome))
+pub fn on_recalled(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, found: Found) -> Result<()> {
+    request_text(cx, contact, &found)
 }
 
 /// Asks the model, once memory has been asked.
@@ -144,29 +137,17 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
     let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief.text, found)?;
     reply.burst.prompt_tokens = prompt_tokens(&prompt);
     styles::note_prompt(cx, reply.brief.style, &prompt)?;
-    let call = calls::ask(cx, Some(contact.asker(cx.now)), ReplyCall::Reply, prompt)?;
+    let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Reply, ReplyCall::Reply, prompt)?;
     contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
     Ok(())
 }
 
-pub fn on_cut_off(cx: &mut Ctx, _: ReplyCall, member: Option<MemberId>) -> Result<()> {
-    let Some(member) = member else { return Ok(()) };
-    cx.with_own(member, |cx, contact: &mut Contact| {
-        contact.own.exchange.put_back();
-        at_once(cx, contact)
-    })
+pub fn on_cut_off(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, (): ()) -> Result<()> {
+    contact.own.exchange.put_back();
+    at_once(cx, contact)
 }
 
-pub fn on_answer(cx: &mut Ctx, _: ReplyCall, answer: Answer) -> Result<()> {
-    let Some(member) = answer.member else { return Ok(()) };
-    cx.with_own(member, |cx, contact| on_text(cx, contact, answer.outcome))
-}
-
-fn on_text(
-    cx: &mut Ctx,
-    contact: &mut Contact,
-    answer: Result<String, ModelFailure>,
-) -> Result<()> {
+pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, answer: Answer) -> Result<()> {
     let words = match answer {
         Ok(answer) => {
             refusal::learn_from_answer(cx, contact)?;

@@ -27,19 +27,7 @@ impl Tally {
 }
 
 impl Owned for Tally {}
-
-impl Record for Tally {
-    const KIND: &'static str = "style";
-    type Key = &'static str;
-
-    fn key(&self) -> Self::Key {
-        self.style.into()
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Tally as "style", key: &'static str = |it| it.style.into(), about: |_| None);
 
 pub fn of(cx: &Ctx, person: PersonId) -> BriefStyle {
     match cx.settings.conversation.brief_style {

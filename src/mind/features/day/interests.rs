@@ -17,12 +17,6 @@ pub enum Reading {
     Interests(u64),
 }
 
-impl Job for Reading {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Interests)
-    }
-}
-
 /// Has a new description read: by the word lists at once, and by the helper model once.
 pub fn on_settings(cx: &mut Ctx) -> Result<()> {
     let description = cx.config.description();
@@ -40,19 +34,15 @@ pub fn on_settings(cx: &mut Ctx) -> Result<()> {
         return Ok(());
     }
     let system = cx.voice_in(None, None).instruct(Instruction::Interests);
-    let turns =
-        vec![Turn { role: Role::User, text: excerpt(&description, DESCRIPTION_CHARACTERS) }];
-    calls::ask(cx, None, Reading::Interests(hash), Prompt { task: Task::Helper, system, turns })
+    let prompt =
+        Prompt::single(Task::Helper, system, excerpt(&description, DESCRIPTION_CHARACTERS));
+    calls::ask(cx, Asker::Nobody, CallPurpose::Interests, Reading::Interests(hash), prompt)
         .map(drop)
 }
 
 /// An answer that lists nothing leaves the local reading, and is not asked for again.
-pub fn on_answer(
-    cx: &mut Ctx,
-    Reading::Interests(description): Reading,
-    answer: Answer,
-) -> Result<()> {
-    let Ok(answer) = answer.outcome else { return Ok(()) };
+pub fn on_answer(cx: &mut Ctx, job: Reading, answer: Answer) -> Result<()> {
+    let (Reading::Interests(description), Ok(answer)) = (job, answer) else { return Ok(()) };
     if cx.config.description().map(|text| cx.global.hash(&text)) != Some(description) {
         return Ok(());
     }

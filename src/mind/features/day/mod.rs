@@ -18,7 +18,7 @@ pub fn catch_up(cx: &mut Ctx) -> Result<()> {
     }
     cx.day.changed = true;
     for happening in happened {
-        journal::write(cx, None, for_journal(cx, happening))?;
+        journal::add(cx, Entry::new(cx.now, None, for_journal(cx, happening)))?;
     }
     let status = day_words::status_line(cx);
     if cx.day.status.replace(status.clone()).as_ref() != Some(&status) {

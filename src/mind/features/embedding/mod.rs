@@ -36,17 +36,6 @@ pub enum Embed {
     Embedding(Embedded),
 }
 
-impl Job for Embed {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Embedding)
-    }
-
-    fn scope(&self) -> Option<Scope> {
-        let Self::Embedding(batch) = self;
-        Some(batch.scope)
-    }
-}
-
 impl Owned for Vector {}
 
 pub fn on_kept(cx: &mut Ctx, episode: &Episode) -> Result<()> {
@@ -71,7 +60,7 @@ pub fn on_settings(cx: &mut Ctx, changes: &Changes) -> Result<()> {
     Ok(())
 }
 
-pub fn on_cut_off(cx: &mut Ctx, Embed::Embedding(batch): Embed, _: Option<MemberId>) -> Result<()> {
+pub fn on_cut_off(cx: &mut Ctx, Embed::Embedding(batch): Embed, (): ()) -> Result<()> {
     Chore::Embed.at(cx, batch.scope, cx.now)
 }
 
@@ -108,11 +97,12 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
     if texts.is_empty() {
         return first_lacking.map_or(Ok(()), |_| Chore::Embed.at(cx, scope, cx.now));
     }
-    if budget::spend_overall(cx, Priority::Background)?.is_some() {
+    if budget::spend(cx, None, Priority::Background)?.is_some() {
         return Chore::Embed.at(cx, scope, cx.now + TRY_AGAIN);
     }
     let job = Embed::Embedding(Embedded { scope, model, episodes });
-    let call = calls::begin(cx, None, job, texts.iter().map(|text| tokens(text)).sum())?;
+    let cost = (CallPurpose::Embedding, texts.iter().map(|text| tokens(text)).sum());
+    let call = calls::begin(cx, Asker::Scope(scope), Some(cost), job)?;
     cx.act(Action::Embed { call, texts });
     Ok(())
 }
@@ -120,7 +110,7 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
 pub fn on_embedded(
     cx: &mut Ctx,
     Embed::Embedding(batch): Embed,
-    answer: Result<Vec<Embedding>, ModelFailure>,
+    answer: ModelResult<Vec<Embedding>>,
 ) -> Result<()> {
     let embeddings = match answer {
         Ok(embeddings) => embeddings,

@@ -23,18 +23,10 @@ pub struct Erasure {
 }
 
 impl Owned for Erasure {}
-
-impl Record for Erasure {
-    const KIND: &'static str = "job";
-    type Key = (Option<PersonId>, u64);
-
-    fn key(&self) -> Self::Key {
-        (self.person, self.number)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.person
-    }
+record! {
+    Erasure as "job",
+    key: (Option<PersonId>, u64) = |it| (it.person, it.number),
+    about: |it| it.person
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,17 +49,8 @@ pub enum Timer {
     NextSlice(Option<PersonId>, u64),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        let Self::NextSlice(_, number) = *self;
-        (Erasure::KIND, number).spell(name);
-    }
-
-    /// It must outlast the erasure of their timers.
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+// It is about nobody, since it must outlast the erasure of their timers.
+alarm!(Timer: Self::NextSlice(_, number) => name: (Erasure::KIND, number), about: None);
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -111,9 +94,10 @@ pub fn on_clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {
     clock::shorten_waits::<Timer>(cx, Erasure::KIND, by)
 }
 
-/// For whoever must know that all are done. False if there is none.
+/// A large removal goes on by itself. This runs the next slice of one, for whoever must know that
+/// all are done. False if there is none.
 pub fn go_on_with_any(cx: &mut Ctx) -> Result<bool> {
-    let Some(job) = cx.store.scan::<Erasure>(()).next().transpose()? else { return Ok(false) };
+    let Some(job) = cx.store.first::<Erasure>(())? else { return Ok(false) };
     go_on(cx, job.person, job.number, SLICE).map(|()| true)
 }
 

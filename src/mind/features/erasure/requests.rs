@@ -49,7 +49,7 @@ pub fn remove_history(cx: &mut Ctx, then: Confirmation) -> Result<()> {
 /// Returns the number of episodes.
 pub fn erase_scope(cx: &mut Ctx, scope: Scope) -> Result<usize> {
     let count = cx.store.count::<Episode>(scope)?;
-    let last = cx.store.scan_back::<Episode>(scope).next().transpose()?.map(|last| last.id);
+    let last = cx.store.last::<Episode>(scope)?.map(|last| last.id);
     let sweeps = last
         .map(|last| Sweep::Episodes(scope, last))
         .into_iter()

@@ -17,15 +17,9 @@ const LEFT_OUT: [&str; 2] = [QueuedMessage::KIND, Call::KIND];
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum ExportJob {
+pub enum Job {
     /// With the message that each file is to go in.
     Export { message: Box<Outgoing>, purpose: Plain },
-}
-
-impl Job for ExportJob {
-    fn purpose(&self) -> Option<CallPurpose> {
-        None
-    }
 }
 
 #[derive(Serialize)]
@@ -43,50 +37,31 @@ impl Purpose for WithFile {
 }
 
 pub fn begin(cx: &mut Ctx, member: MemberId, message: Outgoing, purpose: Plain) -> Result<()> {
-    let call = calls::begin(
-        cx,
-        Some(member),
-        ExportJob::Export { message: Box::new(message), purpose },
-        0,
-    )?;
+    scan(cx, member, Job::Export { message: Box::new(message), purpose }, ())
+}
+
+/// Also after a restart has cut it off.
+pub fn scan(cx: &mut Ctx, member: MemberId, job: Job, (): ()) -> Result<()> {
+    let call =
+        calls::begin(cx, Asker::Member(member, member.chat.into(), Priority::Reply), None, job)?;
     cx.act(Action::Scan(Scan { call, person: member.person, now: cx.now }));
     Ok(())
 }
 
-pub fn on_cut_off(
-    cx: &mut Ctx,
-    ExportJob::Export { message, purpose }: ExportJob,
-    member: Option<MemberId>,
-) -> Result<()> {
-    member.map_or(Ok(()), |member| begin(cx, member, *message, purpose))
-}
-
-pub fn on_failed(
-    cx: &mut Ctx,
-    ExportJob::Export { message, purpose }: ExportJob,
-    failed: Answer,
-) -> Result<()> {
-    let Some(member) = failed.member else { return Ok(()) };
+pub fn on_failed(cx: &mut Ctx, member: MemberId, job: Job, _: Answer) -> Result<()> {
+    let Job::Export { message, purpose } = job;
     cx.with_contact(member, |cx, contact| {
         let text = cx.say(contact, Phrase::ExportFailed);
         posting::post(cx, contact, Outgoing { text, ..*message }, purpose)
     })
 }
 
-pub fn on_scanned(
-    cx: &mut Ctx,
-    ExportJob::Export { message, purpose }: ExportJob,
-    scanned: Answer<Vec<ExportFile>>,
-) -> Result<()> {
-    let Some(member) = scanned.member else { return Ok(()) };
+pub fn on_scanned(cx: &mut Ctx, member: MemberId, job: Job, files: Vec<ExportFile>) -> Result<()> {
+    let (Job::Export { message, purpose }, parts) = (job, files.len());
     cx.with_contact(member, |cx, contact| {
-        let files = scanned.outcome;
-        let parts = files.len();
         for (part, file) in (1..).zip(files) {
-            let name = match parts {
-                1 => "betimes-export.json".to_owned(),
-                _ => format!("betimes-export-{part}.json"),
-            };
+            let number = if parts == 1 { String::new() } else { format!("-{part}") };
+            let name = format!("betimes-export{number}.json");
             let attachment = Some(Attachment { name, content: String::new() });
             let text = cx.say(contact, Phrase::Exported { part, parts });
             let message = Outgoing { text, attachment, ..(*message).clone() };

@@ -31,22 +31,7 @@ pub enum Extracting {
     Extraction(Shown),
 }
 
-impl Job for Extracting {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Extraction)
-    }
-
-    fn scope(&self) -> Option<Scope> {
-        let Self::Extraction(shown) = self;
-        Some(shown.scope)
-    }
-}
-
-pub fn on_cut_off(
-    cx: &mut Ctx,
-    Extracting::Extraction(shown): Extracting,
-    _: Option<MemberId>,
-) -> Result<()> {
+pub fn on_cut_off(cx: &mut Ctx, Extracting::Extraction(shown): Extracting, (): ()) -> Result<()> {
     Chore::Extract.at(cx, shown.scope, cx.now)
 }
 
@@ -69,8 +54,8 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
     let with_schema = !batch.schema_refused && !cx.global.schema_refused;
     let prompt = prompt(cx, scope, &episodes, with_schema)?;
     let lines = episodes.iter().map(|it| (it.id, cx.global.hash(&it.text))).collect();
-    let shown = Shown { scope, batch: batch.number, with_schema, lines };
-    calls::ask(cx, None, Extracting::Extraction(shown), prompt).map(drop)
+    let job = Extracting::Extraction(Shown { scope, batch: batch.number, with_schema, lines });
+    calls::ask(cx, Asker::Scope(scope), CallPurpose::Extraction, job, prompt).map(drop)
 }
 
 fn prompt(cx: &Ctx, scope: Scope, episodes: &[Episode], with_schema: bool) -> Result<Prompt> {
@@ -88,21 +73,14 @@ fn prompt(cx: &Ctx, scope: Scope, episodes: &[Episode], with_schema: bool) -> Re
         }
     }
     let text = voice.instruct(Instruction::ExtractionCase { lines: &lines, open: &open });
-    Ok(Prompt {
-        task: Task::Extraction { schema: with_schema.then(|| findings::schema(lines.len())) },
-        system: voice.instruct(Instruction::Extraction),
-        turns: vec![Turn { role: Role::User, text }],
-    })
+    let task = Task::Extraction { schema: with_schema.then(|| findings::schema(lines.len())) };
+    Ok(Prompt::single(task, voice.instruct(Instruction::Extraction), text))
 }
 
-pub fn on_answer(
-    cx: &mut Ctx,
-    Extracting::Extraction(shown): Extracting,
-    answer: Answer,
-) -> Result<()> {
-    let Shown { scope, batch, with_schema, lines } = shown;
+pub fn on_answer(cx: &mut Ctx, job: Extracting, answer: Answer) -> Result<()> {
+    let Extracting::Extraction(Shown { scope, batch, with_schema, lines }) = job;
     let Some(mut batch) = cx.store.get::<Batch>((scope, batch))? else { return Ok(()) };
-    let answer = match answer.outcome {
+    let answer = match answer {
         Ok(answer) => answer,
         Err(ModelFailure::Refused(_)) if with_schema => {
             batch.schema_refused = true;
@@ -122,7 +100,7 @@ pub fn on_answer(
     cx.global.schema_refused |= batch.schema_refused;
     cx.store.remove(&batch);
     failures::clear_if_mended(cx, scope)?;
-    let mut tally = Tally::load(&cx.store)?;
+    let mut tally = cx.store.get_or_default::<Tally>(())?;
     tally.answers += 1;
     match Findings::parse(&answer) {
         Some(findings) => {

@@ -13,19 +13,7 @@ pub struct Failing {
 }
 
 impl Owned for Failing {}
-
-impl Record for Failing {
-    const KIND: &'static str = "failing";
-    type Key = Scope;
-
-    fn key(&self) -> Scope {
-        self.scope
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.scope.owner()
-    }
-}
+record!(Failing as "failing", key: Scope = |it| it.scope, about: |it| it.scope.owner());
 
 /// In batches.
 pub struct Backlog {
@@ -48,14 +36,14 @@ impl Backlog {
 }
 
 pub fn cause_of_failure(store: &Store) -> Result<Option<String>> {
-    Ok(store.scan::<Failing>(()).next().transpose()?.map(|failing| failing.cause))
+    Ok(store.first::<Failing>(())?.map(|failing| failing.cause))
 }
 
 /// Batches are read in order, so any that has failed is at the front.
 pub(super) fn clear_if_mended(cx: &mut Ctx, scope: Scope) -> Result<()> {
     let store = &mut cx.store;
     let Some(failing) = store.get::<Failing>(scope)? else { return Ok(()) };
-    if store.scan::<Batch>(scope).next().transpose()?.is_none_or(|first| first.failures == 0) {
+    if store.first::<Batch>(scope)?.is_none_or(|first| first.failures == 0) {
         store.remove(&failing);
     }
     Ok(())
@@ -66,9 +54,7 @@ pub fn retry_failed(cx: &mut Ctx) -> Result<usize> {
     let mut given_up = 0;
     for failing in cx.store.all::<Failing>(())? {
         cx.store.remove(&failing);
-        let mut failed = cx.store.all::<Batch>(failing.scope)?;
-        failed.retain(|batch| batch.failures > 0);
-        for mut batch in failed {
+        for mut batch in cx.store.all_that(failing.scope, |it: &Batch| it.failures > 0)? {
             given_up += usize::from(batch.is_given_up());
             (batch.failures, batch.schema_refused) = (0, false);
             cx.store.put(&batch)?;

@@ -30,18 +30,10 @@ pub struct Batch {
 }
 
 impl Owned for Batch {}
-
-impl Record for Batch {
-    const KIND: &'static str = "unread";
-    type Key = (Scope, u64);
-
-    fn key(&self) -> Self::Key {
-        (self.scope, self.number)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.scope.owner()
-    }
+record! {
+    Batch as "unread",
+    key: (Scope, u64) = |it| (it.scope, it.number),
+    about: |it| it.scope.owner()
 }
 
 impl Batch {
@@ -51,8 +43,8 @@ impl Batch {
     }
 
     pub(super) fn read(&self, cx: &Ctx) -> Result<Vec<Episode>> {
-        let stored = self.episodes.iter().map(|&id| cx.store.get::<Episode>((self.scope, id)));
-        let mut episodes = stored.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
+        let mut episodes: Vec<Episode> =
+            cx.store.get_each(self.episodes.iter().map(|&id| (self.scope, id)))?;
         episodes.sort_by_key(|episode| episode.id);
         Ok(episodes)
     }
@@ -71,10 +63,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn load(store: &Store) -> Result<Self> {
-        Ok(store.get(())?.unwrap_or_default())
-    }
-
     pub fn counts(&self) -> [(&'static str, u64); 5] {
         [
             ("answers", self.answers),
@@ -87,17 +75,7 @@ impl Tally {
 }
 
 impl Owned for Tally {}
-
-impl Record for Tally {
-    const KIND: &'static str = "extraction";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Tally as "extraction");
 
 fn room(model: &ModelSettings) -> usize {
     (model.prompt_tokens() as usize).saturating_sub(FIXED_TOKENS).max(LEAST_ROOM)
@@ -138,7 +116,7 @@ pub fn on_kept(cx: &mut Ctx, episode: &Episode) -> Result<()> {
     }
     let (scope, model) = (episode.scope, &cx.settings.model);
     let cost = cost(model, &episode.text);
-    let mut last = cx.store.scan_back::<Batch>(scope).next().transpose()?.filter(|it| !it.begun);
+    let mut last = cx.store.last::<Batch>(scope)?.filter(|it| !it.begun);
     if let Some(batch) = last.as_mut().filter(|batch| batch.episodes.last() == Some(&episode.id)) {
         // A reply grows as its parts arrive. Counting it twice errs on the safe side.
         batch.episodes.pop();
@@ -177,7 +155,7 @@ pub(super) fn next(cx: &Ctx, scope: Scope) -> Result<Option<Batch>> {
 /// A full batch is read at once. The last one waits for its lull.
 pub fn go_on(cx: &mut Ctx, scope: Scope) -> Result<()> {
     let Some(batch) = next(cx, scope)? else { return Ok(()) };
-    let last = cx.store.scan_back::<Batch>(scope).next().transpose()?;
+    let last = cx.store.last::<Batch>(scope)?;
     let is_growing = !batch.begun && last.is_some_and(|last| last.number == batch.number);
     let newest = batch.episodes.iter().max().filter(|_| is_growing).map(|id| id.time());
     let due = newest.map_or(cx.now, |newest| newest.min(cx.now) + cx.settings.memory.lull);
@@ -198,7 +176,7 @@ pub(super) fn halve(cx: &mut Ctx, mut batch: Batch) -> Result<()> {
 }
 
 pub(super) fn failed(cx: &mut Ctx, mut batch: Batch, failure: &ModelFailure) -> Result<()> {
-    let tally = Tally::load(&cx.store)?;
+    let tally = cx.store.get_or_default::<Tally>(())?;
     cx.store.put(&Tally { failed_calls: tally.failed_calls + 1, ..tally })?;
     // An outage, however long, is no fault of the batch.
     let passes = matches!(failure, ModelFailure::Unavailable { .. } | ModelFailure::KeyRejected(_));

@@ -34,28 +34,13 @@ pub enum Timer {
     Lull(GroupId),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        let Self::Lull(group) = *self;
-        (ChatId::Group(group), "lull").spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+alarm!(Timer: Self::Lull(group) => name: (ChatId::Group(group), "lull"), about: None);
 
 /// While a second opinion or its wording is waited for.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Matter {
     Interjection(Interjection),
-}
-
-impl Job for Matter {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Interjection)
-    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -149,11 +134,11 @@ fn still_open(cx: &mut Ctx, matter: &Interjection) -> Option<Line> {
 /// A group's talk will have moved on by a second look, so to wait is to let it go.
 pub fn on_deliberated(
     cx: &mut Ctx,
-    Deliberation::Opinion(question): Deliberation<Matter>,
+    member: MemberId,
+    job: Deliberation<Matter>,
     answer: Answer,
 ) -> Result<()> {
-    let Some(member) = answer.member else { return Ok(()) };
-    match deliberation::verdict(cx, member, question, answer.outcome.ok().as_deref())? {
+    match deliberation::verdict(cx, member, job, answer)? {
         Some((Matter::Interjection(matter), Verdict::Allow | Verdict::Swap(_))) => {
             request_text(cx, matter)
         }
@@ -172,7 +157,8 @@ fn request_text(cx: &mut Ctx, matter: Interjection) -> Result<()> {
     rooms::room(cx, chat).unbroken = 0;
     let contact = stranger(&line);
     let prompt = prompt_for(cx, &contact, &rooms::of(cx).lines(chat, cx.now, PROMPT_LINES));
-    calls::ask(cx, Some(contact.asker(cx.now)), Matter::Interjection(matter), prompt).map(drop)
+    let job = Matter::Interjection(matter);
+    calls::ask(cx, contact.asker(cx.now), CallPurpose::Interjection, job, prompt).map(drop)
 }
 
 fn prompt_for(cx: &Ctx, contact: &Contact, overheard: &[String]) -> Prompt {
@@ -182,7 +168,7 @@ fn prompt_for(cx: &Ctx, contact: &Contact, overheard: &[String]) -> Prompt {
 }
 
 pub fn on_answer(cx: &mut Ctx, Matter::Interjection(matter): Matter, answer: Answer) -> Result<()> {
-    let (Some(line), Ok(words)) = (still_open(cx, &matter), &answer.outcome) else { return Ok(()) };
+    let (Some(line), Ok(words)) = (still_open(cx, &matter), &answer) else { return Ok(()) };
     let words = safety::volunteered(cx, &stranger(&line), words);
     let Some(words) = words.filter(|it| it.chars().count() <= MAX_CHARACTERS) else {
         return Ok(());

@@ -134,11 +134,11 @@ fn messages(cx: &Ctx, contact: &Contact, best: &Topic) -> Result<Vec<String>> {
 
 pub fn on_deliberated(
     cx: &mut Ctx,
-    Deliberation::Opinion(question): Deliberation<Matter>,
+    member: MemberId,
+    job: Deliberation<Matter>,
     answer: Answer,
 ) -> Result<()> {
-    let Some(member) = answer.member else { return Ok(()) };
-    let verdict = deliberation::verdict(cx, member, question, answer.outcome.ok().as_deref())?;
+    let verdict = deliberation::verdict(cx, member, job, answer)?;
     let Some((Matter::Opener(list), verdict)) = verdict else { return Ok(()) };
     cx.with_own(member, |cx, contact| judged(cx, contact, list, verdict))
 }

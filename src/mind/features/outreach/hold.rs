@@ -32,8 +32,11 @@ impl Stop {
 pub fn hold(cx: &mut Ctx, contact: &mut Contact, thought: Thought, stop: Stop) -> Result<()> {
     let retry_at = stop.until.filter(|&until| until < thought.expires);
     let friction = stop.workings.as_ref().map(|it| (it.friction.sum() * 1000.0).round() / 1000.0);
-    let held = Happening::Held { why: stop.why, retry_at, reason: thought.reason, friction };
-    journal::write_reasoned(cx, Some(contact.id), held, stop.workings)?;
+    let happening = Happening::Held { why: stop.why, retry_at, reason: thought.reason, friction };
+    journal::add(
+        cx,
+        Entry { at: cx.now, member: Some(contact.id), happening, workings: stop.workings },
+    )?;
     if matches!(stop.why, Hold::InConversation | Hold::TheyWrote) && thought.plan.is_some() {
         contact.member.offered = thought.plan;
     }

@@ -41,12 +41,6 @@ pub enum Stage {
     Opener(Box<Opener>),
 }
 
-impl Job for Stage {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Opener)
-    }
-}
-
 impl Purpose for Stage {
     fn handling(&self) -> Handling {
         let Self::Opener(opener) = self;
@@ -67,8 +61,8 @@ pub fn request_text(
         return on_text(cx, contact, opener, None);
     }
     let prompt = prompt_for(cx, contact, &opener.topic)?;
-    let call =
-        calls::ask(cx, Some(contact.asker(cx.now)), Stage::Opener(Box::new(opener)), prompt)?;
+    let job = Stage::Opener(Box::new(opener));
+    let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Opener, job, prompt)?;
     contact.person.openers.under_way = Some(UnderWay::Asking(call));
     Ok(())
 }
@@ -93,10 +87,9 @@ fn prompt_for(cx: &mut Ctx, contact: &Contact, topic: &Topic) -> Result<Prompt> 
     Ok(frame.around(turns))
 }
 
-pub fn on_answer(cx: &mut Ctx, Stage::Opener(opener): Stage, answer: Answer) -> Result<()> {
-    cx.with_own(opener.thought.member, |cx, contact| {
-        on_text(cx, contact, *opener, answer.outcome.ok())
-    })
+pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, job: Stage, answer: Answer) -> Result<()> {
+    let Stage::Opener(opener) = job;
+    on_text(cx, contact, *opener, answer.ok())
 }
 
 /// Takes the last look and posts the model's words, or a fixed phrase if it has none that will do.

@@ -64,7 +64,7 @@ fn yield_to_them(cx: &mut Ctx, contact: &mut Contact, thought: Thought) -> Resul
 }
 
 /// A restart cut its wording short, so the moment is judged again.
-pub fn on_cut_off(cx: &mut Ctx, Stage::Opener(opener): Stage, _: Option<MemberId>) -> Result<()> {
+pub fn on_cut_off(cx: &mut Ctx, Stage::Opener(opener): Stage, (): ()) -> Result<()> {
     cx.with_contact(opener.thought.member, |cx, contact| {
         contact.person.openers.under_way = None;
         planning::stagger(cx, Timer::RecheckOpener(opener.thought))
@@ -84,7 +84,8 @@ pub fn on_delivered(
     let (reason, topic) = (Some(opener.thought.reason), Some(opener.topic.clone()));
     let sent =
         Happening::Sent { text: delivered.text.clone(), sent_as: SentAs::Opener, reason, topic };
-    journal::write_reasoned(cx, Some(delivered.member), sent, Some(opener.workings))?;
+    let entry = Entry::new(cx.now, Some(delivered.member), sent);
+    journal::add(cx, Entry { workings: Some(opener.workings), ..entry })?;
     delivered.journal_footer(cx)?;
     cx.with_own(delivered.member, |cx, contact| {
         delivered.keep_in_history(cx)?;

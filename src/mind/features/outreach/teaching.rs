@@ -16,18 +16,10 @@ struct Taught {
 }
 
 impl Owned for Taught {}
-
-impl Record for Taught {
-    const KIND: &'static str = "taught";
-    type Key = (PersonId, Time);
-
-    fn key(&self) -> Self::Key {
-        (self.person, self.day)
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.person)
-    }
+record! {
+    Taught as "taught",
+    key: (PersonId, Time) = |it| (it.person, it.day),
+    about: |it| Some(it.person)
 }
 
 pub fn teach(cx: &mut Ctx, contact: &mut Contact, times: impl Iterator<Item = Time>) -> Result<()> {

@@ -56,14 +56,10 @@ impl Timer {
     }
 }
 
-impl Alarm for Timer {
-    /// One name for small talk, so that a person has a next thought or a pending one, never both.
-    fn spell_name(&self, name: &mut String) {
-        let plan = if let Self::RecheckOpener(thought) = self { thought.plan } else { None };
-        (self.member(), "thought", plan).spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.member().person)
-    }
+// One name for small talk, so that a person has a next thought or a pending one, never both.
+alarm! { Timer:
+    Self::ConsiderOpener(member) =>
+        name: (member, "thought", None::<RecordId>), about: Some(member.person);
+    Self::RecheckOpener(Thought { member, plan, .. }) =>
+        name: (member, "thought", plan), about: Some(member.person)
 }

@@ -12,17 +12,7 @@ pub enum Timer {
     Remind(MemberId, RecordId),
 }
 
-impl Alarm for Timer {
-    fn spell_name(&self, name: &mut String) {
-        let Self::Remind(member, promise) = *self;
-        (LABEL, member, promise).spell(name);
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        let Self::Remind(member, _) = self;
-        Some(member.person)
-    }
-}
+alarm!(Timer: Self::Remind(member, id) => name: (LABEL, member, id), about: Some(member.person));
 
 fn timer_of(open: &FollowUp) -> Option<Timer> {
     let member = MemberId::of(open.scope, open.person)?;

@@ -101,6 +101,10 @@ pub enum Happening {
 }
 
 impl Entry {
+    pub fn new(at: Time, member: Option<MemberId>, happening: Happening) -> Self {
+        Self { at, member, happening, workings: None }
+    }
+
     pub fn quotes_any(&self, episodes: &HashSet<EpisodeId>) -> bool {
         let raised = match &self.happening {
             Happening::Sent { topic, .. } => topic.as_ref(),

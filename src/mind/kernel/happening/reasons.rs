@@ -1,11 +1,8 @@
 //! The reasons that the journal gives.
 
-use serde::{Deserialize, Serialize};
+use crate::chat::Label;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[cfg_attr(test, derive(strum::VariantNames))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Reason {
     Bored,
     /// It has just finished something.
@@ -20,10 +17,7 @@ pub enum Reason {
     Noticed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[cfg_attr(test, derive(strum::VariantNames))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Hold {
     NoConsent,
     NotAdmitted,
@@ -57,9 +51,7 @@ pub enum Hold {
 }
 
 /// Why the local decision is unsure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Trigger {
     Heavy,
     Stale,
@@ -67,9 +59,7 @@ pub enum Trigger {
 }
 
 /// Why a request brought no verdict. It then counts as `wait`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum NoVerdict {
     /// It was malformed, or named a topic that was not offered.
     Unreadable,
@@ -79,11 +69,7 @@ pub enum NoVerdict {
     Overtaken,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum CallPurpose {
     Reply,
     Opener,

@@ -1,11 +1,13 @@
 //! What an opener was about, and what the decision was weighed on.
 
-use std::{fmt, num::ParseIntError};
+use std::num::ParseIntError;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::{
-    chat::{InsightId, Time},
+    chat::{InsightId, Label, Time},
     memory::{EpisodeId, RecordId},
     store::Result,
 };
@@ -48,10 +50,7 @@ pub struct Topic {
     pub insight: Option<InsightId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[cfg_attr(test, derive(strum::VariantNames))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
 pub enum Source {
     Plan,
     Thread,
@@ -69,34 +68,20 @@ pub enum Source {
 }
 
 /// A stored record's id, written `episode:12`, `fact:7` or `timeline:3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, SerializeDisplay, DeserializeFromStr)]
 pub enum Evidence {
+    #[display("episode:{_0}")]
     Episode(EpisodeId),
+    #[display("fact:{_0}")]
     Fact(RecordId),
+    #[display("timeline:{_0}")]
     Timeline(u64),
 }
 
-impl fmt::Display for Evidence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Episode(id) => write!(f, "episode:{id}"),
-            Self::Fact(id) => write!(f, "fact:{id}"),
-            Self::Timeline(number) => write!(f, "timeline:{number}"),
-        }
-    }
-}
+impl std::str::FromStr for Evidence {
+    type Err = ParseIntError;
 
-impl From<Evidence> for String {
-    fn from(evidence: Evidence) -> Self {
-        evidence.to_string()
-    }
-}
-
-impl TryFrom<String> for Evidence {
-    type Error = ParseIntError;
-
-    fn try_from(text: String) -> Result<Self, ParseIntError> {
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
         let (kind, number) = text.split_once(':').unwrap_or_default();
         number.parse().map(|number| match kind {
             "timeline" => Self::Timeline(number),

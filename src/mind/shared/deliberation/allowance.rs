@@ -17,22 +17,9 @@ pub struct Log {
     requests: Vec<Time>,
 }
 
-impl Record for Log {
-    const KIND: &'static str = "opinions";
-    type Key = ();
-
-    fn key(&self) {}
-
-    fn about(&self) -> Option<PersonId> {
-        None
-    }
-}
+record!(Log as "opinions");
 
 impl Log {
-    pub fn load(store: &Store) -> Result<Self> {
-        Ok(store.get(())?.unwrap_or_default())
-    }
-
     /// Under the cap.
     pub fn left(&self, now: Time, budget: u32) -> u32 {
         let within_a_day = self.requests.iter().filter(|&&at| at >= now - DAY).count();

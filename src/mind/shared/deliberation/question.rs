@@ -37,7 +37,7 @@ pub fn course(cx: &mut Ctx, trigger: Option<Trigger>) -> Result<Course> {
     let Some(trigger) = trigger.filter(|_| settings.enabled && cx.has_model()) else {
         return Ok(Course::Proceed);
     };
-    let mut log = Log::load(&cx.store)?;
+    let mut log = cx.store.get_or_default::<Log>(())?;
     // It is the operator's own check, so it is not charged to the person.
     if log.admit(cx.now, settings.daily_budget)
         && budget::spend(cx, None, Priority::Background)?.is_none()
@@ -71,12 +71,6 @@ pub enum Deliberation<M> {
     Opinion(Question<M>),
 }
 
-impl<M: Serialize> Job for Deliberation<M> {
-    fn purpose(&self) -> Option<CallPurpose> {
-        Some(CallPurpose::Deliberation)
-    }
-}
-
 pub fn ask(
     cx: &mut Ctx,
     contact: &Contact,
@@ -90,23 +84,21 @@ pub fn ask(
         trigger: question.trigger.into(),
         candidates: &question.candidates,
     });
-    let prompt = Prompt {
-        task: Task::Opinion { model: settings.model.clone(), timeout: settings.timeout },
-        system: voice.instruct(Instruction::Opinion),
-        turns: vec![Turn { role: Role::User, text: prompt::as_text(&case) }],
-    };
-    calls::ask(cx, Some(contact.asker(cx.now)), Deliberation::Opinion(question), prompt)
+    let task = Task::Opinion { model: settings.model.clone(), timeout: settings.timeout };
+    let prompt = Prompt::single(task, voice.instruct(Instruction::Opinion), prompt::as_text(&case));
+    let job = Deliberation::Opinion(question);
+    calls::ask(cx, contact.asker(cx.now), CallPurpose::Deliberation, job, prompt)
 }
 
 /// No answer, or one that cannot be read, means wait.
 pub fn verdict<M>(
     cx: &mut Ctx,
     member: MemberId,
-    question: Question<M>,
-    answer: Option<&str>,
+    Deliberation::Opinion(question): Deliberation<M>,
+    answer: Answer,
 ) -> Result<Option<(M, Verdict)>> {
     let read = |it| Verdict::read(it, question.candidates.len()).ok_or(NoVerdict::Unreadable);
-    let verdict = answer.ok_or(NoVerdict::NoAnswer).and_then(read);
+    let verdict = answer.as_deref().or(Err(NoVerdict::NoAnswer)).and_then(read);
     note(cx, member, question.trigger, verdict, question.matter.is_some())?;
     let verdict = match verdict.unwrap_or(Verdict::Wait) {
         Verdict::Skip if !cx.settings.semantic_deliberation.veto_enabled => Verdict::Wait,
@@ -129,5 +121,5 @@ fn note(
     applied: bool,
 ) -> Result<()> {
     let (cause, verdict) = (verdict.err(), verdict.unwrap_or(Verdict::Wait).name().to_owned());
-    journal::write(cx, Some(member), Happening::Deliberation { trigger, verdict, cause, applied })
+    journal::write(cx, member, Happening::Deliberation { trigger, verdict, cause, applied })
 }

@@ -2,11 +2,8 @@
 
 use crate::mind::kernel::prelude::*;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[apply(Label!)]
+#[derive(Default)]
 pub enum Consent {
     #[default]
     #[strum(serialize = "off")]

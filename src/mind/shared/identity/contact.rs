@@ -88,7 +88,7 @@ impl<T: ?Sized> Contact<T> {
 
     pub fn asker(&self, now: Time) -> Asker {
         let urgency = self.member.distress_at(now).map_or(Priority::Reply, |_| Priority::Distress);
-        Asker { member: self.id, place: self.place(), urgency }
+        Asker::Member(self.id, self.place(), urgency)
     }
 
     pub fn state<S: MemberState>(&self, store: &Store) -> Result<S> {

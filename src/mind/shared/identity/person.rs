@@ -79,15 +79,4 @@ pub struct AwaitingZone {
     pub request: Option<String>,
 }
 
-impl Record for Keyed<PersonId, Person> {
-    const KIND: &'static str = "person";
-    type Key = PersonId;
-
-    fn key(&self) -> PersonId {
-        self.id
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        Some(self.id)
-    }
-}
+record!(Keyed<PersonId, Person> as "person", key: PersonId = |it| it.id, about: |it| Some(it.id));

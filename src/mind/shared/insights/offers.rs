@@ -105,7 +105,7 @@ pub fn raised(cx: &mut Ctx, contact: &Contact, id: Option<InsightId>) -> Result<
         watch.raised.extend(alike.map(|it| it.id));
         follow_ups::close_where(cx, contact.id, |open| Some(open.id) == insight.finding.closes)?;
         let raised = Happening::InsightRaised { monitor, evidence: insight.evidence() };
-        journal::write(cx, Some(contact.id), raised)?;
+        journal::write(cx, contact.id, raised)?;
     }
     cx.store.shared().put(&watch)
 }

@@ -72,18 +72,7 @@ pub struct Run {
     pub failure: Option<String>,
 }
 
-impl Record for Watch {
-    const KIND: &'static str = "watch";
-    type Key = Scope;
-
-    fn key(&self) -> Scope {
-        self.scope
-    }
-
-    fn about(&self) -> Option<PersonId> {
-        self.scope.owner()
-    }
-}
+record!(Watch as "watch", key: Scope = |it| it.scope, about: |it| it.scope.owner());
 
 impl Watch {
     pub fn load(store: &Store, scope: Scope) -> Result<Self> {

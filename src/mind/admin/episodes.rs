@@ -1,10 +1,9 @@
-//! Bringing episodes in from outside, and searching them.
+//! Bringing episodes in from outside.
 
 use crate::{
-    memory::{NewEpisode, Provenance, search::Query},
+    memory::{NewEpisode, Provenance},
     mind::{
         features::{conversation::edits, extraction},
-        kernel::Recall,
         shared::{person_of, prelude::*},
     },
 };
@@ -16,7 +15,7 @@ const TURNS_COMPARED: usize = 100;
 /// The scope that a `group_id` means: a chat's own, or any other name.
 pub fn scope_named(store: &Store, name: &str) -> Result<Scope> {
     let Ok(id) = name.parse::<AccountId>() else {
-        let global = store.get::<GlobalState>(())?.unwrap_or_default();
+        let global = store.get_or_default::<GlobalState>(())?;
         return Ok(Scope::Named(global.hash(&format!("scope {name}"))));
     };
     let group = GroupId::new(id.platform, id.number);
@@ -28,7 +27,6 @@ pub fn scope_named(store: &Store, name: &str) -> Result<Scope> {
     Ok(if is_group { as_group } else { Scope::Dm(person_of(id)) })
 }
 
-/// Adds episodes that were not said to the companion.
 #[derive(Serialize, Deserialize)]
 pub struct Bring {
     pub group_id: String,
@@ -56,35 +54,31 @@ pub enum Outcome {
     Misdated,
 }
 
-impl AdminRequest for Bring {
-    type Answer = Brought;
-
-    fn carry_out(self, cx: &mut Ctx) -> Result<Brought> {
-        let Self { group_id: name, episodes, extract } = self;
-        // The name's hash is keyed by the global record, which a new store has yet to save.
-        cx.store.shared().put(&cx.global)?;
-        let scope = scope_named(&cx.store, &name)?;
-        if scope.chat().is_none() && cx.store.get::<ScopeInfo>(scope)?.is_none() {
-            cx.store.shared().put(&ScopeInfo { scope, name, unembedded_from: None })?;
-        }
-        let erased = scope.owner().map(|person| erased::up_to(cx, person)).transpose()?.flatten();
-        let live_since = edits::first_heard(cx, scope)?;
-        let bring = |new: NewEpisode| match new.at.unwrap_or(cx.now) {
-            at if at < Time::UNIX_EPOCH || at > cx.now + Duration::days(1) => Ok(Outcome::Misdated),
-            at if erased.is_some_and(|up_to| at <= up_to) => Ok(Outcome::Erased),
-            at if cx.settings.memory.retention.is_some_and(|kept| at < cx.now - kept) => {
-                Ok(Outcome::Expired)
-            }
-            at if live_since.is_some_and(|since| at + SAME_TURN >= since)
-                && let Some(id) = same_turn(cx, scope, &new, at)? =>
-            {
-                Ok(Outcome::Known(id))
-            }
-            at => add(cx, scope, new, at, extract),
-        };
-        let outcomes = episodes.into_iter().map(bring).collect::<Result<_>>()?;
-        Ok(Brought { scope, outcomes })
+/// Adds episodes that were not said to the companion.
+pub fn bring(cx: &mut Ctx, Bring { group_id: name, episodes, extract }: Bring) -> Result<Brought> {
+    // The name's hash is keyed by the global record, which a new store has yet to save.
+    cx.store.shared().put(&cx.global)?;
+    let scope = scope_named(&cx.store, &name)?;
+    if scope.chat().is_none() && cx.store.get::<ScopeInfo>(scope)?.is_none() {
+        cx.store.shared().put(&ScopeInfo { scope, name, unembedded_from: None })?;
     }
+    let erased = scope.owner().map(|person| erased::up_to(cx, person)).transpose()?.flatten();
+    let live_since = edits::first_heard(cx, scope)?;
+    let bring = |new: NewEpisode| match new.at.unwrap_or(cx.now) {
+        at if at < Time::UNIX_EPOCH || at > cx.now + Duration::days(1) => Ok(Outcome::Misdated),
+        at if erased.is_some_and(|up_to| at <= up_to) => Ok(Outcome::Erased),
+        at if cx.settings.memory.retention.is_some_and(|kept| at < cx.now - kept) => {
+            Ok(Outcome::Expired)
+        }
+        at if live_since.is_some_and(|since| at + SAME_TURN >= since)
+            && let Some(id) = same_turn(cx, scope, &new, at)? =>
+        {
+            Ok(Outcome::Known(id))
+        }
+        at => add(cx, scope, new, at, extract),
+    };
+    let outcomes = episodes.into_iter().map(bring).collect::<Result<_>>()?;
+    Ok(Brought { scope, outcomes })
 }
 
 /// An export of a chat with the companion holds the turns that it already has, its own in parts
@@ -129,26 +123,4 @@ fn add(cx: &mut Ctx, scope: Scope, new: NewEpisode, at: Time, extract: bool) -> 
     let episode = Episode { person, brought, ..Episode::new(id, scope, speaker, at, text) };
     cx.store.shared().put(&Fingerprint { scope, hash, person, episode: id, unread: !extract })?;
     history::keep_and_extract_if(cx, &episode, extract).map(|()| Outcome::Added(id))
-}
-
-/// Pays for the query's embedding, if there is to be one.
-pub struct PrepareSearch(pub Query);
-
-impl AdminRequest for PrepareSearch {
-    type Answer = Recall;
-
-    fn carry_out(self, cx: &mut Ctx) -> Result<Recall> {
-        recall::prepare(cx, self.0)
-    }
-}
-
-/// Does nothing. That it is answered shows that the actor is at work.
-pub struct Ping;
-
-impl AdminRequest for Ping {
-    type Answer = ();
-
-    fn carry_out(self, _: &mut Ctx) -> Result<()> {
-        Ok(())
-    }
 }

@@ -5,9 +5,6 @@ use std::{collections::BTreeMap, ops::Range};
 use super::{roster, schedule, survey::Report};
 use crate::mind::shared::{insights::Listed, prelude::*};
 
-/// Stores the findings of a pass that was made on demand.
-pub struct TakeReport(pub Report);
-
 pub struct Overview {
     pub insights: Vec<Listed>,
     pub low_spells: Vec<Range<Time>>,
@@ -32,36 +29,22 @@ impl Overview {
     }
 }
 
-impl AdminRequest for TakeReport {
-    type Answer = Overview;
-
-    fn carry_out(self, cx: &mut Ctx) -> Result<Overview> {
-        let scope = self.0.scope;
-        schedule::on_report(cx, self.0)?;
-        Overview::of(&cx.store, cx.config, cx.settings.persona.language, scope, cx.now)
-    }
+/// Stores the findings of a pass that was made on demand.
+pub fn take_report(cx: &mut Ctx, report: Report) -> Result<Overview> {
+    let scope = report.scope;
+    schedule::on_report(cx, report)?;
+    Overview::of(&cx.store, cx.config, cx.settings.persona.language, scope, cx.now)
 }
 
 /// `energy` watches for days like the one before `from`. Answers false, and marks nothing, for a
 /// group, an empty scope, or a spell that ends before it begins or begins in the future.
-pub struct MarkLowSpell {
-    pub scope: Scope,
-    pub from: Time,
-    pub to: Time,
-}
-
-impl AdminRequest for MarkLowSpell {
-    type Answer = bool;
-
-    fn carry_out(self, cx: &mut Ctx) -> Result<bool> {
-        let Self { scope, from, to } = self;
-        let is_sound = (Time::UNIX_EPOCH..=to.min(cx.now)).contains(&from);
-        if !is_sound || scope.is_group() || cx.store.get::<ScopeInfo>(scope)?.is_none() {
-            return Ok(false);
-        }
-        let mut watch = Watch::load(&cx.store, scope)?;
-        watch.mark_low_spell(from..to);
-        watch.save(cx)?;
-        schedule::on_news(cx, scope).map(|()| true)
+pub fn mark_low_spell(cx: &mut Ctx, scope: Scope, from: Time, to: Time) -> Result<bool> {
+    let is_sound = (Time::UNIX_EPOCH..=to.min(cx.now)).contains(&from);
+    if !is_sound || scope.is_group() || cx.store.get::<ScopeInfo>(scope)?.is_none() {
+        return Ok(false);
     }
+    let mut watch = Watch::load(&cx.store, scope)?;
+    watch.mark_low_spell(from..to);
+    watch.save(cx)?;
+    schedule::on_news(cx, scope).map(|()| true)
 }
