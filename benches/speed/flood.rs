@@ -19,16 +19,19 @@ struct Flood {
 }
 
 pub fn intake(chats: i64) -> Result<()> {
-    let floods = [flood(chats / 10)?, flood(chats)?];
+    let floods = [flood(chats / 10, false)?, flood(chats, false)?];
     let each = |figure: fn(&Flood) -> f64| floods.each_ref().map(figure);
     let name = format!("Messages a second, stored and read, over {chats} chats");
     row(&name, each(|it| it.read), Target::AtLeast(3000.0));
     row("Replies a second, when all write at once", each(|it| it.answered), Target::None);
+    let paused = [flood(chats / 10, true)?.read, flood(chats, true)?.read];
+    row("Messages a second, with replies waiting for the usual pause", paused, Target::None);
     Ok(())
 }
 
-fn flood(chats: i64) -> Result<Flood> {
+fn flood(chats: i64, debounces: bool) -> Result<Flood> {
     let (mut rig, people) = (Rig::new(), people(chats));
+    rig.debounces = debounces;
     rig.start("");
     let began = Instant::now();
     rig.talk(&people, Rig::write_on_telegram)?;

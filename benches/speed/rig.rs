@@ -44,6 +44,7 @@ pub struct Rig {
     pub discord: Discord,
     pub telegram: Telegram,
     pub model: Model,
+    pub debounces: bool,
     sent: Receiver<(Instant, Sent)>,
     dice: ChaCha8Rng,
 }
@@ -57,7 +58,7 @@ impl Rig {
             (entries.has_no_limits, entries.listener) = (true, Some(listener.clone()));
         }
         let (model, dice) = (Model::answering(REPLY), ChaCha8Rng::seed_from_u64(0));
-        Self { bot: Bot::unconfigured(), discord, telegram, model, sent, dice }
+        Self { bot: Bot::unconfigured(), discord, telegram, model, debounces: false, sent, dice }
     }
 
     /// `memory` goes on from the end of that table.
@@ -65,7 +66,10 @@ impl Rig {
         let platforms = [self.discord.config(), self.telegram.config()];
         let platforms = platforms.map(|table| table + "calls_a_second = 60000\n").concat();
         let (web, model) = (format!("[web]\ntoken = '{WEB_TOKEN}'\n"), self.model.config());
-        self.bot.configure(&format!("{platforms}{web}{model}{UNHINDERED}{memory}"));
+        let rest =
+            UNHINDERED.lines().filter(|line| !(self.debounces && line.starts_with("debounce_ms")));
+        let rest = Vec::from_iter(rest).join("\n");
+        self.bot.configure(&format!("{platforms}{web}{model}{rest}\n{memory}"));
     }
 
     /// Returns how long it took to be ready.

@@ -17,7 +17,7 @@ use crate::{
     chat::{Prompt, Task},
     config::{ModelSettings, Settings, Source},
     model::{Chat, Embedder, Models},
-    platform::{Adapter, Fatal, Finding, discord::Discord, telegram::Telegram},
+    platform::{self, Fatal, Finding},
     store::{Folder, OpenError, Sign},
     web,
 };
@@ -34,13 +34,11 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mut problems = report(files(source, &settings))?;
     if !options.offline {
         let threads = super::async_runtime()?;
-        if settings.discord.token.is_some() {
-            problems +=
-                report(threads.block_on(platform(Discord::new(&settings.discord), &settings)))?;
-        }
-        if settings.telegram.token.is_some() {
-            problems +=
-                report(threads.block_on(platform(Telegram::new(&settings.telegram), &settings)))?;
+        for adapter in platform::configured(&settings) {
+            problems += report(match adapter {
+                Ok((_, adapter)) => threads.block_on(adapter.check(&settings.groups)),
+                Err(Fatal(problem)) => vec![Finding::Problem(problem)],
+            })?;
         }
         let models = Models::new(&settings.model)?;
         if let Some(chat) = models.chat {
@@ -124,13 +122,6 @@ fn store(source: &Source, folder: &Folder) -> Finding {
         Err(fault) => return Finding::Problem(fault.to_string()),
     };
     Finding::Fine(format!("Store: in {data_dir}, and the key fits; {state}"))
-}
-
-async fn platform(adapter: Result<impl Adapter, Fatal>, settings: &Settings) -> Vec<Finding> {
-    match adapter {
-        Ok(adapter) => adapter.check(&settings.groups).await,
-        Err(Fatal(problem)) => vec![Finding::Problem(problem)],
-    }
 }
 
 async fn model(chat: &dyn Chat, settings: &ModelSettings) -> Finding {

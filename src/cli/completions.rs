@@ -14,12 +14,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     // The generator would panic on a closed pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(
-        options.shell,
-        &mut super::Arguments::command(),
-        "betimes",
-        &mut script,
-    );
+    let (mut script, command) = (Vec::new(), &mut super::Arguments::command());
+    clap_complete::generate(options.shell, command, "betimes", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

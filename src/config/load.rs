@@ -115,25 +115,24 @@ struct SecretSetting<'a> {
 fn secrets(settings: &mut Settings) -> [SecretSetting<'_>; 5] {
     let Settings { discord, telegram, model, web, .. } = settings;
     let ModelSettings { api_key, api_key_file, embeddings_key, embeddings_key_file, .. } = model;
-    let setting =
-        |secret, file, key, usual_variable| SecretSetting { secret, file, key, usual_variable };
-    [
-        setting(
-            &mut discord.token,
-            &mut discord.token_file,
-            "discord.token_file",
-            Some("DISCORD_TOKEN"),
-        ),
-        setting(
+    let all = [
+        (&mut discord.token, &mut discord.token_file, "discord.token_file", Some("DISCORD_TOKEN")),
+        (
             &mut telegram.token,
             &mut telegram.token_file,
             "telegram.token_file",
             Some("TELEGRAM_TOKEN"),
         ),
-        setting(api_key, api_key_file, "model.api_key_file", Some("OPENAI_API_KEY")),
-        setting(embeddings_key, embeddings_key_file, "model.embeddings_key_file", None),
-        setting(&mut web.token, &mut web.token_file, "web.token_file", None),
-    ]
+        (api_key, api_key_file, "model.api_key_file", Some("OPENAI_API_KEY")),
+        (embeddings_key, embeddings_key_file, "model.embeddings_key_file", None),
+        (&mut web.token, &mut web.token_file, "web.token_file", None),
+    ];
+    all.map(|(secret, file, key, usual_variable)| SecretSetting {
+        secret,
+        file,
+        key,
+        usual_variable,
+    })
 }
 
 /// Each from wherever it is kept.

@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{Entity, Episode, EpisodeId, Fact, Scope, ScopeInfo, Speaker};
+use super::{Entity, Episode, EpisodeId, Fact, Scope, ScopeInfo};
 use crate::store::{self, Record};
 
 const ROWS_A_STATEMENT: usize = 200;
@@ -39,7 +39,7 @@ pub fn write(backup: &File, companion: &str, out: impl Write) -> io::Result<usiz
     script.unwind(EPISODES, |it: Episode| {
         json!({
             "id": id(it.scope, it.id), "group_id": group_id(it.scope), "at": it.at,
-            "speaker": it.speaker.name().unwrap_or(companion), "role": role(&it.speaker),
+            "speaker": it.speaker.name().unwrap_or(companion), "role": <&str>::from(&it.speaker),
             "text": it.text, "source": it.brought.as_ref().map_or("chat", |it| &it.source),
         })
     })?;
@@ -68,15 +68,6 @@ fn id(scope: Scope, id: impl fmt::Display) -> String {
 
 fn ids(scope: Scope, episodes: &[EpisodeId]) -> Vec<String> {
     episodes.iter().map(|episode| id(scope, episode)).collect()
-}
-
-fn role(speaker: &Speaker) -> &'static str {
-    match speaker {
-        Speaker::Person(_) => "person",
-        Speaker::Companion(_) => "companion",
-        Speaker::Other(_) => "other",
-        Speaker::Agent(_) => "agent",
-    }
 }
 
 struct Script<'a, W> {

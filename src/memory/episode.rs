@@ -89,8 +89,9 @@ impl Enclosure {
 }
 
 /// Names are as they were at the time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Speaker {
     Person(String),
     Companion(SentAs),

@@ -80,6 +80,18 @@ pub struct Promise {
 }
 
 impl FollowUp {
+    /// What it is about. A greeting has no words of its own.
+    pub fn words(&self) -> Option<&str> {
+        match &self.kind {
+            FollowUpKind::Thread { question: text, .. }
+            | FollowUpKind::Plan { subject: text, .. }
+            | FollowUpKind::Kept { text }
+            | FollowUpKind::Matter(Matter { text, .. })
+            | FollowUpKind::Promise(Promise { errand: Errand::Text(text), .. }) => Some(text),
+            FollowUpKind::Promise(_) => None,
+        }
+    }
+
     pub fn is_paused_at(&self, at: Time) -> bool {
         self.paused_until.is_some_and(|until| at < until)
     }

@@ -146,10 +146,10 @@ impl<'a> Graph<'a> {
 
     /// Removes what rests on these episodes alone. What that had ended holds again.
     pub fn forget(&mut self, gone: &HashSet<EpisodeId>) -> Result<()> {
-        let mut lines = Vec::new();
-        for mut fact in self.store.all::<Fact>(self.scope)? {
+        let (mut facts, mut lines) = (self.store.all::<Fact>(self.scope)?, Vec::new());
+        for fact in &mut facts {
             if fact.episodes.extract_if(.., |it| gone.contains(it)).count() > 0 {
-                self.store.put(&fact)?;
+                self.store.put(fact)?;
                 lines.push((fact.subject, fact.relation));
             }
         }
@@ -157,7 +157,8 @@ impl<'a> Graph<'a> {
         for (subject, relation) in lines {
             self.chain(self.line(subject, relation)?)?;
         }
-        self.drop_mentions(|mention| gone.contains(&mention))
+        facts.retain(|fact| !fact.episodes.is_empty());
+        self.drop_mentions(&facts, |mention| gone.contains(&mention))
     }
 
     /// What it had ended holds again.
@@ -168,13 +169,14 @@ impl<'a> Graph<'a> {
 
     /// Removes the facts that ended before `cutoff`, and mentions from before it.
     pub fn prune(&mut self, cutoff: Time) -> Result<()> {
-        let has_ended = |fact: &Fact| fact.invalid_at.is_some_and(|end| end < cutoff);
-        self.store.remove_each(&self.store.all_that(self.scope, has_ended)?);
-        self.drop_mentions(|mention| mention.time() < cutoff)
+        let mut facts = self.store.all::<Fact>(self.scope)?;
+        let ended = facts.extract_if(.., |fact| fact.invalid_at.is_some_and(|end| end < cutoff));
+        ended.for_each(|fact| self.store.remove(&fact));
+        self.drop_mentions(&facts, |mention| mention.time() < cutoff)
     }
 
-    fn drop_mentions(&mut self, is_gone: impl Fn(EpisodeId) -> bool) -> Result<()> {
-        let facts = self.store.all::<Fact>(self.scope)?;
+    /// `facts` are those that stay.
+    fn drop_mentions(&mut self, facts: &[Fact], is_gone: impl Fn(EpisodeId) -> bool) -> Result<()> {
         let linked: BTreeSet<_> = facts.iter().flat_map(|it| [it.subject, it.object]).collect();
         for entity in &mut self.entities {
             let dropped = entity.episodes.extract_if(.., |it| is_gone(*it)).count();

@@ -99,7 +99,7 @@ fn set_message_aside(cx: &mut Ctx, message: Message) -> Result<()> {
     if !is_addressed || erased::covers(cx, &prepared)? {
         return Ok(());
     }
-    let voice = cx.voice_in(message.from.language.or(Language::of_text(&prepared.text)), None);
+    let voice = cx.voice_for(&prepared);
     if command.is_some_and(Command::confirms_erasure) {
         let farewell = posting::answer_to(&prepared, voice.say(Phrase::Forgotten));
         return erasure::forget(cx, member.person, Some((&prepared, farewell)));

@@ -21,13 +21,6 @@ pub struct Mind {
     is_upgraded: bool,
 }
 
-/// Why a step was undone.
-enum Failure {
-    /// It costs that one event.
-    StepFault(StepFault),
-    Store(StoreError),
-}
-
 impl Mind {
     pub fn new(config: Arc<Config>, seed: u64) -> Self {
         Self { state: MindState::new(config, seed), is_upgraded: false }
@@ -51,20 +44,17 @@ impl Mind {
         if let Event::Reconfigured(config) = &event {
             self.state.config = Arc::clone(config);
         }
-        self.upgrade(store)?;
+        let mut steps = self.steps(store, now)?;
         // Each is a step of its own, so that one which fails does not cost the start.
-        let left_over =
-            if matches!(event, Event::Started) { recovery::left_over(store)? } else { Vec::new() };
-        let mut actions = Vec::new();
+        let left_over = if matches!(event, Event::Started) {
+            recovery::left_over(steps.store)?
+        } else {
+            Vec::new()
+        };
         for event in [event].into_iter().chain(left_over) {
-            let at_stake = AtStake::of(&event);
-            if let Err(fault) =
-                self.step(store, now, &mut actions, |cx| router::event(cx, event))?
-            {
-                self.recover(store, now, &mut actions, &fault, at_stake)?;
-            }
+            steps.take(AtStake::of(&event), |cx| router::event(cx, event))?;
         }
-        self.report(store, now, &mut actions).map(|()| actions)
+        steps.finish()
     }
 
     /// As with [`Mind::handle`], the answer and the actions wait for the commit. There is no answer
@@ -75,71 +65,75 @@ impl Mind {
         now: Time,
         request: impl AdminRequest<T>,
     ) -> Result<(Option<T>, Vec<Action>)> {
-        self.upgrade(store)?;
-        let mut actions = Vec::new();
-        let answer = self.step(store, now, &mut actions, request)?;
-        if let Err(fault) = &answer {
-            self.recover(store, now, &mut actions, fault, AtStake::Nothing)?;
+        let mut steps = self.steps(store, now)?;
+        Ok((steps.take(AtStake::Nothing, request)?, steps.finish()?))
+    }
+
+    fn steps<'a>(&'a mut self, store: &'a mut Store, now: Time) -> Result<Steps<'a>> {
+        if !std::mem::replace(&mut self.is_upgraded, true) {
+            upgrade::run(store)?;
         }
-        self.report(store, now, &mut actions).map(|()| (answer.ok(), actions))
+        Ok(Steps { state: &mut self.state, store, now, actions: Vec::new() })
     }
+}
 
-    fn upgrade(&mut self, store: &mut Store) -> Result<()> {
-        if std::mem::replace(&mut self.is_upgraded, true) { Ok(()) } else { upgrade::run(store) }
-    }
+/// Those that one event comes to.
+struct Steps<'a> {
+    state: &'a mut MindState,
+    store: &'a mut Store,
+    now: Time,
+    actions: Vec<Action>,
+}
 
-    fn step<T>(
+impl Steps<'_> {
+    /// `None` if it has failed, and been set aside.
+    fn take<T>(
         &mut self,
-        store: &mut Store,
-        now: Time,
-        actions: &mut Vec<Action>,
+        at_stake: AtStake,
+        work: impl FnOnce(&mut Ctx) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match self.attempt(work)? {
+            Ok(answer) => Ok(Some(answer)),
+            Err(fault) => self.recover(&fault, at_stake).map(|()| None),
+        }
+    }
+
+    /// The inner error costs only this step, and the outer one is the store's.
+    fn attempt<T>(
+        &mut self,
         work: impl FnOnce(&mut Ctx) -> Result<T>,
     ) -> Result<Result<T, StepFault>> {
-        let attempt = store.attempt(|store| {
+        let attempt = self.store.attempt(|store| {
             let step = || {
-                let mut cx = Ctx::begin(&mut self.state, store, now)?;
-                let answer = router::step(&mut cx, work)?;
-                Ok((answer, cx.finish()?))
+                let mut cx = Ctx::begin(self.state, store, self.now)?;
+                Ok((router::step(&mut cx, work)?, cx.finish()?))
             };
-            match catch_unwind(AssertUnwindSafe(step)) {
-                Ok(Err(StoreError::Unreadable(key))) => {
-                    Err(Failure::StepFault(StepFault::Unreadable(key)))
-                }
-                Ok(done) => done.map_err(Failure::Store),
-                Err(_) => Err(Failure::StepFault(StepFault::Panic)),
-            }
+            catch_unwind(AssertUnwindSafe(step)).or(Err(None))?.map_err(Some)
         });
-        match attempt {
-            Ok((answer, more)) => {
-                actions.extend(more);
-                Ok(Ok(answer))
+        let fault = match attempt {
+            Ok((answer, actions)) => {
+                self.actions.extend(actions);
+                return Ok(Ok(answer));
             }
-            Err(Failure::StepFault(fault)) => {
-                self.state.forget_day();
-                Ok(Err(fault))
-            }
-            Err(Failure::Store(fault)) => Err(fault),
-        }
+            Err(None) => StepFault::Panic,
+            Err(Some(StoreError::Unreadable(key))) => StepFault::Unreadable(key),
+            Err(Some(fatal)) => return Err(fatal),
+        };
+        self.state.forget_day();
+        Ok(Err(fault))
     }
 
-    fn recover(
-        &mut self,
-        store: &mut Store,
-        now: Time,
-        actions: &mut Vec<Action>,
-        fault: &StepFault,
-        at_stake: AtStake,
-    ) -> Result<()> {
+    fn recover(&mut self, fault: &StepFault, at_stake: AtStake) -> Result<()> {
         // If not even this can be done, nothing can.
-        self.step(store, now, actions, |cx| recovery::report(cx, fault))?
-            .map_err(StepFault::into_fault)?;
-        let _given_up = self.step(store, now, actions, |cx| at_stake.set_aside(cx))?;
-        Ok(())
+        self.attempt(|cx| recovery::report(cx, fault))?.map_err(StepFault::into_fault)?;
+        self.attempt(|cx| at_stake.set_aside(cx)).map(drop)
     }
 
-    fn report(&mut self, store: &mut Store, now: Time, actions: &mut Vec<Action>) -> Result<()> {
-        let mut unreadable = store.take_passed_over().into_iter().map(StepFault::Unreadable);
-        unreadable.try_for_each(|it| self.recover(store, now, actions, &it, AtStake::Nothing))
+    fn finish(mut self) -> Result<Vec<Action>> {
+        for key in self.store.take_passed_over() {
+            self.recover(&StepFault::Unreadable(key), AtStake::Nothing)?;
+        }
+        Ok(self.actions)
     }
 }
 

@@ -12,10 +12,15 @@ pub const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_jitter()
     .without_max_times();
 
-#[test]
-fn pauses_double_up_to_a_minute() {
-    let mut pauses = backon::BackoffBuilder::build(BACKOFF);
-    for least in [0.5, 1.0, 2.0, 4.0, 8.0, 16.0].into_iter().chain([30.0; 50]) {
-        assert!((least..=least * 2.0).contains(&pauses.next().unwrap().as_secs_f64()));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pauses_double_up_to_a_minute() {
+        let mut pauses = backon::BackoffBuilder::build(BACKOFF);
+        for least in [0.5, 1.0, 2.0, 4.0, 8.0, 16.0].into_iter().chain([30.0; 50]) {
+            assert!((least..=least * 2.0).contains(&pauses.next().unwrap().as_secs_f64()));
+        }
     }
 }

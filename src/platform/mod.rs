@@ -2,13 +2,14 @@
 
 mod addressing;
 mod backoff;
-pub mod discord;
+mod configured;
+mod discord;
 mod edits;
 mod http;
 mod media;
 mod pace;
 mod recent;
-pub mod telegram;
+mod telegram;
 pub mod terminal;
 mod text;
 
@@ -19,6 +20,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
+pub use self::configured::configured;
 use crate::{
     chat::{Attachment, Bookmark, ChatId, Incoming, Media, MenuItem, Outgoing, Place, Platform},
     config::Groups,

@@ -115,13 +115,8 @@ pub fn message(text: &str, now: Time) -> Incoming {
     // Told that "you" wrote a message, a small model repeats it as its own.
     let name = std::env::var("USER").unwrap_or_else(|_| "Guest".to_owned());
     let from = Sender { id: PERSON, name, language: None };
-    Incoming::Message(Message::new(
-        from,
-        ChatId::Dm(PERSON).into(),
-        Origin::Button,
-        now,
-        text.to_owned(),
-    ))
+    let place = ChatId::Dm(PERSON).into();
+    Incoming::Message(Message::new(from, place, Origin::Button, now, text.to_owned()))
 }
 
 /// Nobody's text may steer the terminal.

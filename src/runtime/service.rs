@@ -12,11 +12,10 @@ use tracing::info;
 
 use super::{Handle, clock, control, persona::Persona, reload, stream::Stream};
 use crate::{
-    chat::Platform,
     config::{Config, Source},
     mind::Timeline,
     model::Models,
-    platform::{Adapters, discord::Discord, telegram::Telegram},
+    platform,
     store::{Folder, Store},
 };
 
@@ -46,15 +45,9 @@ pub async fn serve(
         }
     }
 
-    let (config, mut adapters) = (Arc::new(config), Adapters::new());
-    let settings = &config.settings;
-    let models = Models::new(&settings.model)?;
-    if settings.discord.token.is_some() {
-        adapters.insert(Platform::Discord, Arc::new(Discord::new(&settings.discord)?));
-    }
-    if settings.telegram.token.is_some() {
-        adapters.insert(Platform::Telegram, Arc::new(Telegram::new(&settings.telegram)?));
-    }
+    let config = Arc::new(config);
+    let (settings, models) = (&config.settings, Models::new(&config.settings.model)?);
+    let adapters = platform::configured(settings).collect::<Result<_, _>>()?;
     let persona = Persona::start(config.clone(), store, models, adapters).await?;
     let stream = &persona.handle.stream;
     control::listen(folder, persona.handle.clone());

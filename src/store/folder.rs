@@ -114,10 +114,8 @@ impl<'a> Draft<'a> {
     /// An empty one, which must be dropped before the draft is put in place.
     pub fn store(&self, seal: Seal, erasures: u64) -> Result<Store, OpenError> {
         let generation = disk::first_unused(&self.folder.store_path());
-        Ok(Store::over(
-            Box::new(Generations::create(&self.path, generation, seal, erasures)?),
-            None,
-        ))
+        let disk = Generations::create(&self.path, generation, seal, erasures)?;
+        Ok(Store::over(Box::new(disk), None))
     }
 
     pub fn put_in_place(self) -> Result<(), OpenError> {

@@ -214,6 +214,17 @@ impl Store {
         Ok(records.len())
     }
 
+    /// No scan finds these, so no other removal by prefix takes them.
+    pub fn remove_unreadable<R: Record>(&mut self, prefix: impl Key) -> Result<()> {
+        let all = self.entries(starting_with(&record::path::<R>(&prefix)), Order::Rising);
+        let unreadable =
+            all.filter(|it| !it.as_ref().is_ok_and(|(key, value)| value.record::<R>(key).is_ok()));
+        for (key, _) in unreadable.collect::<Result<Vec<_>>>()? {
+            self.change(key, None);
+        }
+        Ok(())
+    }
+
     pub fn count<R: Record>(&self, prefix: impl Key) -> Result<usize> {
         self.keys(starting_with(&record::path::<R>(&prefix)), Order::Rising)
             .try_fold(0, |count, it| it.map(|_| count + 1))

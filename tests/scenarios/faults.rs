@@ -1,6 +1,6 @@
 //! A record that cannot be read, and a call that is broken off.
 
-use betimes::store::Store;
+use betimes::{mind::admin, store::Store};
 use serde_json::{Value, json};
 
 use super::{long_jobs::quinces, story::*};
@@ -71,6 +71,15 @@ fn an_unreadable_message_goes_with_the_rest_of_a_long_history() {
     let mut story = Story::new(MODEL).with_ana();
     story.import(ANA, quinces());
     story.edit(&story.first_key("episode/"), "/at", json!(7)).say(ANA, "/memory remove history");
+    assert_lacks(&story.pass("1s").stored(), "quince");
+}
+
+#[test]
+fn an_unreadable_message_goes_with_the_rest_of_its_scope() {
+    let mut story = Story::new(MODEL).with_ana();
+    story.import(ANA, quinces());
+    story.edit(&story.first_key("episode/"), "/at", json!(7));
+    story.request(|cx| admin::erase_scope(cx, dm(ANA)));
     assert_lacks(&story.pass("1s").stored(), "quince");
 }
 

@@ -206,3 +206,17 @@ fn an_erasure_during_a_rewrite_gets_a_rewrite_of_its_own() {
             && !rewrites_at(day(9, "10:00"), Event::Wake)
     );
 }
+
+#[test]
+fn a_change_of_settings_reaches_many_scopes_in_slices_and_outlasts_a_restart() {
+    let mut story = Story::new(MODEL);
+    (0..450).for_each(|number| story.import(format!("notes {number}"), ["quince".to_owned()]));
+    story.reconfigure(&format!("{MODEL}memory.retention = '1d'"));
+    let stored = story.stored();
+    let told = stored.lines().filter(|line| line.contains("\"timer/") && line.contains("prune"));
+    assert_eq!(told.count(), 200);
+
+    let now = story.now();
+    story.restart_at(now).pass("1s");
+    assert_lacks(&story.stored(), "quince");
+}

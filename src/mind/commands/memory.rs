@@ -176,10 +176,8 @@ fn remove_record(
     } else if let Some(it) = cx.store.all_about::<Collected>(person)?.iter().find(|it| it.id == id)
     {
         cx.store.shared().remove(it);
-        remove(
-            cx,
-            Removed { scope: it.scope(), words: &it.words, since: it.at, sources: &[it.episode] },
-        )?;
+        let (words, sources) = (&it.words, &[it.episode]);
+        remove(cx, Removed { scope: it.scope(), words, since: it.at, sources })?;
     } else if let Some(open) = cx.store.all_about::<FollowUp>(person)?.iter().find(|it| it.id == id)
     {
         follow_ups::close(cx, open);

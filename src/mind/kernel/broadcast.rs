@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::{calls::Call, voice::Voice};
 use crate::{
     chat::{MemberId, PersonId, Scope},
     config::SignalKind,
-    memory::{Episode, EpisodeId, FollowUp},
+    memory::{Episode, EpisodeId, FollowUp, ScopeInfo},
 };
 
 /// The router hands each on once the code that raised it has returned, within the same step.
@@ -45,6 +47,8 @@ pub enum Broadcast {
     FollowUpSaved(Box<FollowUp>),
     FollowUpClosed(Box<FollowUp>),
     ConsentChanged(MemberId),
+    /// Each scope hears of it in turn.
+    SettingsChanged(ScopeInfo, Changes),
     /// It will get no answer, because of an erasure or a cap.
     CutOff(Box<Call>),
     /// A long job may do this much more in the present step.
@@ -54,4 +58,12 @@ pub enum Broadcast {
         room: usize,
     },
     TellOwners(Box<dyn Fn(Voice) -> String>),
+}
+
+/// Which settings have been turned on, or given another value.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Changes {
+    pub retention: bool,
+    pub embeddings: bool,
+    pub extraction: bool,
 }

@@ -85,14 +85,12 @@ impl Payer {
 
     fn caps(self, model: &ModelSettings) -> Vec<(Option<ChatId>, u32, &'static str)> {
         let person = self.person.map(|person| MemberId::dm(person).chat);
-        let mut caps = vec![(None, model.daily_calls, "daily_calls")];
-        caps.extend(
-            person.map(|it| (Some(it), model.daily_calls_per_person, "daily_calls_per_person")),
-        );
-        caps.extend(
-            self.group.map(|it| (Some(it), model.daily_calls_per_group, "daily_calls_per_group")),
-        );
-        caps
+        let own = [
+            (person, model.daily_calls_per_person, "daily_calls_per_person"),
+            (self.group, model.daily_calls_per_group, "daily_calls_per_group"),
+        ];
+        let own = own.into_iter().filter(|(spender, ..)| spender.is_some());
+        [(None, model.daily_calls, "daily_calls")].into_iter().chain(own).collect()
     }
 }
 

@@ -24,7 +24,7 @@ pub use action::{
     Action, CallId, ExportFile, LateWording, Priority, Recall, Request, Scan, SendId, SendRequest,
     Survey,
 };
-pub use broadcast::Broadcast;
+pub use broadcast::{Broadcast, Changes};
 pub use context::{AdminRequest, Ctx, MindState};
 pub use day::{Day, DayTimer, Interests};
 pub use global::GlobalState;

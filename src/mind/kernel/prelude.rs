@@ -4,8 +4,8 @@ pub use chrono::Duration;
 pub use serde::{Deserialize, Serialize};
 
 pub use super::{
-    Action, AdminRequest, Broadcast, CallId, Ctx, ExportFile, GlobalState, Notice, Owned, Priority,
-    SendId, Survey, Voice, budget,
+    Action, AdminRequest, Broadcast, CallId, Changes, Ctx, ExportFile, GlobalState, Notice, Owned,
+    Priority, SendId, Survey, Voice, budget,
     calls::{self, Answer, Asker, Call},
     clock, group_migration,
     happening::{CallPurpose, Entry, Evidence, Happening, Hold, Topic, Workings},

@@ -26,7 +26,7 @@ fn clock_set_back(cx: &mut Ctx, by: Duration) -> Result<()> {
     erasure::on_clock_set_back(cx, by)?;
     rewrite::on_clock_set_back(cx, by)?;
     if by > clock::FAR {
-        retention::look_everywhere(cx)?;
+        followed::follow(cx, true)?;
         reminders::on_clock_far_back(cx)?;
     }
     Ok(())
@@ -65,6 +65,11 @@ fn broadcast(cx: &mut Ctx, broadcast: Broadcast) -> Result<()> {
             outreach::on_closed(cx, &open)
         }
         Broadcast::ConsentChanged(member) => cx.with_own(member, outreach::plan_next),
+        Broadcast::SettingsChanged(info, changes) => {
+            extraction::on_change(cx, info.scope, changes)?;
+            retention::on_change(cx, info.scope, changes)?;
+            embedding::on_change(cx, info, changes)
+        }
         Broadcast::CutOff(call) => queues::cut_off(cx, &call),
         Broadcast::JobGoesOn { person, number, room } => erasure::go_on(cx, person, number, room),
         Broadcast::TellOwners(text) => posting::tell_owners(cx, text),

@@ -3,7 +3,7 @@
 use super::{messages, queues};
 use crate::mind::{
     event::Event,
-    features::{awareness, day, embedding, extraction, reminders, retention},
+    features::{awareness, day, extraction, reminders},
     shared::prelude::*,
 };
 
@@ -53,10 +53,8 @@ fn ended(cx: &mut Ctx, id: CallId, then: impl FnOnce(&mut Ctx, &Call) -> Result<
 
 fn settings(cx: &mut Ctx) -> Result<()> {
     provider::trust_again(cx);
-    let changes = followed::follow(cx)?;
-    extraction::on_settings(cx, &changes)?;
-    retention::on_settings(cx, &changes)?;
-    embedding::on_settings(cx, &changes)?;
+    followed::follow(cx, false)?;
+    extraction::on_settings(cx)?;
     awareness::on_settings(cx)?;
     day::on_settings(cx)
 }

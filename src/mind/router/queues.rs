@@ -25,6 +25,7 @@ pub fn timer(cx: &mut Ctx) -> Result<()> {
         .ring(chore)
         .ring(messages::read_deferred)
         .ring(admission::on_timer)
+        .ring(followed::on_timer)
         .ring(rewrite::on_timer)
         .ring(budget::on_timer)
         .end(|| key)

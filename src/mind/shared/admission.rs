@@ -60,7 +60,7 @@ pub fn turn_away(cx: &mut Ctx, message: &Message) -> Result<()> {
     if let (ChatId::Group(group), false) = (message.place.chat, blocked) {
         cx.act(Action::GroupRefused { group, within: message.within.clone() });
     }
-    let voice = cx.voice_in(message.from.language.or(Language::of_text(&message.text)), None);
+    let voice = cx.voice_for(message);
     let (text, purpose, mark) = match safety::help_for_stranger(cx, voice, message) {
         Some(help) => (help, Plain::Referral, Timer::Referred(person)),
         None => (

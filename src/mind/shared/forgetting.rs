@@ -135,14 +135,7 @@ pub fn withhold(
     let episodes = stored(cx, scope, ids)?;
     discard_copies(cx, scope, &episodes)?;
     for open in cx.store.all::<FollowUp>(scope)? {
-        let words = match &open.kind {
-            FollowUpKind::Plan { subject, .. } => subject,
-            FollowUpKind::Thread { question, .. } => question,
-            FollowUpKind::Matter(matter) => &matter.text,
-            FollowUpKind::Kept { text } => text,
-            FollowUpKind::Promise(_) => continue,
-        };
-        if open.episode.is_some_and(|id| ids.contains(&id)) && tells(words) {
+        if open.episode.is_some_and(|id| ids.contains(&id)) && open.words().is_some_and(&tells) {
             follow_ups::close(cx, &open);
         }
     }

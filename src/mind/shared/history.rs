@@ -115,6 +115,14 @@ pub fn note_signal(cx: &mut Ctx, signal: &Signal) -> Result<()> {
 /// All that the scope held has been erased. If someone has spoken there since, it goes on.
 pub fn close_scope(cx: &mut Ctx, scope: Scope) -> Result<()> {
     cx.broadcast(Broadcast::ScopeErased(scope));
+    let store = cx.store.shared();
+    store.remove_unreadable::<Episode>(scope)?;
+    store.remove_unreadable::<Fact>(scope)?;
+    store.remove_unreadable::<Entity>(scope)?;
+    store.remove_unreadable::<FollowUp>(scope)?;
+    store.remove_unreadable::<Pin>(scope)?;
+    store.remove_unreadable::<Collected>(scope)?;
+    store.remove_unreadable::<Signal>(scope)?;
     if cx.store.scan::<Episode>(scope).next().is_some() {
         return Ok(());
     }

@@ -3,8 +3,7 @@
 pub use super::{
     AwaitingZone, ChatMember, Consent, Contact, Person, UnderWay, admission, day_words, deferred,
     deliberation::{self, Deliberation},
-    erased, follow_ups,
-    followed::{self, Changes},
+    erased, follow_ups, followed,
     forgetting::{self, Fingerprint},
     history::{self, Chore},
     insights::{self, Finding, Insight, Watch},

@@ -50,12 +50,7 @@ impl Reader<'_> {
         if is_passed_on(&message.body) || edited.media.contains(&media::UNKNOWN) {
             return None;
         }
-        self.wordings.edit(
-            edited.place.chat,
-            MessageId(message.envelope.message_id),
-            edited.text,
-            edited.forward,
-        )
+        self.wordings.edit(edited.place.chat, edited.id()?, edited.text, edited.forward)
     }
 
     fn take(&self, message: &wire::Message) -> Option<Message> {

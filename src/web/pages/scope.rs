@@ -10,7 +10,6 @@ use super::{
     insights,
 };
 use crate::{
-    chat::Errand,
     memory::{Entity, Fact, FollowUp, FollowUpKind, RecordId, Scope},
     mind::views::has_faded,
     web::{
@@ -122,18 +121,14 @@ pub fn validity(visit: &Visit, fact: &Fact) -> Markup {
 }
 
 fn follow_up(visit: &Visit, group_id: &str, open: &FollowUp) -> Markup {
-    let (kind, text, due) = match &open.kind {
-        FollowUpKind::Thread { question, .. } => ("thread", question.clone(), None),
-        FollowUpKind::Plan { subject, starts, .. } => ("plan", subject.clone(), Some(*starts)),
-        FollowUpKind::Kept { text } => ("kept", text.clone(), None),
-        FollowUpKind::Matter(matter) => (matter.kind.into(), matter.text.clone(), matter.due),
-        FollowUpKind::Promise(promise) => match &promise.errand {
-            Errand::Text(text) => ("reminder", text.clone(), Some(promise.due)),
-            Errand::GoodMorning | Errand::GoodNight => {
-                ("reminder", visit.word("loop.greeting"), Some(promise.due))
-            }
-        },
+    let (kind, due) = match &open.kind {
+        FollowUpKind::Thread { .. } => ("thread", None),
+        FollowUpKind::Plan { starts, .. } => ("plan", Some(*starts)),
+        FollowUpKind::Kept { .. } => ("kept", None),
+        FollowUpKind::Matter(matter) => (matter.kind.into(), matter.due),
+        FollowUpKind::Promise(promise) => ("reminder", Some(promise.due)),
     };
+    let text = open.words().map_or(visit.word("loop.greeting"), str::to_owned);
     let paused_until = open.paused_until.filter(|_| open.is_paused_at(visit.now));
     let controls = html! {
         @if paused_until.is_some() {

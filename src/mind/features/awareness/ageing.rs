@@ -22,6 +22,14 @@ impl Ripe<'_> {
 }
 
 impl<'s> Scene<'s, '_> {
+    /// Their matters of one kind that have not come up for the threshold's days, and are due.
+    pub fn stalled(&self, kind: MatterKind) -> Result<Vec<Ripe<'s>>> {
+        self.ripe(|matter, last| {
+            let ripens = (last + self.threshold_days()).max(matter.due.unwrap_or(last));
+            (matter.kind == kind && matter.theirs).then_some(ripens)
+        })
+    }
+
     /// `ripens` is given each matter and when it last came up, and says when it ripens, if ever.
     /// A paused one waits. The monitor is woken for the next that ripens.
     pub fn ripe(&self, ripens: impl Fn(&Matter, Time) -> Option<Time>) -> Result<Vec<Ripe<'s>>> {

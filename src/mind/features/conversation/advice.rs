@@ -22,14 +22,12 @@ pub fn hear(
         let (id, name) = (cx.next_record(), contact.person.name.clone());
         let (MemberId { chat, person }, at) = (contact.id, episode.at);
         let (goal, words) = (found.id, found.words);
+        let found = Collected { id, chat, person, name, at, episode: episode.id, goal, words };
+        history::collect(cx, &found)?;
         journal::write(
             cx,
             contact.id,
-            Happening::Collected { goal: goal.clone(), words: words.clone() },
-        )?;
-        history::collect(
-            cx,
-            &Collected { id, chat, person, name, at, episode: episode.id, goal, words },
+            Happening::Collected { goal: found.goal, words: found.words },
         )?;
     }
     Ok(())

@@ -41,11 +41,7 @@ pub fn after_burst(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let Some(burst) = exchange.waiting.as_ref().filter(|_| exchange.answering.is_none()) else {
         return Ok(());
     };
-    let pause = cx.settings.conversation.debounce.max(if burst.in_album {
-        ALBUM_GAP
-    } else {
-        Default::default()
-    });
+    let pause = cx.settings.conversation.debounce.max(ALBUM_GAP * burst.in_album.into());
     let paused = contact.member.last_heard.unwrap_or(cx.now).min(cx.now) + pause;
     // The clock may have been set back since it began.
     let not_before = burst.not_before - (burst.began - cx.now).max(Duration::zero());
@@ -110,11 +106,8 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 fn wait_for_room(cx: &mut Ctx, contact: &mut Contact, burst: Burst, free: Time) -> Result<()> {
     let fresh_from = contact.member.last_heard.unwrap_or(cx.now).max(burst.not_before);
     if free - fresh_from > STALE_AFTER {
-        return journal::write(
-            cx,
-            contact.id,
-            Happening::Unanswered { messages: burst.episodes.len() },
-        );
+        let messages = burst.episodes.len();
+        return journal::write(cx, contact.id, Happening::Unanswered { messages });
     }
     // Whoever has waited longest wakes first, by a few milliseconds.
     let behind = (STALE_AFTER * 2 - (free - burst.began)).max(Duration::zero()) / 10_000;

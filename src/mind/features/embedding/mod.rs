@@ -50,14 +50,12 @@ pub fn on_kept(cx: &mut Ctx, episode: &Episode) -> Result<()> {
     Chore::Embed.by(cx, episode.scope, cx.now + wait)
 }
 
-pub fn on_settings(cx: &mut Ctx, changes: &Changes) -> Result<()> {
-    if changes.embeddings {
-        for info in cx.store.all::<ScopeInfo>(())? {
-            Chore::Embed.at(cx, info.scope, cx.now)?;
-            history::mark_unembedded(cx, info, Some(EpisodeId::default()))?;
-        }
+pub fn on_change(cx: &mut Ctx, info: ScopeInfo, changes: Changes) -> Result<()> {
+    if !changes.embeddings {
+        return Ok(());
     }
-    Ok(())
+    Chore::Embed.at(cx, info.scope, cx.now)?;
+    history::mark_unembedded(cx, info, Some(EpisodeId::default()))
 }
 
 pub fn on_cut_off(cx: &mut Ctx, Embed::Embedding(batch): Embed, (): ()) -> Result<()> {

@@ -39,12 +39,8 @@ impl Hearsay {
         let tells = |it: &&Episode| {
             !namesakes.contains(&it.person) && it.texts().any(|it| names.are_in(it))
         };
-        withhold(
-            cx,
-            scope,
-            &names,
-            &Vec::from_iter(episodes.iter().filter(tells).map(|it| it.id)),
-        )?;
+        let telling = Vec::from_iter(episodes.iter().filter(tells).map(|it| it.id));
+        withhold(cx, scope, &names, &telling)?;
         self.next = episodes.last().map_or(self.next, |last| last.id.next());
         Ok(progress)
     }

@@ -19,12 +19,8 @@ pub fn remove_fact(cx: &mut Ctx, fact: &Fact, then: Option<Confirmation>) -> Res
     let object = cx.store.get::<Entity>((fact.scope, fact.object))?;
     let words = object.as_ref().map_or(&fact.sentence, |object| &object.name);
     let since = fact.episodes.first().map_or(fact.learned_at, |first| first.time());
-    remove(
-        cx,
-        fact.person,
-        Removed { scope: fact.scope, words, since, sources: &fact.episodes },
-        then,
-    )
+    let removed = Removed { scope: fact.scope, words, since, sources: &fact.episodes };
+    remove(cx, fact.person, removed, then)
 }
 
 pub fn remove(
@@ -55,13 +51,8 @@ pub fn erase_scope(cx: &mut Ctx, scope: Scope) -> Result<usize> {
         .into_iter()
         .chain([Sweep::Scope(scope, cx.next_record())]);
     cx.broadcast(Broadcast::Emptying(scope));
-    job::begin(
-        cx,
-        scope.owner(),
-        vec![scope],
-        sweeps.map(Task::Sweep).chain(last.map(|_| Task::PlanRewrite)),
-    )?;
-    Ok(count)
+    let tasks = sweeps.map(Task::Sweep).chain(last.map(|_| Task::PlanRewrite));
+    job::begin(cx, scope.owner(), vec![scope], tasks).map(|()| count)
 }
 
 /// With the message in which they asked for it and the answer to that, unless the operator did.

@@ -1,7 +1,7 @@
 //! Removing all of a person's history, or all of a scope, a kind of record at a time.
 
 use super::slice::Progress;
-use crate::mind::shared::prelude::*;
+use crate::{memory::Vector, mind::shared::prelude::*};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,6 +45,10 @@ impl Sweep {
                     .next();
                 cx.broadcast(Broadcast::Trimmed { scope, before });
                 forgetting::discard(cx, scope, &episodes)?;
+                if episodes.len() < most {
+                    // Those of episodes that cannot be read are left.
+                    remove::<Vector>(cx, scope, most, |it| it.episode <= last)?;
+                }
                 episodes.len()
             }
             Self::Scope(scope, asked) => rest_of_scope(cx, scope, asked, most)?,
@@ -62,6 +66,8 @@ fn rest_of_scope(cx: &mut Ctx, scope: Scope, asked: RecordId, most: usize) -> Re
     records += remove::<Fingerprint>(cx, scope, most - records, |_| true)?;
     records += remove::<Fact>(cx, scope, most - records, |_| true)?;
     records += remove::<Entity>(cx, scope, most - records, |_| true)?;
+    // Those of an episode that cannot be read are still there.
+    records += remove::<Signal>(cx, scope, most - records, |it| it.id < asked)?;
     if records < most {
         history::close_scope(cx, scope)?;
     }

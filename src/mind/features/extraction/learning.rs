@@ -135,12 +135,8 @@ impl Reading<'_> {
             let id = episode.person.filter(|_| episode.is_theirs()).map(|id| id.to_string());
             graph.mention(episode, speaker, EntityKind::Person, id.as_slice())?
         } else {
-            graph.mention(
-                episode,
-                &excerpt(&item.subject, NAME_CHARACTERS),
-                EntityKind::Thing,
-                &[],
-            )?
+            let name = excerpt(&item.subject, NAME_CHARACTERS);
+            graph.mention(episode, &name, EntityKind::Thing, &[])?
         };
         let kind = match item.relation {
             Relation::LivesIn | Relation::ComesFrom => EntityKind::Place,
@@ -175,12 +171,8 @@ impl Reading<'_> {
         if let (MatterKind::Plan, Some(starts), Some(member)) =
             (item.kind, due, live_member(episode))
         {
-            return plan(
-                cx,
-                member,
-                episode,
-                Plan { subject: text, starts, over: starts + PLAN_TAKES },
-            );
+            let over = starts + PLAN_TAKES;
+            return plan(cx, member, episode, Plan { subject: text, starts, over });
         }
         let (theirs, mentions) = (episode.speaker.is_human(), vec![episode.id]);
         matters::note(cx, episode, Matter { kind: item.kind, text, theirs, due, mentions })
@@ -224,19 +216,12 @@ impl Reading<'_> {
             return Ok(false);
         }
         if let Some(member) = live_member(episode) {
-            cx.broadcast(Broadcast::Sensed {
-                member,
-                said: Box::new(episode.clone()),
-                kind: item.kind,
-            });
+            let said = Box::new(episode.clone());
+            cx.broadcast(Broadcast::Sensed { member, said, kind: item.kind });
         }
-        let (id, Episode { scope, person, at, .. }) = (cx.next_record(), episode);
-        let (scope, person, at, kind) = (*scope, *person, *at, item.kind);
-        history::note_signal(
-            cx,
-            &Signal { id, scope, person, episode: episode.id, at, kind, about, minutes },
-        )
-        .map(|()| true)
+        let (id, &Episode { scope, person, at, .. }, kind) = (cx.next_record(), episode, item.kind);
+        let signal = Signal { id, scope, person, episode: episode.id, at, kind, about, minutes };
+        history::note_signal(cx, &signal).map(|()| true)
     }
 
     /// `2027-03-05 15:00`, or a date alone, which is taken to mean `usual`.

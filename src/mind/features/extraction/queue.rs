@@ -208,11 +208,11 @@ pub fn on_emptying(cx: &mut Ctx, scope: Scope) -> Result<()> {
 }
 
 /// The operator may have mended whatever failed, so it is all tried afresh.
-pub fn on_settings(cx: &mut Ctx, changes: &Changes) -> Result<()> {
+pub fn on_settings(cx: &mut Ctx) -> Result<()> {
     cx.global.schema_refused = false;
-    failures::retry_failed(cx)?;
-    if changes.extraction {
-        cx.store.all::<ScopeInfo>(())?.iter().try_for_each(|info| go_on(cx, info.scope))?;
-    }
-    Ok(())
+    failures::retry_failed(cx).map(drop)
+}
+
+pub fn on_change(cx: &mut Ctx, scope: Scope, changes: Changes) -> Result<()> {
+    if changes.extraction { go_on(cx, scope) } else { Ok(()) }
 }

@@ -94,10 +94,8 @@ pub fn on_timer(cx: &mut Ctx, Timer::Lull(group): Timer, _: Time) -> Result<()> 
         deliberation::ask(cx, &contact, Question { trigger, candidates, matter }, &messages)
             .map(drop)
     };
-    match deliberation::course(
-        cx,
-        deliberation::disagree(&votes.all()).then_some(Trigger::Disagreement),
-    )? {
+    let trigger = deliberation::disagree(&votes.all()).then_some(Trigger::Disagreement);
+    match deliberation::course(cx, trigger)? {
         Course::Proceed => request_text(cx, matter),
         Course::Shadow(trigger) => request_text(cx, matter).and_then(|()| ask(cx, trigger, None)),
         Course::Ask(trigger) => ask(cx, trigger, Some(Matter::Interjection(matter))),

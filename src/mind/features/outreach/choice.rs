@@ -53,13 +53,8 @@ pub fn choose(cx: &mut Ctx, contact: &mut Contact, mut list: Shortlist) -> Resul
                 (candidates(cx, contact, &list), messages(cx, contact, &best)?);
             // The opener is first in the queue, so that the question cannot delay it.
             opener::request_text(cx, contact, list, best)?;
-            deliberation::ask(
-                cx,
-                contact,
-                Question { trigger, candidates, matter: None::<Matter> },
-                &messages,
-            )
-            .map(drop)
+            let question = Question { trigger, candidates, matter: None::<Matter> };
+            deliberation::ask(cx, contact, question, &messages).map(drop)
         }
         Course::Ask(trigger) => {
             let (candidates, messages) =
@@ -78,12 +73,8 @@ fn hold_back(cx: &mut Ctx, contact: &mut Contact, list: Shortlist, stop: Stop) -
 }
 
 fn wait(cx: &mut Ctx, contact: &mut Contact, list: Shortlist) -> Result<()> {
-    hold_back(
-        cx,
-        contact,
-        list,
-        Stop::until(Hold::SecondOpinion, cx.now + deliberation::LOOK_AGAIN),
-    )
+    let stop = Stop::until(Hold::SecondOpinion, cx.now + deliberation::LOOK_AGAIN);
+    hold_back(cx, contact, list, stop)
 }
 
 fn trigger(

@@ -53,12 +53,8 @@ fn consider(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
                 .set_timer(next_change(cx.now, doing), Timer::ConsiderOpener(contact.id));
         }
     };
-    let (born, expires) = (cx.now, cx.now + LIFE);
-    check(
-        cx,
-        contact,
-        Thought { member: contact.id, reason, born, expires, plan: None, prompted_by, asked: 0 },
-    )
+    let (member, born, expires) = (contact.id, cx.now, cx.now + LIFE);
+    check(cx, contact, Thought { member, reason, born, expires, plan: None, prompted_by, asked: 0 })
 }
 
 fn check(cx: &mut Ctx, contact: &mut Contact, mut thought: Thought) -> Result<()> {

@@ -20,13 +20,11 @@ pub fn check(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
     };
     let talking = contact.member.is_in_conversation(now).then(|| now + CONVERSATION_LOOK);
     let occupied = contact.person.busy.map(|busy| busy.until).max(end_of_plan(cx, contact)?);
+    let opened = contact.person.openers.latest(now);
     Ok(own_day(cx, contact)
         .or(before(Hold::InConversation, talking))
         .or(before(Hold::JustWrote, contact.member.last_heard.map(|at| at + AFTER_THEIR_MESSAGE)))
-        .or(before(
-            Hold::JustOpened,
-            contact.person.openers.latest(now).map(|at| at + AFTER_AN_OPENER),
-        ))
+        .or(before(Hold::JustOpened, opened.map(|at| at + AFTER_AN_OPENER)))
         .or(before(Hold::Busy, occupied)))
 }
 

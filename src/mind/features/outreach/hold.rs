@@ -33,10 +33,8 @@ pub fn hold(cx: &mut Ctx, contact: &mut Contact, thought: Thought, stop: Stop) -
     let retry_at = stop.until.filter(|&until| until < thought.expires);
     let friction = stop.workings.as_ref().map(|it| (it.friction.sum() * 1000.0).round() / 1000.0);
     let happening = Happening::Held { why: stop.why, retry_at, reason: thought.reason, friction };
-    journal::add(
-        cx,
-        Entry { at: cx.now, member: Some(contact.id), happening, workings: stop.workings },
-    )?;
+    let entry = Entry::new(cx.now, Some(contact.id), happening);
+    journal::add(cx, Entry { workings: stop.workings, ..entry })?;
     if matches!(stop.why, Hold::InConversation | Hold::TheyWrote) && thought.plan.is_some() {
         contact.member.offered = thought.plan;
     }
@@ -45,11 +43,7 @@ pub fn hold(cx: &mut Ctx, contact: &mut Contact, thought: Thought, stop: Stop) -
         (None, None) => {
             // A thought that lapsed early still uses up its day.
             let rested = thought.expires.max(cx.now + Duration::hours(1));
-            planning::plan_after_lapse(
-                cx,
-                contact,
-                stop.until.map_or(rested, |end| end.max(rested)),
-            )
+            planning::plan_after_lapse(cx, contact, stop.until.unwrap_or(rested).max(rested))
         }
         (None, Some(plan)) => {
             let Some(mut open) = follow_ups::find(cx, contact.id, plan)? else { return Ok(()) };

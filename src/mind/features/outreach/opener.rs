@@ -120,10 +120,8 @@ fn on_text(
         None if topics::is_tender(cx, contact, &opener.topic)? => {
             Outgoing::plain(place, cx.say(contact, Phrase::OpenerGentle))
         }
-        None => Outgoing::plain(
-            place,
-            remark.unwrap_or_else(|| fixed_words(cx, contact, &opener.topic, open.as_ref())),
-        ),
+        None if let Some(remark) = remark => Outgoing::plain(place, remark),
+        None => Outgoing::plain(place, fixed_words(cx, contact, &opener.topic, open.as_ref())),
     };
     message = message.answering(contact.member.seen.latest());
     let notices = Vec::from_iter(safety::remind_of_ai(cx, contact, &mut message));

@@ -8,8 +8,8 @@ const PRUNED_IN_A_STEP: usize = 400;
 /// Without a rewrite, sled's file goes on growing although its records do not.
 const REWRITE_WITHIN: Duration = Duration::days(30);
 
-pub fn on_settings(cx: &mut Ctx, changes: &Changes) -> Result<()> {
-    if changes.retention { look_everywhere(cx) } else { Ok(()) }
+pub fn on_change(cx: &mut Ctx, scope: Scope, changes: Changes) -> Result<()> {
+    if changes.retention { Chore::Prune.at(cx, scope, cx.now) } else { Ok(()) }
 }
 
 pub fn on_kept(cx: &mut Ctx, episode: &Episode) -> Result<()> {
@@ -19,15 +19,6 @@ pub fn on_kept(cx: &mut Ctx, episode: &Episode) -> Result<()> {
 fn plan_pruning(cx: &mut Ctx, scope: Scope, oldest: Time) -> Result<()> {
     let Some(kept) = cx.settings.memory.retention else { return Ok(()) };
     Chore::Prune.by(cx, scope, oldest + kept + GRACE)
-}
-
-/// Also after the clock was far ahead, since the timers then are too.
-pub fn look_everywhere(cx: &mut Ctx) -> Result<()> {
-    if cx.settings.memory.retention.is_none() {
-        return Ok(());
-    }
-    let scopes = cx.store.all::<ScopeInfo>(())?;
-    scopes.iter().try_for_each(|info| Chore::Prune.at(cx, info.scope, cx.now))
 }
 
 /// Facts that still hold outlive their episodes.

@@ -43,17 +43,11 @@ pub fn course(cx: &mut Ctx, trigger: Option<Trigger>) -> Result<Course> {
         && budget::spend(cx, None, Priority::Background)?.is_none()
     {
         cx.store.shared().put(&log)?;
-        return Ok(if settings.shadow_mode {
-            Course::Shadow(trigger)
-        } else {
-            Course::Ask(trigger)
-        });
+        let ask = if settings.shadow_mode { Course::Shadow } else { Course::Ask };
+        return Ok(ask(trigger));
     }
-    Ok(if trigger == Trigger::Heavy && !settings.shadow_mode {
-        Course::Wait
-    } else {
-        Course::Proceed
-    })
+    let waits = trigger == Trigger::Heavy && !settings.shadow_mode;
+    Ok(if waits { Course::Wait } else { Course::Proceed })
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -120,6 +114,6 @@ fn note(
     verdict: Result<Verdict, NoVerdict>,
     applied: bool,
 ) -> Result<()> {
-    let (cause, verdict) = (verdict.err(), verdict.unwrap_or(Verdict::Wait).name().to_owned());
+    let (cause, verdict) = (verdict.err(), verdict.unwrap_or(Verdict::Wait).to_string());
     journal::write(cx, member, Happening::Deliberation { trigger, verdict, cause, applied })
 }

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     Allow,
     Wait,
@@ -34,15 +35,6 @@ impl Verdict {
             "allow" => Some(Self::Allow),
             "swap" => index.map(Self::Swap),
             _ => None,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Allow => "allow",
-            Self::Wait => "wait",
-            Self::Skip => "skip",
-            Self::Swap(_) => "swap",
         }
     }
 }

@@ -172,6 +172,11 @@ impl<'a> Ctx<'a> {
         self.voice_in(contact.person.language(), contact.person.zone)
     }
 
+    /// For someone whose records are not at hand.
+    pub fn voice_for(&self, message: &Message) -> Voice<'a> {
+        self.voice_in(message.from.language.or(Language::of_text(&message.text)), None)
+    }
+
     pub fn say(&self, contact: &Contact, phrase: Phrase) -> String {
         self.voice(contact).say(phrase)
     }

@@ -18,10 +18,8 @@ pub fn reserved(cx: &Ctx, contact: &Contact) -> usize {
 /// Its chances fall the same way at every turn, so that providers can cache the system text.
 pub fn for_system(cx: &Ctx, contact: &Contact) -> Option<Standing> {
     let (card, occasion) = (cx.config.card.as_ref()?, occasion(cx, contact));
-    Some(card.standing(
-        &Occasion { turn_seed: occasion.chat_seed, ..occasion },
-        share(cx, contact, card),
-    ))
+    let occasion = Occasion { turn_seed: occasion.chat_seed, ..occasion };
+    Some(card.standing(&occasion, share(cx, contact, card)))
 }
 
 pub fn post_history(cx: &Ctx, contact: &Contact) -> Option<String> {

@@ -58,11 +58,8 @@ fn speaker(cx: &Ctx, contact: &Contact, label: &str) -> Speaker {
         return Speaker::Itself;
     }
     let chat = contact.id.chat;
-    let latest = cx.store.scan_back::<Episode>(contact.id.scope()).take(if chat.is_dm() {
-        0
-    } else {
-        SPEAKERS_FROM_LATEST
-    });
+    let most = if chat.is_dm() { 0 } else { SPEAKERS_FROM_LATEST };
+    let latest = cx.store.scan_back::<Episode>(contact.id.scope()).take(most);
     let is_another = THEIR_ROLES.contains(&label)
         || label_is(&contact.person.name)
         || rooms::of(cx).names(chat).any(label_is)

@@ -118,11 +118,8 @@ pub fn transcript(
     let voice = super::frame::voice(cx, contact);
     let dated = |episode: &Episode| {
         let speaker = episode.speaker.name().unwrap_or(&cx.settings.persona.name);
-        format!(
-            "[{}] {speaker}: {}",
-            voice.moment(episode.at),
-            excerpt(&episode.text, TRANSCRIPT_CHARACTERS)
-        )
+        let text = excerpt(&episode.text, TRANSCRIPT_CHARACTERS);
+        format!("[{}] {speaker}: {text}", voice.moment(episode.at))
     };
     Ok(episodes.iter().map(dated).collect())
 }

@@ -1,10 +1,10 @@
 //! Help for someone in distress, in fixed words that need no model and no budget.
 
-use crate::mind::shared::identity::person_of;
 use crate::mind::{
     kernel::prelude::*,
     shared::{
         identity::{Contact, Crisis},
+        intake,
         posting::{self, Plain},
     },
 };
@@ -53,18 +53,10 @@ pub fn help_for_stranger(cx: &Ctx, voice: Voice, message: &Message) -> Option<St
 /// For a message that must wait to be read. It needs no record of theirs. False if it shows no distress.
 pub fn help_at_once(cx: &mut Ctx, message: &Message) -> Result<bool> {
     let Some(kind) = shown_in(cx, message) else { return Ok(false) };
-    let voice = cx.voice_in(message.from.language.or(Language::of_text(&message.text)), None);
-    let help = voice.say(Phrase::Crisis {
-        danger: kind == Distress::Danger,
-        contacts: &contacts_in(cx, voice),
-    });
-    outbox::enqueue(
-        cx,
-        MemberId { person: person_of(message.from.id), chat: message.place.chat },
-        posting::answer_to(message, help),
-        Plain::Referral,
-    )
-    .map(|()| true)
+    let voice = cx.voice_for(message);
+    let (danger, contacts) = (kind == Distress::Danger, &contacts_in(cx, voice));
+    let help = posting::answer_to(message, voice.say(Phrase::Crisis { danger, contacts }));
+    outbox::enqueue(cx, intake::sender(message), help, Plain::Referral).map(|()| true)
 }
 
 fn shown_in(cx: &Ctx, message: &Message) -> Option<Distress> {

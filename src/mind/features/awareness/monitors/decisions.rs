@@ -10,10 +10,7 @@ impl Monitor for Decisions {
     }
 
     fn look(&self, scene: &Scene) -> Result<Vec<Finding>> {
-        let stalled = scene.ripe(|matter, last| {
-            let ripens = (last + scene.threshold_days()).max(matter.due.unwrap_or(last));
-            (matter.kind == MatterKind::Decision && matter.theirs).then_some(ripens)
-        })?;
+        let stalled = scene.stalled(MatterKind::Decision)?;
         Ok(stalled.iter().map(|it| it.finding(Pattern::StalledDecision, 0.6)).collect())
     }
 }

@@ -10,10 +10,7 @@ impl Monitor for Lessons {
     }
 
     fn look(&self, scene: &Scene) -> Result<Vec<Finding>> {
-        let unapplied = scene.ripe(|matter, last| {
-            let ripens = (last + scene.threshold_days()).max(matter.due.unwrap_or(last));
-            (matter.kind == MatterKind::Lesson && matter.theirs).then_some(ripens)
-        })?;
+        let unapplied = scene.stalled(MatterKind::Lesson)?;
         Ok(unapplied.iter().map(|it| it.finding(Pattern::UnappliedLesson, 0.5)).collect())
     }
 }

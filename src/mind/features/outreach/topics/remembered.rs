@@ -28,13 +28,8 @@ pub fn shared_memory(cx: &Ctx, contact: &Contact, thought: &Thought) -> Result<O
     });
     let mut topics = fresh.filter_map(|fact| {
         let merits = merits(fact, weight(fact.relation)?);
-        let mut topic = merits::topic(
-            Source::Memory,
-            Evidence::Fact(fact.id),
-            fact.last_told(),
-            &fact.sentence,
-            merits,
-        );
+        let (evidence, told) = (Evidence::Fact(fact.id), fact.last_told());
+        let mut topic = merits::topic(Source::Memory, evidence, told, &fact.sentence, merits);
         topic.evidence.extend(fact.episodes.iter().copied().map(Evidence::Episode));
         Some(topic)
     });
@@ -60,14 +55,10 @@ pub fn noticed(cx: &Ctx, contact: &Contact) -> Result<Option<Topic>> {
     let theirs = |signal: &&Signal| signal.person == Some(contact.id.person) && weighs(signal.kind);
     let Some(signal) = signals.iter().rfind(theirs) else { return Ok(None) };
     let episode = cx.store.get::<Episode>((signal.scope, signal.episode))?;
-    Ok(episode.filter(|episode| history::may_be_quoted(cx, episode)).map(|episode| {
-        let merits = Merits::aged(cx.now - episode.at, Duration::days(1), 1.0, 0.9);
-        merits::topic(
-            Source::Noticed,
-            Evidence::Episode(episode.id),
-            episode.at,
-            &episode.text,
-            merits,
-        )
-    }))
+    Ok(episode.filter(|episode| history::may_be_quoted(cx, episode)).map(
+        |Episode { id, at, text, .. }| {
+            let merits = Merits::aged(cx.now - at, Duration::days(1), 1.0, 0.9);
+            merits::topic(Source::Noticed, Evidence::Episode(id), at, &text, merits)
+        },
+    ))
 }
