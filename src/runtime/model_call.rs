@@ -16,7 +16,7 @@ use crate::{
 const PHOTO_BYTES_IN_A_CALL: usize = 32 << 20;
 const ALL_PHOTOS_WITHIN: Duration = Duration::from_secs(60);
 /// The prompt goes out first. An answer within this time would cut the request for typing short,
-/// and with it the adapter that the reply is about to need.
+/// and with it the connection that the reply is about to need.
 const BEFORE_TYPING: Duration = Duration::from_millis(100);
 
 /// `platform` is that of the request's chat, if it is connected. It shows typing to someone who waits.

@@ -83,6 +83,36 @@ fn an_unreadable_message_goes_with_the_rest_of_its_scope() {
     assert_lacks(&story.pass("1s").stored(), "quince");
 }
 
+/// Her only message has been embedded, and one of its records spoiled.
+fn with_one_message_and_a_mistyped(kind: &str, field: &str) -> Story {
+    let mut story = Story::new(&format!("{MODEL}model.embeddings = 'small'\n")).with_ana();
+    story.embedder = |_| Some(vec![1.0, 0.0]);
+    story.import(ANA, quinces().take(1));
+    assert_has(&story.pass("1h").stored(), "\"vector/");
+    story.edit(&story.first_key(kind), field, json!([]));
+    story
+}
+
+#[test]
+fn erasing_a_scope_leaves_no_copy_of_a_message_whichever_is_unreadable() {
+    for kind in ["episode/", "vector/", "fingerprint/"] {
+        let mut story = with_one_message_and_a_mistyped(kind, "/scope");
+        assert_lacks(&story.stored(), "rewritten");
+        story.request(|cx| admin::erase_scope(cx, dm(ANA)));
+        assert_has(&story.pass("1s").stored(), "rewritten");
+        for trace in ["quince", "vector/", "fingerprint/"] {
+            assert_lacks(&story.stored(), trace);
+        }
+    }
+}
+
+#[test]
+fn removing_a_history_takes_the_embedding_of_an_unreadable_message() {
+    let mut story = with_one_message_and_a_mistyped("episode/", "/at");
+    story.say(ANA, "/memory remove history");
+    assert_lacks(&story.pass("1s").stored(), "vector/");
+}
+
 #[test]
 fn nobody_waits_for_a_removal_that_has_failed() {
     let mut story = Story::new(MODEL).with_ana();

@@ -1,6 +1,10 @@
 //! Keeping episodes, and the timers for the background work that follows each.
 
-use crate::{memory::search::News, mind::kernel::prelude::*};
+use super::forgetting::Fingerprint;
+use crate::{
+    memory::{Vector, search::News},
+    mind::kernel::prelude::*,
+};
 
 /// Work on one scope that waits on a timer.
 #[apply(Label!)]
@@ -123,6 +127,8 @@ pub fn close_scope(cx: &mut Ctx, scope: Scope) -> Result<()> {
     store.remove_unreadable::<Pin>(scope)?;
     store.remove_unreadable::<Collected>(scope)?;
     store.remove_unreadable::<Signal>(scope)?;
+    store.remove_unreadable::<Vector>(scope)?;
+    store.remove_unreadable::<Fingerprint>(scope)?;
     if cx.store.scan::<Episode>(scope).next().is_some() {
         return Ok(());
     }

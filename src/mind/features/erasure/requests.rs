@@ -51,7 +51,7 @@ pub fn erase_scope(cx: &mut Ctx, scope: Scope) -> Result<usize> {
         .into_iter()
         .chain([Sweep::Scope(scope, cx.next_record())]);
     cx.broadcast(Broadcast::Emptying(scope));
-    let tasks = sweeps.map(Task::Sweep).chain(last.map(|_| Task::PlanRewrite));
+    let tasks = sweeps.map(Task::Sweep).chain([Task::PlanRewrite]);
     job::begin(cx, scope.owner(), vec![scope], tasks).map(|()| count)
 }
 

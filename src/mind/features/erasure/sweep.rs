@@ -32,6 +32,9 @@ impl Sweep {
                 open.iter().for_each(|open| follow_ups::close(cx, open));
                 let mut records = forgetting::take_about::<Fact>(cx, person, most)?.1;
                 records += forgetting::take_about::<Entity>(cx, person, most - records)?.1;
+                // Those of an episode that could not be read are still there.
+                records += forgetting::take_about::<Vector>(cx, person, most - records)?.1;
+                records += forgetting::take_about::<Signal>(cx, person, most - records)?.1;
                 records + forgetting::take_about::<Collected>(cx, person, most - records)?.1
             }
             Self::Episodes(scope, last) => {
@@ -45,10 +48,6 @@ impl Sweep {
                     .next();
                 cx.broadcast(Broadcast::Trimmed { scope, before });
                 forgetting::discard(cx, scope, &episodes)?;
-                if episodes.len() < most {
-                    // Those of episodes that cannot be read are left.
-                    remove::<Vector>(cx, scope, most, |it| it.episode <= last)?;
-                }
                 episodes.len()
             }
             Self::Scope(scope, asked) => rest_of_scope(cx, scope, asked, most)?,
@@ -68,6 +67,9 @@ fn rest_of_scope(cx: &mut Ctx, scope: Scope, asked: RecordId, most: usize) -> Re
     records += remove::<Entity>(cx, scope, most - records, |_| true)?;
     // Those of an episode that cannot be read are still there.
     records += remove::<Signal>(cx, scope, most - records, |it| it.id < asked)?;
+    let is_orphan = |it: &Vector| matches!(cx.store.get::<Episode>((scope, it.episode)), Ok(None));
+    let orphans = first(cx, scope, most - records, is_orphan)?;
+    records += forgetting::remove(cx, &orphans);
     if records < most {
         history::close_scope(cx, scope)?;
     }
