@@ -77,6 +77,15 @@ impl<'a> Visit<'a> for File {
         self.paths.push(path.segments.iter().map(|it| it.ident.to_string()).collect());
         syn::visit::visit_path(self, path);
     }
+
+    /// A macro's input is not parsed, so its paths are looked for in the text.
+    fn visit_macro(&mut self, call: &'a syn::Macro) {
+        let text = call.tokens.to_string().replace(" :: ", "::");
+        let paths = text.split(|it: char| !it.is_alphanumeric() && !"_:".contains(it));
+        let paths = paths.filter(|it| it.contains("::"));
+        self.paths.extend(paths.map(|it| it.split("::").map(str::to_owned).collect()));
+        self.visit_path(&call.path);
+    }
 }
 
 fn leaves(tree: &UseTree, head: Module) -> Vec<(String, Module)> {
@@ -218,12 +227,14 @@ fn each_kind_of_fault_in_the_layout_is_found() {
         ("mind/features/mod", ""),
         ("mind/features/a/mod", "use crate::mind::{B};"),
         ("mind/features/b/mod", "fn f() { cx.store.shared().erase() }"),
+        ("mind/features/c/mod", "record!(C, about: |it| super::b::owner(it));"),
     ];
     assert_eq!(
         Source::of(files.map(|(name, text)| (name.to_owned(), text.to_owned()))).faults(),
         [
             "chat imports store against the order",
             "mind/features/a imports mind/features/b from another feature",
+            "mind/features/c imports mind/features/b from another feature",
             "store imports store/disk in a cycle that crosses a folder",
             "store/disk imports store in a cycle that crosses a folder",
             "mind/features/b writes what is not its own",
