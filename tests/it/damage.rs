@@ -52,8 +52,12 @@ struct Stopped {
 
 impl Stopped {
     fn of(bot: &Bot) -> Self {
-        let files = files_under(&bot.path("data"));
+        let mut files = files_under(&bot.path("data"));
         let (stored, backed_up) = (bot.export(), bot.unseal(bot.backups().last().unwrap()));
+        // A kill may fall between a commit and its being counted, and such a commit may be lost
+        // unnoticed. The export holds it and has counted it, so the store must be held to it too.
+        let count = bot.path("data/store/sled/commits");
+        files.insert(count.clone(), fs::read(count).unwrap());
         put_back(bot, &files);
         Self { files, stored, backed_up }
     }

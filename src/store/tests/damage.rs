@@ -54,16 +54,45 @@ fn a_store_that_has_gone_back_to_an_earlier_commit_is_refused_for_good() {
     assert!(matches!(sign(folder.open()), Sign::FoundEarlier));
 }
 
-#[test]
-fn a_commit_that_a_kill_kept_from_the_witness_is_no_damage() {
-    let (_dir, folder) = folder();
-    let mut store = with_notes(&folder, 0..5);
-    let witness = fs::read(sled_file(&folder, "commits")).unwrap();
+/// Five notes, and a sixth that the witness has not heard of. Returns the log as it was before that.
+fn killed_before_the_witness_heard(folder: &Folder) -> Vec<u8> {
+    let mut store = with_notes(folder, 0..5);
+    let [log, witness] = ["db", "commits"].map(|name| fs::read(sled_file(folder, name)).unwrap());
     store.put(&note(BO, 1, "the last")).unwrap();
     store.commit().unwrap();
     drop(store);
-    fs::write(sled_file(&folder, "commits"), witness).unwrap();
+    fs::write(sled_file(folder, "commits"), witness).unwrap();
+    log
+}
+
+#[test]
+fn a_commit_that_a_kill_kept_from_the_witness_is_no_damage() {
+    let (_dir, folder) = folder();
+    killed_before_the_witness_heard(&folder);
     assert_eq!(folder.open().unwrap().all::<Note>(()).unwrap().len(), 6);
+}
+
+#[test]
+fn such_a_commit_may_be_lost_since_nothing_has_acted_on_it() {
+    let (_dir, folder) = folder();
+    let earlier = killed_before_the_witness_heard(&folder);
+    fs::write(sled_file(&folder, "db"), earlier).unwrap();
+    assert_eq!(folder.open().unwrap().all::<Note>(()).unwrap().len(), 5);
+}
+
+#[test]
+fn once_such_a_commit_has_been_read_its_loss_is_damage() {
+    let (_dir, folder) = folder();
+    let earlier = killed_before_the_witness_heard(&folder);
+    drop(folder.open_to_read().unwrap());
+    fs::write(sled_file(&folder, "db"), earlier).unwrap();
+    // sled took a snapshot as it opened, which would give the loss away before the witness could.
+    for file in fs::read_dir(sled_file(&folder, "")).unwrap().map(Result::unwrap) {
+        if file.file_name().to_string_lossy().starts_with("snap.") {
+            fs::remove_file(file.path()).unwrap();
+        }
+    }
+    assert!(matches!(sign(folder.open()), Sign::Behind));
 }
 
 #[test]
