@@ -128,13 +128,10 @@ fn no_flipped_bit_in_the_marker_passes_for_anything_but_damage() {
     assert_eq!(folder.open().unwrap().all::<Note>(()).unwrap().len(), 5);
 }
 
-#[test]
-fn a_large_store_that_has_rotted_unseen_is_caught_by_its_keeper_and_copied_nowhere() {
-    let (_dir, folder) = folder();
-    with_notes(&folder, 0..disk::FEW_RECORDS + 1).back_up().unwrap();
-    let backups = bytes_under(&folder.backups_path());
-    let (mut sealed, path) = (None, sled_file(&folder, "db"));
-    behind_its_back(&folder, |tree| tree.get(key(disk::FEW_RECORDS / 2)).map(|it| sealed = it));
+/// Flips a bit of one record, and leaves the file's size and time as a clean stop did.
+fn rot(folder: &Folder, number: u64) {
+    let (mut sealed, path) = (None, sled_file(folder, "db"));
+    behind_its_back(folder, |tree| tree.get(key(number)).map(|it| sealed = it));
     drop(folder.open().unwrap());
     let (mut bytes, sealed) = (fs::read(&path).unwrap(), sealed.unwrap());
     let changed = path.metadata().unwrap().modified().unwrap();
@@ -142,8 +139,23 @@ fn a_large_store_that_has_rotted_unseen_is_caught_by_its_keeper_and_copied_nowhe
     bytes[place] ^= 1;
     fs::write(&path, bytes).unwrap();
     fs::File::open(&path).unwrap().set_modified(changed).unwrap();
+}
 
-    let mut store = folder.open().unwrap();
+#[test]
+fn a_large_store_that_has_rotted_unseen_is_caught_by_its_keeper_and_copied_nowhere() {
+    // sled writes a batch in a random order, and as it opens it sees rot near the end of its log.
+    let unseen = (0..10).find_map(|_| {
+        let (dir, folder) = folder();
+        with_notes(&folder, 0..disk::FEW_RECORDS + 1).back_up().unwrap();
+        let backups = bytes_under(&folder.backups_path());
+        rot(&folder, disk::FEW_RECORDS / 2);
+        match folder.open() {
+            Err(OpenError::Store(StoreError::Damaged(_))) => None,
+            opened => Some((dir, folder, backups, opened.unwrap())),
+        }
+    });
+    let (_dir, folder, backups, mut store) = unseen.expect("a large store opens unread");
+
     let (tell, told) = std::sync::mpsc::channel();
     let mut keeper = Keeper::start(&store, move || tell.send(()).unwrap()).unwrap();
     told.recv_timeout(Duration::from_secs(120)).unwrap();
