@@ -1,5 +1,7 @@
 //! Who goes first, when more is waiting than a platform or the model takes.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
@@ -7,7 +9,7 @@ use super::{CRISIS_LINES, CRY, second, simulate, text_of};
 use crate::{
     harness::{Bot, wait_until},
     scene::{ANA, BO, Scene, on_both_platforms},
-    stand_ins::{Answer, Hold, Model, Platform, Telegram},
+    stand_ins::{Answer, Fault, Hold, Model, Platform, Telegram},
 };
 
 on_both_platforms!(someone_admitted_is_answered_before_most_of_a_crowd_is_refused);
@@ -16,13 +18,16 @@ fn someone_admitted_is_answered_before_most_of_a_crowd_is_refused<P: Platform>()
     const STRANGERS: usize = 400;
     let scene = Scene::<P>::start();
     scene.talk(ANA, "hello");
+    // No refusal ends, so how many go first does not depend on how fast the crowd is read.
+    (0..STRANGERS).for_each(|_| scene.ledger().plan("private bot", Fault::HangsAfterAccepting));
     (1000..).take(STRANGERS).for_each(|stranger| scene.platform.dm(stranger, "let me in"));
     let reply = scene.talk(ANA, "anyone there?");
 
     let sent = scene.ledger().entries().sent.clone();
     let earlier = sent.iter().take_while(|it| it.id != reply.id);
-    let refusals = earlier.filter(|it| it.text.contains("private bot")).count();
-    assert!(refusals < STRANGERS / 2, "{refusals} refusals went first");
+    let refusals = earlier.filter(|it| it.text.contains("private bot"));
+    let refused = refusals.map(|it| it.chat).collect::<HashSet<_>>().len();
+    assert!(refused < STRANGERS / 4, "{refused} were refused first");
     wait_until("a refusal", || scene.ledger().times_sent("private bot") > 0);
 }
 
