@@ -49,7 +49,7 @@ impl Model {
             answers.map(|path| File::options().create(true).append(true).open(path)).transpose()?;
         let kept = answers.map(fs::read_to_string).transpose()?.unwrap_or_default();
         Ok(Self {
-            models: Models::new(&config.settings.model)?,
+            models: Models::new(&config.settings)?,
             config: Arc::new(config),
             threads: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
             answers: kept.lines().filter_map(|line| serde_json::from_str(line).ok()).collect(),

@@ -26,8 +26,8 @@ pub use language::{Language, is_han};
 pub use outgoing::{Attachment, Button, Delivery, Markup, MenuItem, Outgoing, Ping, SentAs};
 pub use person::{MemberId, PersonId, Scope};
 pub use prompt::{
-    BYTES_A_TOKEN, Completion, Ending, ModelFailure, ModelResult, Prompt, Role, Task, TokenCounts,
-    Turn,
+    BYTES_A_TOKEN, Completion, Ending, Host, ModelFailure, ModelResult, Prompt, Role, Task,
+    TokenCounts, Turn,
 };
 pub use reminder::{Ahead, Errand, Period, Repeat};
 pub use zone::{Tz, Zone};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Media;
 
@@ -22,6 +22,34 @@ impl Prompt {
     pub fn single(task: Task, system: String, text: String) -> Self {
         Self { task, system, turns: vec![Turn { role: Role::User, text }] }
     }
+
+    /// Many chat templates demand turns that are not empty, alternate, and begin with the user's.
+    pub fn alternating_turns(&self) -> Vec<Turn> {
+        let mut merged: Vec<Turn> = Vec::new();
+        for turn in self.turns.iter().filter(|turn| !turn.text.trim().is_empty()) {
+            match merged.last_mut() {
+                Some(last) if last.role == turn.role => {
+                    last.text.push('\n');
+                    last.text.push_str(&turn.text);
+                }
+                _ => merged.push(turn.clone()),
+            }
+        }
+        if merged.first().is_none_or(|first| first.role != Role::User) {
+            merged.insert(0, Turn { role: Role::User, text: "…".to_owned() });
+        }
+        merged
+    }
+}
+
+/// Who is asked first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Host {
+    #[default]
+    Provider,
+    /// It costs nothing.
+    BuiltIn,
 }
 
 /// Which of the configured models is meant.
@@ -83,12 +111,14 @@ pub struct Completion {
     pub ending: Ending,
     /// `None` unless the provider has counted them.
     pub tokens: Option<TokenCounts>,
+    /// How the provider failed, if the built-in model answered in its place.
+    pub stood_in_for: Option<ModelFailure>,
 }
 
 impl Completion {
     /// A whole answer, of which nothing else is known.
     pub fn of(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ending: Ending::Finished, tokens: None }
+        Self { text: text.into(), ending: Ending::Finished, tokens: None, stood_in_for: None }
     }
 }
 
@@ -107,7 +137,7 @@ pub struct TokenCounts {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ModelFailure {
-    #[error("the provider is unavailable: {cause}")]
+    #[error("the model is unavailable: {cause}")]
     Unavailable { cause: String, retry_after: Option<Duration> },
     #[error("no answer within timeout_ms; raise it for a slow model")]
     TimedOut,
@@ -116,12 +146,12 @@ pub enum ModelFailure {
     #[error("the provider does not serve {name}: {cause}; {}", offer(on_offer))]
     NoSuchModel { name: String, cause: String, on_offer: Vec<String> },
     #[error(
-        "the request is too large for the provider: {0}; is model.context_tokens within its window?"
+        "the request is too large for the model: {0}; is model.context_tokens within its window?"
     )]
     TooLarge(String),
     #[error("the provider objects to what was said: {0}")]
     Objected(String),
-    #[error("the provider refused the request: {0}")]
+    #[error("the model refused the request: {0}")]
     Refused(String),
     #[error("the answer was empty or all reasoning; raise model.max_reply_tokens")]
     Empty,
@@ -135,6 +165,12 @@ fn offer(names: &[String]) -> String {
 }
 
 impl ModelFailure {
+    /// It is the provider that is out of order, so another model may well answer.
+    pub fn is_outage(&self) -> bool {
+        use ModelFailure::*;
+        matches!(self, Unavailable { .. } | TimedOut | KeyRejected(_) | NoSuchModel { .. })
+    }
+
     /// No model worked on the call. A filter's objection may come after one has.
     pub fn cost_nothing(&self) -> bool {
         use ModelFailure::*;

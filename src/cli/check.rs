@@ -14,9 +14,9 @@ use super::{
     run::{NO_TOKEN, NOBODY_ADMITTED},
 };
 use crate::{
-    chat::{Prompt, Task},
-    config::{ModelSettings, Settings, Source},
-    model::{Chat, Embedder, Models},
+    chat::{ModelResult, Prompt, Task},
+    config::{Settings, Source},
+    model::{Models, TextKind},
     platform::{self, Fatal, Finding},
     store::{Folder, OpenError, Sign},
     web,
@@ -32,6 +32,15 @@ pub struct Options {
 pub fn run(source: &Source, options: &Options) -> Result<()> {
     let settings = source.load()?.settings;
     let mut problems = report(files(source, &settings))?;
+    #[cfg(feature = "local")]
+    let built_in_ready = {
+        let findings = built_in(&settings.local)?;
+        let are_all_fine = findings.iter().all(|it| matches!(it, Finding::Fine(_)));
+        problems += report(findings)?;
+        are_all_fine
+    };
+    #[cfg(not(feature = "local"))]
+    let built_in_ready = true;
     if !options.offline {
         let threads = super::async_runtime()?;
         for adapter in platform::configured(&settings) {
@@ -40,13 +49,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
                 Err(Fatal(problem)) => vec![Finding::Problem(problem)],
             })?;
         }
-        let models = Models::new(&settings.model)?;
-        if let Some(chat) = models.chat {
-            problems += report(vec![threads.block_on(model(&*chat, &settings.model))])?;
-        }
-        if let Some(embedder) = models.embedder {
-            problems += report(vec![threads.block_on(embeddings(&*embedder))])?;
-        }
+        problems += report(threads.block_on(ask_models(&settings, built_in_ready))?)?;
     }
     match problems {
         0 => Ok(()),
@@ -95,7 +98,10 @@ fn files(source: &Source, settings: &Settings) -> Vec<Finding> {
     let notes = [
         (settings.discord.token.is_none() && settings.telegram.token.is_none(), NO_TOKEN),
         (settings.access.admits_nobody(), NOBODY_ADMITTED),
-        (!settings.model.is_configured(), "[model] is not set, so it speaks in fixed phrases only"),
+        (
+            !settings.has_model(),
+            "Neither [model] nor local.chat is set, so it speaks in fixed phrases only",
+        ),
     ];
     findings.extend(
         notes
@@ -124,21 +130,53 @@ fn store(source: &Source, folder: &Folder) -> Finding {
     Finding::Fine(format!("Store: in {data_dir}, and the key fits; {state}"))
 }
 
-async fn model(chat: &dyn Chat, settings: &ModelSettings) -> Finding {
-    let prompt = Prompt::single(Task::Message, "Answer in one word.".into(), "Hello".into());
-    let began = Instant::now();
-    match chat.ask(&prompt, Vec::new()).await {
-        Ok(_) => {
-            Finding::Fine(format!("Model: {} answered in {:.1?}", settings.name(), began.elapsed()))
-        }
-        Err(failure) => Finding::Problem(format!("Model: {failure}")),
-    }
+#[cfg(feature = "local")]
+fn built_in(settings: &crate::config::LocalSettings) -> Result<Vec<Finding>> {
+    let finding = |choice: betimes_inference::Choice| {
+        let name = format!("local.{}: {}", choice.role.name(), choice.source);
+        Ok(match super::models::library(settings)?.is_ready(&choice) {
+            true => Finding::Fine(format!("{name} is on disk")),
+            false => Finding::Warning(format!(
+                "{name} is not on disk; `betimes models pull` or the first run fetches it"
+            )),
+        })
+    };
+    crate::model::local::choices(settings).into_iter().map(finding).collect()
 }
 
-async fn embeddings(embedder: &dyn Embedder) -> Finding {
+/// A check downloads nothing, so the built-in models are tried only if they are all there.
+async fn ask_models(settings: &Settings, with_built_in: bool) -> Result<Vec<Finding>> {
+    let local = if with_built_in { settings.local.clone() } else { Default::default() };
+    let (models, mut findings) =
+        (Models::new(&Settings { local, ..settings.clone() })?, Vec::new());
+    let prompt = Prompt::single(Task::Message, "Answer in one word.".into(), "Hello".into());
+    let hello = &["Hello".to_owned()];
+    if let Some(chat) = &models.provider {
+        findings.push(
+            timed(
+                "Model",
+                &format!("{} ", settings.model.name()),
+                chat.ask(&prompt, Vec::new(), &|_| ()),
+            )
+            .await,
+        );
+    }
+    if let Some(chat) = &models.built_in {
+        findings.push(timed("Built-in model", "", chat.ask(&prompt, Vec::new(), &|_| ())).await);
+    }
+    if let Some(embedder) = &models.embedder {
+        findings.push(timed("Embeddings", "", embedder.embed(hello, TextKind::Query)).await);
+    }
+    if let Some(reranker) = &models.reranker {
+        findings.push(timed("Reranker", "", reranker.score("Hi", hello)).await);
+    }
+    Ok(findings)
+}
+
+async fn timed<T>(what: &str, who: &str, call: impl Future<Output = ModelResult<T>>) -> Finding {
     let began = Instant::now();
-    match embedder.embed(&["Hello".to_owned()]).await {
-        Ok(_) => Finding::Fine(format!("Embeddings: answered in {:.1?}", began.elapsed())),
-        Err(failure) => Finding::Problem(format!("Embeddings: {failure}")),
+    match call.await {
+        Ok(_) => Finding::Fine(format!("{what}: {who}answered in {:.1?}", began.elapsed())),
+        Err(failure) => Finding::Problem(format!("{what}: {failure}")),
     }
 }

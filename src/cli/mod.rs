@@ -7,6 +7,9 @@ mod export;
 mod folders;
 mod import;
 mod init;
+mod interview;
+#[cfg(feature = "local")]
+mod models;
 mod restore;
 mod run;
 mod scenario;
@@ -21,7 +24,7 @@ use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
-    config::{ConfigError, Source},
+    config::{ConfigError, Settings, Source},
     platform::Fatal,
     store::{self, OpenError, Sign},
 };
@@ -50,6 +53,14 @@ enum Command {
     Init,
     /// Check the configuration, the tokens and the model
     Check(check::Options),
+    /// Fetch, list or remove the built-in models
+    #[cfg(feature = "local")]
+    #[command(subcommand)]
+    Models(models::Action),
+    /// Run one built-in model for the process that started this one
+    #[cfg(feature = "local")]
+    #[command(name = crate::model::local::SUBCOMMAND, hide = true)]
+    Infer,
     /// Play a scenario in simulated time, on a throwaway store
     Simulate(simulate::Options),
     /// Back-fill memory and habits from chat exports, also while the bot runs
@@ -73,6 +84,10 @@ pub fn main() -> ExitCode {
         Command::Chat(options) => chat::run(&source, &options),
         Command::Init => init::run(config),
         Command::Check(options) => check::run(&source, &options),
+        #[cfg(feature = "local")]
+        Command::Models(action) => models::run(&source, &action),
+        #[cfg(feature = "local")]
+        Command::Infer => betimes_inference::serve(),
         Command::Simulate(options) => simulate::run(&source, &options),
         Command::Import(options) => import::run(&source, options),
         Command::Export(options) => export::run(&source, &options),
@@ -106,4 +121,12 @@ fn start_log() {
 /// Two threads are plenty: they only wait on sockets, and the actor has a thread of its own.
 fn async_runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()
+}
+
+/// Fetches what is missing of the built-in models, in plain sight.
+#[cfg_attr(not(feature = "local"), expect(unused_variables))]
+fn fetch_models(settings: &Settings) -> anyhow::Result<()> {
+    #[cfg(feature = "local")]
+    models::fetch(&settings.local, betimes_inference::Library::fetch)?;
+    Ok(())
 }

@@ -19,13 +19,13 @@ use super::{
 };
 use crate::{
     chat::{ChatId, Delivery, Incoming, Message, ModelFailure, ModelResult, SentAs, Time, Zone},
-    config::{Access, Config, ModelSettings, Secret, Source, WebSettings},
+    config::{Access, Config, Secret, Source, WebSettings},
     memory::Embedding,
     mind::{
         Event, Mind, Request, SendRequest,
         journal::{Entry, Happening},
     },
-    model::Models,
+    model::{Models, TextKind},
     platform::terminal::printable,
     runtime::{self, Observer, Outside, Simulation},
     store::Store,
@@ -65,7 +65,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mut settings = source.load()?.settings;
     settings.access = Access::open();
     let mut without_model = settings.clone();
-    without_model.model = ModelSettings::default();
+    (without_model.model, without_model.local) = Default::default();
     if options.no_model || options.max_calls == 0 {
         settings = without_model.clone();
     }
@@ -76,6 +76,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let end = options.until.unwrap_or(last + Duration::days(1));
     ensure!(end >= start, "--until is before the scenario's first line, at {start}");
 
+    super::fetch_models(&settings)?;
     let server = options.serve.then(|| bind(&settings.web)).transpose()?;
     let stage = Stage {
         out: BufWriter::new(io::stdout()),
@@ -84,7 +85,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         briefs: options.briefs,
         cast,
         zone: Zone::Named(settings.persona.timezone),
-        models: Models::new(&settings.model)?,
+        models: Models::new(&settings)?,
         threads: super::async_runtime()?,
         max_calls: options.max_calls,
         without_model: Some(Arc::new(Config::new(without_model)?)),
@@ -155,17 +156,22 @@ impl Outside for Stage {
 
     fn ask(&mut self, request: Request) -> Option<ModelResult> {
         let allowed = self.count_call();
-        let call = runtime::call_model(&self.models, &request, None);
+        let call = runtime::call_model(&self.models, &request, None, &|_| ());
         Some(allowed.and_then(|()| self.threads.block_on(call)))
     }
 
-    fn embed(&mut self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
+    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>> {
         self.count_call()?;
-        self.threads.block_on(self.models.embed(texts))
+        self.threads.block_on(self.models.embed(texts, kind))
+    }
+
+    fn rerank(&mut self, query: &str, texts: &[String]) -> Option<Vec<f32>> {
+        self.threads.block_on(self.models.rerank(query, texts))
     }
 
     fn new_config(&mut self) -> Option<Arc<Config>> {
-        let spent = self.models.chat.is_some() && self.calls >= self.max_calls;
+        let spent = self.models.provider.is_some() | self.models.built_in.is_some()
+            && self.calls >= self.max_calls;
         let config = self.without_model.take_if(|_| spent)?;
         warn!("--max-calls is reached; the rest is played without a model");
         Some(config)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use smart_default::SmartDefault;
 
-use super::{BadValue, ModelSettings, values::millis};
+use super::{BadValue, values::millis};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
@@ -25,9 +25,12 @@ pub struct Deliberation {
 }
 
 impl Deliberation {
-    pub(super) fn validate(&self, model: &ModelSettings) -> Result<(), BadValue> {
-        let has_model = !self.enabled || model.is_configured();
-        BadValue::unless(has_model, "enabled", "a second opinion needs [model]")?;
+    pub(super) fn validate(&self, has_model: bool) -> Result<(), BadValue> {
+        BadValue::unless(
+            has_model || !self.enabled,
+            "enabled",
+            "a second opinion needs [model] or local.chat",
+        )?;
         BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
         BadValue::unless(self.daily_budget <= 10_000, "daily_budget", "it must be 10000 or less")?;
         BadValue::unless(self.context_messages <= 100, "context_messages", "it must be 100 or less")

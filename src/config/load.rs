@@ -24,8 +24,13 @@ pub struct Source {
 }
 
 impl Source {
+    /// The file that is found from any folder.
+    pub fn of_user() -> PathBuf {
+        user_config_dir().join(FILE_NAME)
+    }
+
     pub fn find(named: Option<PathBuf>) -> Self {
-        let usual = [PathBuf::from(FILE_NAME), user_config_dir().join(FILE_NAME)];
+        let usual = [PathBuf::from(FILE_NAME), Self::of_user()];
         Self { file: named.or_else(|| usual.into_iter().find(|path| path.exists())) }
     }
 
@@ -91,8 +96,9 @@ fn offset_of(dotted: &str, text: &str) -> Option<usize> {
 }
 
 fn make_paths_absolute(settings: &mut Settings, folder: &Path) {
-    let Settings { data_dir, key_file, words_dir, persona, .. } = settings;
+    let Settings { data_dir, key_file, words_dir, persona, local, .. } = settings;
     *data_dir = full_path(folder, data_dir);
+    local.make_paths_absolute(data_dir, |path| full_path(folder, path));
     *key_file = secret_path(folder, key_file);
     *words_dir = words_dir.as_ref().map(|words| full_path(folder, words));
     persona.card = persona.card.as_ref().map(|card| full_path(folder, card));

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use serde::Deserialize;
 
 use super::{ConfigError, word_files::WordFile};
+use crate::chat::{Prompt, Role, Task, Turn};
 use crate::{
     chat::{Label, Language},
     language::{Dictionary, Tokenizer},
@@ -179,9 +180,18 @@ impl ReadingWords {
         self.instructions.trim()
     }
 
-    /// Each is a case and its answer.
-    pub fn examples(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.examples.iter().map(|[case, answer]| (case.trim(), answer.trim()))
+    /// All of it but the case is the same for everyone.
+    pub fn prompt(&self, case: String, schema: Option<serde_json::Value>) -> Prompt {
+        let turn = |role, text: &str| Turn { role, text: text.trim().to_owned() };
+        let example =
+            |[case, answer]: &[String; 2]| [turn(Role::User, case), turn(Role::Assistant, answer)];
+        let turns =
+            self.examples.iter().flat_map(example).chain([Turn { role: Role::User, text: case }]);
+        Prompt {
+            task: Task::Reading { schema },
+            system: self.instructions().to_owned(),
+            turns: turns.collect(),
+        }
     }
 
     /// Whether the text holds a word that such an act is said with, if it needs one.

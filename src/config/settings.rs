@@ -6,8 +6,9 @@ use serde::Deserialize;
 use smart_default::SmartDefault;
 
 use super::{
-    Access, AwarenessSettings, BadValue, Deliberation, Groups, LifeSettings, MemorySettings,
-    ModelSettings, Persona, PlatformSettings, SafetySettings, WebSettings,
+    Access, AwarenessSettings, BadValue, Deliberation, Groups, LifeSettings, LocalModel,
+    LocalSettings, MemorySettings, ModelSettings, Persona, PlatformSettings, SafetySettings,
+    WebSettings,
     values::{choice, millis},
 };
 
@@ -24,6 +25,7 @@ pub struct Settings {
     pub discord: PlatformSettings,
     pub telegram: PlatformSettings,
     pub model: ModelSettings,
+    pub local: LocalSettings,
     pub conversation: ConversationSettings,
     pub life: LifeSettings,
     pub groups: Groups,
@@ -44,7 +46,7 @@ impl Settings {
         self.validate_language()?;
         self.life.validate(&self.persona)?;
         self.semantic_deliberation
-            .validate(&self.model)
+            .validate(self.has_model())
             .map_err(|bad| bad.within("semantic_deliberation"))?;
         self.safety.validate()?;
         self.awareness.validate()?;
@@ -52,7 +54,35 @@ impl Settings {
         BadValue::unless(has_words, "words_dir", "there is no such folder")?;
         let is_short = self.conversation.debounce <= ConversationSettings::LONGEST_BURST;
         BadValue::unless(is_short, "conversation.debounce_ms", "it must be 8000 or less")?;
+        self.local.validate(&self.model).map_err(|bad| bad.within("local"))?;
         self.model.validate().map_err(|bad| bad.within("model"))
+    }
+
+    /// Whether anything writes and reads, on a server or built in.
+    pub fn has_model(&self) -> bool {
+        self.model.is_configured() || self.local.chat.is_some()
+    }
+
+    /// The built-in model, unless it is only the fallback.
+    pub fn built_in_writer(&self) -> Option<&LocalModel> {
+        self.local.chat.as_ref().filter(|_| !self.model.is_configured())
+    }
+
+    pub fn writer_name(&self) -> String {
+        self.built_in_writer().map_or_else(|| self.model.name().to_owned(), LocalModel::to_string)
+    }
+
+    /// It is stored with each vector, so that a change of model shows.
+    pub fn embedder_name(&self) -> Option<String> {
+        self.model
+            .embeddings
+            .clone()
+            .or_else(|| self.local.embeddings.as_ref().map(LocalModel::to_string))
+    }
+
+    /// A built-in model has every core to itself.
+    pub fn calls_at_once(&self) -> usize {
+        self.built_in_writer().map_or(self.model.concurrency.get() as usize, |_| 1)
     }
 
     /// Keeps what only a restart can change as it is in `running`, and names what differed.

@@ -148,6 +148,14 @@ impl Speaker {
 }
 
 impl Episode {
+    /// As a search's models read it.
+    pub fn as_passage(&self, own_name: &str) -> String {
+        match self.speaker.name().unwrap_or(own_name) {
+            "" => self.text.clone(),
+            name => format!("{name}: {}", self.text),
+        }
+    }
+
     pub fn new(id: EpisodeId, scope: Scope, speaker: Speaker, at: Time, text: String) -> Self {
         Self {
             id,

@@ -3,8 +3,10 @@
 mod clean;
 mod configured;
 mod cut_off;
+#[cfg(feature = "local")]
+pub mod local;
 mod openai;
 mod traits;
 
 pub use configured::Models;
-pub use traits::{Chat, Embedder, Photo};
+pub use traits::{Chat, Embedder, OnDraft, Photo, Reranker, TextKind, Transcriber};

@@ -11,8 +11,11 @@ use crate::{
 #[async_trait]
 pub trait Chat: Send + Sync {
     /// The answer is without its reasoning, and never empty. The photos go into the person's last turn.
-    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> ModelResult;
+    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>, on_draft: OnDraft<'_>) -> ModelResult;
 }
+
+/// A model that can show its answer as it forms tells this all that it has so far.
+pub type OnDraft<'a> = &'a (dyn Fn(&str) + Sync);
 
 #[async_trait]
 pub trait Transcriber: Send + Sync {
@@ -23,9 +26,23 @@ pub trait Transcriber: Send + Sync {
 #[async_trait]
 pub trait Embedder: Send + Sync {
     /// One for each text, in their order.
-    async fn embed(&self, texts: &[String]) -> ModelResult<Vec<Embedding>>;
+    async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>>;
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum TextKind {
+    /// Someone waits for it.
+    Query,
+    Episode,
+}
+
+#[async_trait]
+pub trait Reranker: Send + Sync {
+    /// For each text, how well it answers the query, as the logarithm of the odds.
+    async fn score(&self, query: &str, texts: &[String]) -> ModelResult<Vec<f32>>;
+}
+
+#[derive(Clone)]
 pub struct Photo {
     pub(super) data_url: String,
 }

@@ -14,7 +14,8 @@ use rustyline::{DefaultEditor, ExternalPrinter};
 
 use super::text::{self, Run, Style};
 use crate::chat::{
-    AccountId, Attachment, ChatId, Incoming, Message, Origin, Outgoing, Platform, Sender, Time,
+    AccountId, Attachment, ChatId, Incoming, Markup, Message, Origin, Outgoing, Platform, Sender,
+    Time,
 };
 
 pub const PERSON: AccountId = AccountId::new(Platform::Local, 1);
@@ -32,6 +33,8 @@ pub struct Terminal {
     /// Writes above the prompt. There is none unless this is really a terminal.
     printer: Option<Box<dyn ExternalPrinter>>,
     prompting: bool,
+    /// What shows of a reply that has not been sent yet, on a line that is still open.
+    start: String,
 }
 
 impl Terminal {
@@ -49,7 +52,7 @@ impl Terminal {
                 let _ended = typed.send(line);
             }
         });
-        Ok(Self { prompts, lines, printer, prompting: false })
+        Ok(Self { prompts, lines, printer, prompting: false, start: String::new() })
     }
 
     pub fn read(&mut self, patience: Duration) -> Typed {
@@ -67,23 +70,57 @@ impl Terminal {
     }
 
     pub fn print(&mut self, text: &str) {
-        self.write(printable(text));
+        self.end_start();
+        self.write(printable(text) + "\n");
     }
 
-    fn write(&mut self, line: String) {
-        let text = line + "\n";
+    fn write(&mut self, text: String) {
         let _unread = match &mut self.printer {
             Some(printer) if self.prompting => printer.print(text).map_err(io::Error::other),
-            _ => io::stdout().write_all(text.as_bytes()),
+            _ => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
         };
+    }
+
+    /// `words` are all of a reply so far. Only what is new is written.
+    pub fn show_start(&mut self, speaker: &str, words: &str) {
+        // Above a prompt, only whole lines can be written. And emphasis must be shown whole.
+        let is_ready = !self.prompting
+            && ["*", "**", "`"].iter().all(|it| words.matches(it).count().is_multiple_of(2));
+        if let Some(new) = words.strip_prefix(&self.start).filter(|it| is_ready && !it.is_empty()) {
+            let label = if self.start.is_empty() {
+                format!("{}: ", printable(speaker))
+            } else {
+                String::new()
+            };
+            self.write(label + &self.body(new, Markup::Markdown));
+            self.start = words.to_owned();
+        }
+    }
+
+    /// The reply that has begun to show is not going on.
+    pub fn end_start(&mut self) {
+        if !std::mem::take(&mut self.start).is_empty() {
+            self.write("\n".to_owned());
+        }
     }
 
     /// An attachment is saved in `folder`.
     pub fn show(&mut self, speaker: &str, message: &Outgoing, folder: &Path) {
-        // A pipe cannot show styles, so it gets the markers that stand for them.
-        let body = match self.printer {
-            Some(_) => text::body(message).iter().map(styled).collect(),
-            None => printable(&message.text),
+        // A reply may come in several messages, of which the first have shown already.
+        if let Some(later) = self.start.strip_prefix(&message.text).filter(|it| !it.is_empty()) {
+            self.start = later.trim_start().to_owned();
+            return;
+        }
+        let words = match message.text.strip_prefix(&self.start).filter(|_| !self.start.is_empty())
+        {
+            Some(rest) => {
+                self.start.clear();
+                self.body(rest, message.markup)
+            }
+            None => {
+                self.end_start();
+                format!("{}: {}", printable(speaker), self.body(&message.text, message.markup))
+            }
         };
         let buttons = message.buttons.iter().map(|it| format!("[{}] {}", it.label, it.command));
         let file = message.attachment.iter().map(|file| match save(file, folder) {
@@ -93,7 +130,18 @@ impl Terminal {
         let footer = message.footer.iter().flat_map(|it| it.lines()).map(|it| format!("({it})"));
         let lines = buttons.chain(file).chain(footer);
         let rest: String = lines.map(|line| format!("\n  {}", printable(&line))).collect();
-        self.write(format!("{}: {}{rest}", printable(speaker), body.replace('\n', "\n  ")));
+        self.write(format!("{words}{rest}\n"));
+    }
+
+    fn body(&self, text: &str, markup: Markup) -> String {
+        let (space, words) = text.split_at(text.len() - text.trim_start().len());
+        // A pipe cannot show styles, so it gets the markers that stand for them.
+        let message = Outgoing { markup, ..Outgoing::plain(ChatId::Dm(PERSON), words.to_owned()) };
+        let words = match self.printer {
+            Some(_) => text::body(&message).iter().map(styled).collect(),
+            None => printable(words),
+        };
+        (printable(space) + &words).replace('\n', "\n  ")
     }
 }
 

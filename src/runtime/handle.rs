@@ -88,7 +88,7 @@ impl Handle {
     }
 
     pub async fn search(&self, query: Query) -> Result<Found, Unavailable> {
-        let recall = match self.config().settings.model.embeddings {
+        let recall = match self.config().settings.embedder_name() {
             Some(_) => self.request(move |cx| admin::prepare_search(cx, query)).await?,
             None => Recall { query, embed: None },
         };

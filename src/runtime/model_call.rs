@@ -6,9 +6,9 @@ use tokio::time::{sleep, timeout};
 use tracing::warn;
 
 use crate::{
-    chat::{Completion, Media, ModelFailure, ModelResult, Prompt, Role, Task, Turn},
+    chat::{Completion, Media, ModelFailure, ModelResult, Role, Task, Turn},
     mind::{Priority, Request},
-    model::{Models, Photo},
+    model::{Models, OnDraft, Photo},
     platform::{Adapter, Unfetched},
 };
 
@@ -24,6 +24,7 @@ pub async fn call_model(
     models: &Models,
     request: &Request,
     platform: Option<&dyn Adapter>,
+    on_draft: OnDraft<'_>,
 ) -> ModelResult {
     let is_awaited = matches!(request.priority, Priority::Distress | Priority::Reply);
     let typing = async {
@@ -35,12 +36,17 @@ pub async fn call_model(
         }
     };
     tokio::select! {
-        answer = ask(models, &request.prompt, platform) => answer,
+        answer = ask(models, request, platform, on_draft) => answer,
         Some::<Infallible>(never) = typing => match never {},
     }
 }
 
-async fn ask(models: &Models, prompt: &Prompt, platform: Option<&dyn Adapter>) -> ModelResult {
+async fn ask(
+    models: &Models,
+    Request { prompt, host, .. }: &Request,
+    platform: Option<&dyn Adapter>,
+    on_draft: OnDraft<'_>,
+) -> ModelResult {
     // Any other failure would count against a model that is well.
     let refused = |unfetched: Unfetched| {
         warn!("{unfetched}");
@@ -62,9 +68,9 @@ async fn ask(models: &Models, prompt: &Prompt, platform: Option<&dyn Adapter>) -
                 // The client joins it to the person's last turn.
                 prompt.turns.push(Turn { role: Role::User, text: if_unopened.clone() });
             }
-            models.ask(&prompt, opened).await
+            models.ask(*host, &prompt, opened, on_draft).await
         }
-        _ => models.ask(prompt, Vec::new()).await,
+        _ => models.ask(*host, prompt, Vec::new(), on_draft).await,
     }
 }
 

@@ -9,12 +9,12 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{
     fair_queue::FairQueue,
     model_call::call_model,
-    stream::{Job, Stream},
+    stream::{Input, Job, Stream},
     tasks,
 };
 use crate::{
-    chat::PersonId,
-    config::ModelSettings,
+    chat::{Host, ModelFailure, PersonId},
+    config::Settings,
     mind::{CallId, Event, Priority, Request},
     model::Models,
     platform::Adapters,
@@ -27,6 +27,9 @@ const FIRST_REST: Duration = Duration::from_secs(15);
 const MOST_DOUBLINGS: u8 = 7;
 /// After so many other calls, one from the background has its turn and keeps it.
 const MOST_AHEAD_OF_BACKGROUND: u32 = 20;
+/// Of one priority, for a built-in model. It stands in for the caps: on two cores, so many replies
+/// take about five minutes.
+const MOST_WAITING: usize = 32;
 
 pub struct ModelQueue {
     models: Models,
@@ -74,8 +77,8 @@ impl ModelQueue {
         Self { models, most_at_once, adapters, stream, waiting, running, gone_ahead }
     }
 
-    pub fn configure(&mut self, settings: &ModelSettings, models: Models) {
-        (self.models, self.most_at_once) = (models, settings.concurrency.get() as usize);
+    pub fn configure(&mut self, settings: &Settings, models: Models) {
+        (self.models, self.most_at_once) = (models, settings.calls_at_once());
     }
 
     /// The calls are stored, so the next start takes them up.
@@ -85,11 +88,27 @@ impl ModelQueue {
     }
 
     pub fn push(&mut self, request: Request) {
+        let Request { priority, host, .. } = request;
         self.queue(Call {
             request: Arc::new(request),
             interruptions: 0,
             rests_until: Instant::now(),
         });
+        if host == Host::BuiltIn && priority != Priority::Distress {
+            self.turn_away_excess(priority);
+        }
+    }
+
+    /// The last in line is of whoever has the most waiting. It is tried again as after an outage.
+    fn turn_away_excess(&mut self, priority: Priority) {
+        let requests = self.waiting.iter().map(|it| &it.request);
+        let line = requests.filter(|it| it.host == Host::BuiltIn && it.priority == priority);
+        let Some(call) = line.map(|it| it.id).nth(MOST_WAITING) else { return };
+        self.forget(call);
+        let cause = "too many calls wait for the built-in model".to_owned();
+        let answer =
+            Err(ModelFailure::Unavailable { cause, retry_after: Some(Duration::from_secs(60)) });
+        self.stream.report(Input::Ended(Job::Call(call), Some(Event::Answered { call, answer })));
     }
 
     /// The call is answered, or no longer wanted.
@@ -163,8 +182,9 @@ impl ModelQueue {
         let (id, request, models) = (call.request.id, call.request.clone(), self.models.clone());
         let platform = request.place.and_then(|it| self.adapters.get(&it.chat.platform()).cloned());
         let answered = move |answer| Some(Event::Answered { call: id, answer });
-        let work =
-            async move { answered(call_model(&models, &request, platform.as_deref()).await) };
+        let work = async move {
+            answered(call_model(&models, &request, platform.as_deref(), &|_| ()).await)
+        };
         let task = tasks::spawn(&self.stream, Job::Call(id), work, answered(tasks::own_fault()));
         self.running.insert(id, (call, task));
     }

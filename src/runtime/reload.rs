@@ -108,7 +108,7 @@ impl Watch {
 
     fn load(&self) -> Result<(Config, Models), ConfigError> {
         let config = self.source.load()?;
-        let models = Models::new(&config.settings.model)?;
+        let models = Models::new(&config.settings)?;
         Ok((config, models))
     }
 }

@@ -10,18 +10,18 @@ use crate::{
     config::Config,
     memory::{
         Embedding,
-        search::{Found, Indexes, Query},
+        search::{Found, Indexes, Query, Reranking},
     },
     mind::{Recall, Survey, awareness::Report},
-    model::Models,
+    model::{Models, TextKind},
     store::{Result, Store, StoreError},
 };
 
 const READERS: usize = 4;
 /// After these a reply goes on with what it has. A cold index is still built, for the next.
 const INDEX_WAIT: Duration = Duration::from_millis(200);
-const REPLY_EMBEDDING_WAIT: Duration = Duration::from_millis(1500);
-const SEARCH_EMBEDDING_WAIT: Duration = Duration::from_secs(10);
+const REPLY_MODEL_WAIT: Duration = Duration::from_millis(1500);
+const SEARCH_MODEL_WAIT: Duration = Duration::from_secs(10);
 
 /// A reload makes a new one, since the indexes depend on the words and on the embedding model.
 pub struct SearchService {
@@ -63,16 +63,17 @@ impl SearchService {
     }
 
     pub async fn search(self: &Arc<Self>, recall: Recall) -> Result<Found> {
-        self.look_up(self.embedded(recall, SEARCH_EMBEDDING_WAIT).await).await
+        let (query, reranking) =
+            Reranking::widen(&self.config, self.embedded(recall, SEARCH_MODEL_WAIT).await);
+        Ok(self.reranked(self.look_up(query).await?, reranking, SEARCH_MODEL_WAIT).await)
     }
 
     pub async fn recall_for_reply(self: &Arc<Self>, recall: Recall) -> Found {
-        let query = self.embedded(recall, REPLY_EMBEDDING_WAIT).await;
-        let found = timeout(INDEX_WAIT, self.look_up(query)).await;
-        found
-            .ok()
-            .and_then(|found| found.inspect_err(|error| warn!("{error}")).ok())
-            .unwrap_or_default()
+        let (query, reranking) =
+            Reranking::widen(&self.config, self.embedded(recall, REPLY_MODEL_WAIT).await);
+        let found = timeout(INDEX_WAIT, self.look_up(query)).await.ok();
+        let found = found.and_then(|found| found.inspect_err(|error| warn!("{error}")).ok());
+        self.reranked(found.unwrap_or_default(), reranking, REPLY_MODEL_WAIT).await
     }
 
     pub async fn survey(self: &Arc<Self>, survey: Survey) -> Result<Report> {
@@ -84,13 +85,27 @@ impl SearchService {
 
     pub async fn embed_in_background(&self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
         let _one_at_a_time = self.embedding.acquire().await;
-        self.models.embed(texts).await
+        self.models.embed(texts, TextKind::Episode).await
     }
 
     async fn embedded(&self, Recall { query, embed }: Recall, patience: Duration) -> Query {
         let Some(text) = embed else { return query };
-        let embedded = timeout(patience, self.models.embed(&[text])).await;
+        let embedded = timeout(patience, self.models.embed(&[text], TextKind::Query)).await;
         Query { embedding: embedded.ok().and_then(|embedded| embedded.ok()?.pop()), ..query }
+    }
+
+    async fn reranked(
+        &self,
+        found: Found,
+        reranking: Option<Reranking>,
+        patience: Duration,
+    ) -> Found {
+        let Some(reranking) = reranking.filter(|_| !found.episodes.is_empty()) else {
+            return found;
+        };
+        let passages = reranking.passages(&self.config, &found);
+        let scores = timeout(patience, self.models.rerank(&reranking.query, &passages)).await;
+        reranking.finish(found, &scores.ok().flatten().unwrap_or_default())
     }
 
     async fn look_up(self: &Arc<Self>, query: Query) -> Result<Found> {

@@ -46,7 +46,8 @@ pub async fn serve(
     }
 
     let config = Arc::new(config);
-    let (settings, models) = (&config.settings, Models::new(&config.settings.model)?);
+    let (settings, models) = (&config.settings, Models::new(&config.settings)?);
+    models.begin_fetching();
     let adapters = platform::configured(settings).collect::<Result<_, _>>()?;
     let persona = Persona::start(config.clone(), store, models, adapters).await?;
     let stream = &persona.handle.stream;

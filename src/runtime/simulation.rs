@@ -11,12 +11,13 @@ use crate::{
     config::Config,
     memory::{
         Embedding, Scope,
-        search::{Found, Indexes, News, Query},
+        search::{Found, Indexes, News, Query, Reranking},
     },
     mind::{
         Action, CallId, Event, Mind, Recall, Request, Scan, SendRequest, Survey,
         admin::AdminRequest,
     },
+    model::TextKind,
     store::{Result, Store},
 };
 
@@ -28,7 +29,12 @@ pub trait Outside: Observer {
     /// `None` leaves the call unanswered.
     fn ask(&mut self, request: Request) -> Option<ModelResult>;
 
-    fn embed(&mut self, texts: &[String]) -> ModelResult<Vec<Embedding>>;
+    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>>;
+
+    /// `None` leaves the order as it is.
+    fn rerank(&mut self, _query: &str, _texts: &[String]) -> Option<Vec<f32>> {
+        None
+    }
 
     /// Asked after each step, for settings to go on with.
     fn new_config(&mut self) -> Option<Arc<Config>> {
@@ -92,8 +98,16 @@ impl<O: Outside> Simulation<O> {
     }
 
     pub fn search(&mut self, Recall { query, embed }: Recall) -> Result<Found> {
-        let embedding = embed.and_then(|text| self.outside.embed(&[text]).ok()?.pop());
-        self.indexes.search(&self.store, &Query { embedding, ..query })
+        let embedding =
+            embed.and_then(|text| self.outside.embed(&[text], TextKind::Query).ok()?.pop());
+        let (query, reranking) = Reranking::widen(self.mind.config(), Query { embedding, ..query });
+        let found = self.indexes.search(&self.store, &query)?;
+        let Some(reranking) = reranking.filter(|_| !found.episodes.is_empty()) else {
+            return Ok(found);
+        };
+        let scores =
+            self.outside.rerank(&reranking.query, &reranking.passages(self.mind.config(), &found));
+        Ok(reranking.finish(found, &scores.unwrap_or_default()))
     }
 
     fn decide(&mut self, event: Event) -> Result<Vec<Action>> {
@@ -148,7 +162,10 @@ impl<O: Outside> Driver for Simulation<O> {
     }
 
     fn embed(&mut self, call: CallId, texts: Vec<String>) {
-        self.events.push_back(Event::Embedded { call, answer: self.outside.embed(&texts) });
+        self.events.push_back(Event::Embedded {
+            call,
+            answer: self.outside.embed(&texts, TextKind::Episode),
+        });
     }
 
     fn survey(&mut self, survey: Survey) {

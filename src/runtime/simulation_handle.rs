@@ -24,7 +24,7 @@ pub struct SimulationHandle {
 impl SimulationHandle {
     pub fn open(simulation: &Simulation<impl Outside>) -> anyhow::Result<(Self, Handle)> {
         let (stream, inputs) = Stream::new();
-        let models = Models::new(&simulation.mind.config().settings.model)?;
+        let models = Models::new(&simulation.mind.config().settings)?;
         let (search, watched) = watch::channel(search_in(simulation, &models));
         let (clock, time) = watch::channel(simulation.now());
         let handle = Handle { stream, search: watched, simulated_time: Some(time) };

@@ -60,7 +60,7 @@ fn zone(name: &str) -> Result<Zone, String> {
 pub fn run(source: &Source, options: Options) -> Result<()> {
     let Options { path, person, group, timezone, extract } = options;
     let config = Arc::new(source.load()?);
-    if extract && !(config.settings.model.is_configured() && config.settings.memory.extract) {
+    if extract && !(config.settings.has_model() && config.settings.memory.extract) {
         bail!(ConfigError::new(source, "--extract needs a [model], and memory.extract left on"));
     }
     // Only a person's import stores Telegram's times. To list the authors, any zone will do.

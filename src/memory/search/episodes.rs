@@ -61,7 +61,7 @@ impl EpisodeIndex {
         for episode in store.scan(scope) {
             index.add(config, &episode?);
         }
-        if config.settings.model.embeddings.is_some() {
+        if config.settings.embedder_name().is_some() {
             for vector in store.scan(scope) {
                 index.attach(config, vector?);
             }
@@ -155,7 +155,7 @@ impl EpisodeIndex {
 
     fn attach(&mut self, config: &Config, vector: Vector) {
         if let Ok(place) = self.place(vector.episode)
-            && config.settings.model.embeddings.as_ref() == Some(&vector.model)
+            && config.settings.embedder_name().as_ref() == Some(&vector.model)
         {
             self.entries[place].embedding = Some(self.embeddings.push(&vector.embedding));
         }

@@ -6,6 +6,7 @@ mod episodes;
 mod facts;
 mod postings;
 mod ranking;
+mod reranking;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ use crate::{
 use episodes::EpisodeIndex;
 use facts::FactIndex;
 use parking_lot::Mutex;
+pub use reranking::Reranking;
 
 /// For all indexes together. The one in use is kept even if it is larger.
 const MOST_BYTES: usize = 64 << 20;

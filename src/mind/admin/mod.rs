@@ -7,6 +7,7 @@ mod memory_edits;
 pub use super::{
     features::{
         awareness::{mark_low_spell, take_report},
+        conversation::preview as preview_reply,
         erasure::{erase_scope, go_on_with_any as go_on_erasing},
         extraction::retry_failed as retry_extraction,
     },

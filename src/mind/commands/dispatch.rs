@@ -47,7 +47,7 @@ fn dispatch(
             return outreach::ask_consent_once(cx, contact);
         }
         Help => help(cx, contact),
-        Privacy => say(Phrase::Privacy { model: cx.has_model() }),
+        Privacy => say(Phrase::Privacy { model: cx.settings.model.is_configured() }),
         Reachout => settings::reachout(cx, contact, argument)?,
         Snooze => settings::snooze(cx, contact, argument)?,
         Quiet => settings::quiet(cx, contact, argument)?,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::happening::Entry;
 use crate::{
-    chat::{GroupId, Outgoing, PersonId, Place, Prompt, Scope, SentAs, Time},
+    chat::{GroupId, Host, Outgoing, PersonId, Place, Prompt, Scope, SentAs, Time},
     memory::search::{News, Query},
 };
 
@@ -81,7 +81,7 @@ pub struct LateWording {
     pub text: String,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Request {
     pub id: CallId,
     /// The chat that it is for, if any.
@@ -89,6 +89,7 @@ pub struct Request {
     pub person: Option<PersonId>,
     pub priority: Priority,
     pub prompt: Prompt,
+    pub host: Host,
 }
 
 /// What goes first, in every queue. Within a priority, people take turns.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{action::Priority, broadcast::Broadcast, context::Ctx, provider, voice::Voice};
 use crate::{
-    chat::{ChatId, MemberId, PersonId, Scope, Time},
+    chat::{ChatId, Host, MemberId, PersonId, Scope, Time},
     config::{ModelSettings, Phrase},
     store::{Record, Result, alarm, record},
 };
@@ -94,30 +94,74 @@ impl Payer {
     }
 }
 
-/// Counts one call against every cap that covers it, unless something forbids the call.
-/// Embeddings are cheap and many, so they are for no member, and count against the overall cap alone.
+/// Counts one call to the chat model against every cap that covers it, unless something forbids the call.
 pub fn spend(
     cx: &mut Ctx,
     member: Option<MemberId>,
     priority: Priority,
 ) -> Result<Option<Refusal>> {
-    charge(cx, Payer::of(member, priority))
+    spend_on_chat(cx, |cx| charge(cx, Payer::of(member, priority)))
+}
+
+/// Embeddings are cheap and many, so they are for no member, and count against the overall cap alone.
+pub fn spend_on_embedding(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
+    match cx.settings.local.embeddings {
+        Some(_) => Ok(take_built_in(cx)),
+        None => charge(cx, Payer::of(None, priority)),
+    }
+}
+
+pub fn spend_on_transcription(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
+    match cx.settings.local.transcription {
+        Some(_) => Ok(take_built_in(cx)),
+        None => charge(cx, Payer::of(Some(member), Priority::Reply)),
+    }
+}
+
+/// What the provider may not be asked, the built-in model is.
+fn spend_on_chat(
+    cx: &mut Ctx,
+    pay: impl FnOnce(&mut Ctx) -> Result<Option<Refusal>>,
+) -> Result<Option<Refusal>> {
+    if cx.settings.built_in_writer().is_some() {
+        return Ok(take_built_in(cx));
+    }
+    Ok(match pay(cx)? {
+        Some(_) if cx.settings.local.chat.is_some() => take_built_in(cx),
+        refusal => refusal,
+    })
+}
+
+#[derive(Default)]
+struct LastGranted(Host);
+
+/// Where the call that was allowed last is to go.
+pub fn granted_host(cx: &Ctx) -> Host {
+    cx.transient::<LastGranted>().map_or(Host::Provider, |it| it.0)
+}
+
+/// No cap counts it. Only the owner's pause stops it.
+fn take_built_in(cx: &mut Ctx) -> Option<Refusal> {
+    *cx.transient_mut() = LastGranted(Host::BuiltIn);
+    cx.global.paused.then_some(Refusal::Paused)
 }
 
 /// For a call that a turn can do without. The last fifth of each cap is kept for replies.
 pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
     let payer = Payer::of(Some(member), Priority::Reply);
-    for (spender, cap, _) in payer.caps(&cx.settings.model) {
-        // The reply that goes with it counts too.
-        if spending(cx, spender)?.calls + 2 > cap - cap / 5 {
-            return Ok(Some(Refusal::Cap));
+    spend_on_chat(cx, |cx| {
+        for (spender, cap, _) in payer.caps(&cx.settings.model) {
+            // The reply that goes with it counts too.
+            if spending(cx, spender)?.calls + 2 > cap - cap / 5 {
+                return Ok(Some(Refusal::Cap));
+            }
         }
-    }
-    charge(cx, payer)
+        charge(cx, payer)
+    })
 }
 
 pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
-    charge(cx, Payer::of_scope(scope))
+    spend_on_chat(cx, |cx| charge(cx, Payer::of_scope(scope)))
 }
 
 /// For a call that failed before it cost anything.
@@ -133,7 +177,8 @@ pub fn refund(cx: &mut Ctx, payer: Payer) -> Result<()> {
     Ok(())
 }
 
-pub fn charge(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+pub(super) fn charge(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+    *cx.transient_mut() = LastGranted(Host::Provider);
     if let Some(refusal) = cx.global.paused.then_some(Refusal::Paused).or(provider::resting(cx)) {
         return Ok(Some(refusal));
     }

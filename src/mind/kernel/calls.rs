@@ -14,7 +14,7 @@ use super::{
     usage::{self, prompt_tokens, tokens},
 };
 use crate::{
-    chat::{Completion, MemberId, ModelFailure, ModelResult, PersonId, Place, Prompt, Scope},
+    chat::{Completion, Host, MemberId, ModelFailure, ModelResult, PersonId, Place, Prompt, Scope},
     store::{Result, record},
 };
 
@@ -38,6 +38,8 @@ pub struct Call {
     /// Of its prompt, as estimated.
     #[serde(default)]
     tokens: usize,
+    #[serde(default)]
+    host: Host,
     pub job: Payload,
 }
 
@@ -83,7 +85,14 @@ pub fn ask(
         Asker::Nobody => (None, None, Priority::Background),
     };
     let id = begin(cx, asker, purpose.zip(Some(prompt_tokens(&prompt))), job)?;
-    cx.act(Action::Ask(Request { id, place, person, priority, prompt }));
+    cx.act(Action::Ask(Request {
+        id,
+        place,
+        person,
+        priority,
+        prompt,
+        host: budget::granted_host(cx),
+    }));
     Ok(id)
 }
 
@@ -104,7 +113,8 @@ pub fn begin(
     cost.map_or(Ok(()), |(purpose, tokens)| usage::note_call(cx, member, purpose, tokens))?;
     let (purpose, tokens) = cost.map_or((None, 0), |(purpose, tokens)| (Some(purpose), tokens));
     let (id, job) = (CallId(cx.global.last_call), Payload::of(&job)?);
-    cx.store.shared().put(&Call { id, member, scope, purpose, tokens, job }).map(|()| id)
+    let host = budget::granted_host(cx);
+    cx.store.shared().put(&Call { id, member, scope, purpose, tokens, host, job }).map(|()| id)
 }
 
 pub fn is_under_way(cx: &Ctx, scope: Scope, purpose: CallPurpose) -> Result<bool> {
@@ -129,27 +139,34 @@ pub fn take(cx: &mut Ctx, id: CallId) -> Result<Option<Call>> {
 /// Books a model's answer.
 pub fn settle(cx: &mut Ctx, call: &Call, answer: &ModelResult) -> Result<()> {
     let Some(purpose) = call.purpose else { return Ok(()) };
+    let failure = answer.as_ref().map_or_else(Some, |it| it.stood_in_for.as_ref());
     // A helper that answers does not show that the model which writes is back.
-    if purpose != CallPurpose::Reading || answer.is_err() {
-        provider::note_answer(cx, purpose == CallPurpose::Reply, answer.as_ref().err());
+    if call.host == Host::Provider && (purpose != CallPurpose::Reading || failure.is_some()) {
+        provider::note_answer(cx, purpose == CallPurpose::Reply, failure);
     }
+    failure.map_or(Ok(()), |it| refund_if_free(cx, call, it))?;
     match answer {
         // The provider's count takes the place of our estimate.
         Ok(Completion { tokens: Some(counted), .. }) => {
             usage::note_answer(cx, purpose, call.tokens, (counted.prompt + counted.answer) as usize)
         }
         Ok(Completion { text, .. }) => usage::note_answer(cx, purpose, 0, tokens(text)),
-        Err(failure) => refund_if_free(cx, call, failure),
+        Err(_) => Ok(()),
     }
 }
 
 pub fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Result<()> {
-    if failure.cost_nothing() { budget::refund(cx, call.payer()) } else { Ok(()) }
+    if call.host == Host::Provider && failure.cost_nothing() {
+        budget::refund(cx, call.payer())
+    } else {
+        Ok(())
+    }
 }
 
 /// The provider may charge for a call that was broken off, so the second try counts too.
 pub fn on_interrupted(cx: &mut Ctx, id: CallId) -> Result<()> {
-    let Some(call) = cx.store.get::<Call>(id.0)? else { return Ok(()) };
+    let call = cx.store.get::<Call>(id.0)?.filter(|it| it.host == Host::Provider);
+    let Some(call) = call else { return Ok(()) };
     match budget::charge(cx, call.payer())? {
         None => {
             call.purpose.map_or(Ok(()), |it| usage::note_call(cx, call.member, it, call.tokens))

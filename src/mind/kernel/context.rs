@@ -136,7 +136,7 @@ impl<'a> Ctx<'a> {
     }
 
     pub fn has_model(&self) -> bool {
-        self.settings.model.is_configured()
+        self.settings.has_model()
     }
 
     pub fn persona_zone(&self) -> Zone {

@@ -11,7 +11,7 @@ use super::{
     voice::Voice,
 };
 use crate::{
-    chat::{ModelFailure, Time},
+    chat::{Host, ModelFailure, Time},
     config::Phrase,
 };
 
@@ -61,7 +61,8 @@ pub fn resting(cx: &Ctx) -> Option<Refusal> {
 }
 
 pub fn note_reply_asked(cx: &mut Ctx) {
-    if cx.global.provider.unavailable >= OUTAGE_AFTER {
+    if cx.global.provider.unavailable >= OUTAGE_AFTER && budget::granted_host(cx) == Host::Provider
+    {
         cx.global.provider.last_tried = cx.now;
     }
 }
@@ -98,7 +99,7 @@ pub fn note_refusal(cx: &mut Ctx, cause: String) {
     let refused = &mut cx.global.provider.refused;
     *refused = refused.saturating_add(1);
     if *refused >= 2 {
-        report(cx, cx.settings.model.name(), move |voice| {
+        report(cx, &cx.settings.writer_name(), move |voice| {
             voice.say(Phrase::OwnerCallsRefused { cause: &cause })
         });
     }

@@ -34,7 +34,7 @@ alarm!(Timer: Self::TellScopes(_) => name: Followed::KIND, about: None);
 pub fn follow(cx: &mut Ctx, clock_was_ahead: bool) -> Result<()> {
     let before = cx.store.get_or_default::<Followed>(())?;
     let retention_seconds = cx.settings.memory.retention.map(|kept| kept.num_seconds());
-    let (embeddings, extracts) = (cx.settings.model.embeddings.clone(), extracts(cx));
+    let (embeddings, extracts) = (cx.settings.embedder_name(), extracts(cx));
     let mut unheard = before.unheard;
     unheard.retention |= retention_seconds.is_some()
         && (clock_was_ahead || retention_seconds != before.retention_seconds);

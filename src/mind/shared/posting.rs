@@ -78,7 +78,10 @@ pub fn post_with(
         || notices.iter().any(|notice| matches!(notice, Notice::Crisis));
     if contact.person.told.what_it_is.is_none() && !is_help {
         contact.person.told.what_it_is = Some(Disclosure::at(cx.now));
-        add_footer(&mut message, cx.say(contact, Phrase::FirstContact { model: cx.has_model() }));
+        add_footer(
+            &mut message,
+            cx.say(contact, Phrase::FirstContact { model: cx.settings.model.is_configured() }),
+        );
         notices.push(Notice::WhatItIs);
     }
     let mut queued = QueuedMessage::new(cx, contact.id, message, purpose)?;

@@ -20,8 +20,8 @@ const QUOTED_CHARACTERS: usize = 240;
 /// Pays for the query's embedding, if there is to be one. At a cap it goes by keyword alone.
 pub fn prepare(cx: &mut Ctx, query: Query) -> Result<Recall> {
     let text = for_embedding(&query.text);
-    let wanted = cx.settings.model.embeddings.is_some() && !text.is_empty();
-    if !wanted || budget::spend(cx, None, Priority::Reply)?.is_some() {
+    let wanted = cx.settings.embedder_name().is_some() && !text.is_empty();
+    if !wanted || budget::spend_on_embedding(cx, Priority::Reply)?.is_some() {
         return Ok(Recall { query, embed: None });
     }
     usage::note_call(cx, None, CallPurpose::Embedding, tokens(&text))?;

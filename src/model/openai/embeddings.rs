@@ -8,7 +8,7 @@ use super::{OpenAi, failure};
 use crate::{
     chat::{ModelFailure, ModelResult},
     memory::Embedding,
-    model::traits::Embedder,
+    model::traits::{Embedder, TextKind},
 };
 
 /// Four times the largest in use.
@@ -23,7 +23,7 @@ struct Item {
 
 #[async_trait]
 impl Embedder for OpenAi {
-    async fn embed(&self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
+    async fn embed(&self, texts: &[String], _: TextKind) -> ModelResult<Vec<Embedding>> {
         let Self { client, settings, .. } = self;
         let request =
             json!({"model": settings.embeddings, "input": texts, "encoding_format": "float"});

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::{
     clean, cut_off,
-    traits::{Chat, Photo},
+    traits::{Chat, OnDraft, Photo},
 };
 use crate::{
     chat::{Completion, Ending, ModelFailure, ModelResult, Prompt, Task},
@@ -41,7 +41,7 @@ enum Quirk {
 
 #[async_trait]
 impl Chat for OpenAi {
-    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>) -> ModelResult {
+    async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>, _: OnDraft<'_>) -> ModelResult {
         let name = wire::model_for(&self.settings, &prompt.task);
         let mut request = wire::request(&self.settings, prompt);
         wire::attach(&mut request, photos);
@@ -66,7 +66,7 @@ impl Chat for OpenAi {
         {
             return Err(ModelFailure::Empty);
         }
-        Ok(Completion { text, ending, tokens: wire::tokens(&body) })
+        Ok(Completion { text, ending, tokens: wire::tokens(&body), stood_in_for: None })
     }
 }
 

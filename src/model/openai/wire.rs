@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::rejection::Rejection;
 use crate::{
-    chat::{Ending, Prompt, Role, Task, TokenCounts, Turn},
+    chat::{Ending, Prompt, Task, TokenCounts},
     config::{ModelSettings, Provider},
     model::traits::Photo,
 };
@@ -27,7 +27,7 @@ pub fn model_for<'a>(settings: &'a ModelSettings, task: &'a Task) -> &'a str {
 
 pub fn request(settings: &ModelSettings, prompt: &Prompt) -> Value {
     let mut messages = vec![json!({"role": "system", "content": prompt.system})];
-    let turns = alternating(&prompt.turns);
+    let turns = prompt.alternating_turns();
     messages.extend(turns.iter().map(|turn| json!({"role": turn.role, "content": turn.text})));
     let model = model_for(settings, &prompt.task);
     let mut body = json!({"model": model, "messages": messages});
@@ -107,24 +107,6 @@ pub fn fold_system(request: &mut Value) {
     *words =
         [&system["content"], words].map(|it| it.as_str().unwrap_or_default()).join("\n\n").into();
     messages.remove(0);
-}
-
-/// Many chat templates demand turns that are not empty, alternate, and begin with the user's.
-fn alternating(turns: &[Turn]) -> Vec<Turn> {
-    let mut merged: Vec<Turn> = Vec::new();
-    for turn in turns.iter().filter(|turn| !turn.text.trim().is_empty()) {
-        match merged.last_mut() {
-            Some(last) if last.role == turn.role => {
-                last.text.push('\n');
-                last.text.push_str(&turn.text);
-            }
-            _ => merged.push(turn.clone()),
-        }
-    }
-    if merged.first().is_none_or(|first| first.role != Role::User) {
-        merged.insert(0, Turn { role: Role::User, text: "…".to_owned() });
-    }
-    merged
 }
 
 /// The text alone: reasoning comes in other fields, or in parts of another type.

@@ -69,7 +69,7 @@ impl Actor {
         let ((stream, inputs), stop) = (Stream::new(), CancellationToken::new());
         let long_jobs = LongJobs::new(&store, stream.clone());
         let mut model_queue = ModelQueue::new(adapters.clone(), stream.clone());
-        model_queue.configure(&mind.config().settings.model, models.clone());
+        model_queue.configure(&mind.config().settings, models.clone());
         let mut actor = Self {
             outbox: Outbox::new(&adapters, &long_jobs, &stream, &stop),
             search: watch::Sender::new(SearchService::new(mind.config().clone(), models, &store)),
@@ -160,7 +160,8 @@ impl Actor {
             Input::GaveWay(sending) => self.outbox.put_back(sending),
             Input::Reload(..) if self.stop.is_cancelled() => {}
             Input::Reload(config, models) => {
-                self.model_queue.configure(&config.settings.model, models.clone());
+                models.begin_fetching();
+                self.model_queue.configure(&config.settings, models.clone());
                 self.search.send_replace(SearchService::new(config.clone(), models, &self.store));
                 self.decide(Event::Reconfigured(config))?;
             }

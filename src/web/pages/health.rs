@@ -57,9 +57,9 @@ pub async fn show(visit: Visit) -> Page {
 }
 
 fn connections(visit: &Visit, health: &Health) -> Markup {
-    let (platforms, model) = (visit.bot.connections(), &visit.config.settings.model);
+    let (platforms, settings) = (visit.bot.connections(), &visit.config.settings);
     let model_state = match health {
-        _ if !model.is_configured() => "no_model",
+        _ if !settings.has_model() => "no_model",
 
         Health { key_rejected: true, .. } => "key_rejected",
         _ => "model_set",
@@ -76,7 +76,7 @@ fn connections(visit: &Visit, health: &Health) -> Markup {
             }
             @if platforms.is_empty() { li { span { (visit.word("health.platforms")) } span.badge { (visit.word("health.no_platform")) } } }
             li {
-                span { (visit.word("health.model")) @if model.is_configured() { " " span.quiet { (model.name()) } } }
+                span { (visit.word("health.model")) @if settings.has_model() { " " span.quiet { (settings.writer_name()) } } }
                 span.badge.good[model_state == "model_set"].bad[health.key_rejected] { (visit.name("health", model_state)) }
             }
             @if health.paused { li { span { (visit.word("health.pausable")) } span.badge.held { (visit.word("health.paused")) } } }
@@ -104,7 +104,7 @@ fn usage(visit: &Visit, days: &[Usage]) -> Markup {
     html! {
         @if days.is_empty() { (frame::empty(visit, "health.no_calls")) } @else {
             (frame::table(visit, "purpose", &columns, rows))
-            p.quiet { (visit.with("health.cap", visit.config.settings.model.daily_calls)) }
+            @if visit.config.settings.built_in_writer().is_none() { p.quiet { (visit.with("health.cap", visit.config.settings.model.daily_calls)) } }
         }
     }
 }

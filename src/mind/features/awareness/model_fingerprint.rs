@@ -35,8 +35,7 @@ pub fn follow_settings(cx: &mut Ctx) -> Result<()> {
     let (before, persona) =
         (cx.store.get_or_default::<ModelFingerprint>(())?, &cx.settings.persona);
     let described = (&persona.name, cx.config.description(), &persona.playbook);
-    let (model, persona) =
-        (cx.settings.model.name().to_owned(), cx.global.hash(&format!("{described:?}")));
+    let (model, persona) = (cx.settings.writer_name(), cx.global.hash(&format!("{described:?}")));
     let after = match before.since.filter(|_| persona == before.persona) {
         _ if !cx.has_model() => ModelFingerprint::default(),
         None => {

@@ -56,9 +56,8 @@ pub fn open(
     let own_voice = message.media.iter().find(is(MediaKind::Voice));
     let unopened = |burst| Box::new(Unopened { episode: episode.id, burst, more: closed > 1 });
     let (job, task) = if let Some(note) = own_voice.or(quoted.iter().find(is(MediaKind::Voice)))
-        && model.transcription.is_some()
-        && cx.has_model()
-        && budget::spend(cx, Some(contact.id), Priority::Reply)?.is_none()
+        && (model.transcription.is_some() || cx.settings.local.transcription.is_some())
+        && budget::spend_on_transcription(cx, contact.id)?.is_none()
     {
         let is_their_own = own_voice.is_some() && message.forward.is_none();
         let job = if is_their_own { Opening::Transcription } else { Opening::PassedOnVoice };

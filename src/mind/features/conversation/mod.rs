@@ -28,4 +28,4 @@ pub use reply::{
     on_clock_set_back, on_cut_off, on_outdated, on_recalled, on_timer, retry, start_afresh,
     take_turn,
 };
-pub use vetting::on_answer;
+pub use vetting::{on_answer, preview};

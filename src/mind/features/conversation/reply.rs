@@ -84,7 +84,7 @@ pub fn take_turn(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 
 fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     // With one call at a time the reading goes first, and the reply need not be worded twice.
-    let (is_alone, member) = (cx.settings.model.concurrency.get() == 1, &contact.member);
+    let (is_alone, member) = (cx.settings.calls_at_once() == 1, &contact.member);
     let waits = |burst: &Burst| burst.is_being_read(member) && (is_alone || burst.known.is_request);
     let Some(burst) = contact.own.exchange.waiting.take_if(|burst| !waits(burst)) else {
         return Ok(());
@@ -103,7 +103,8 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     if !cx.has_model() {
         return fixed_reply::send(cx, contact, &reply.burst);
     }
-    if let Some(refusal) = provider::resting(cx).filter(|_| !cx.global.paused) {
+    let has_no_other = !cx.global.paused && cx.settings.local.chat.is_none();
+    if let Some(refusal) = provider::resting(cx).filter(|_| has_no_other) {
         return failure::refused(cx, contact, refusal);
     }
     let Some(recall) = recall::for_reply(cx, contact, &said)? else {

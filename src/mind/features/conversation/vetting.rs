@@ -1,7 +1,7 @@
 //! The model's words for a reply: held until the turn is read, and then held to the truth.
 
 use super::{
-    exchange::{Contact, Stage},
+    exchange::{Contact, Known, Reply, Stage},
     failure, parts, refusal,
     reply::{self, ReplyCall},
 };
@@ -34,10 +34,9 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, answer: String) -> Result<()> {
     else {
         return Ok(());
     };
-    let said = &contact.own.exchange.being_answered(cx, contact)?;
-    let done = &[&known.done[..], &contact.own.exchange.done_before].concat();
-    let truth = Truth { said, asks_if_human: known.asks_if_human, done };
-    match safety::vet_reply(cx, contact, &truth, answer)? {
+    match with_truth(cx, contact, &known, |cx, contact, truth| {
+        safety::vet_reply(cx, contact, truth, answer)
+    })? {
         Vetted::Fit(words) => parts::begin(cx, contact, &words, Markup::Markdown),
         Vetted::Unfit(words) if known.was_unfit => parts::begin(cx, contact, &words, Markup::Plain),
         Vetted::Unfit(_) => {
@@ -47,4 +46,42 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, answer: String) -> Result<()> {
         }
         Vetted::Empty => failure::failed(cx, contact, &ModelFailure::Empty),
     }
+}
+
+/// What may be shown of a reply that is still being written, given its whole sentences so far.
+pub fn preview(cx: &mut Ctx, id: CallId, sentences: &str) -> Result<Option<String>> {
+    let Some(member) = cx.store.get::<Call>(id.0)?.and_then(|call| call.member) else {
+        return Ok(None);
+    };
+    let mut passed = None;
+    cx.with_own(member, |cx, contact: &mut Contact| {
+        let is_free = |reply: &&Reply| {
+            matches!(reply.stage, Stage::Wording(Some(call)) if call == id)
+                && !reply.burst.is_being_read(&contact.member)
+        };
+        let known = contact
+            .own
+            .exchange
+            .answering
+            .as_ref()
+            .filter(is_free)
+            .map(|it| it.burst.known.clone());
+        let Some(known) = known else { return Ok(()) };
+        passed = with_truth(cx, contact, &known, |cx, contact, truth| {
+            safety::vet_draft(cx, contact, truth, sentences)
+        })?;
+        Ok(())
+    })?;
+    Ok(passed)
+}
+
+fn with_truth<T>(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    known: &Known,
+    vet: impl FnOnce(&mut Ctx, &mut Contact, &Truth) -> Result<T>,
+) -> Result<T> {
+    let said = &contact.own.exchange.being_answered(cx, contact)?;
+    let done = &[&known.done[..], &contact.own.exchange.done_before].concat();
+    vet(cx, contact, &Truth { said, asks_if_human: known.asks_if_human, done })
 }

@@ -24,10 +24,7 @@ pub struct Embedded {
 }
 
 fn text_of(cx: &Ctx, episode: &Episode) -> String {
-    match episode.speaker.name().unwrap_or(&cx.settings.persona.name) {
-        "" => recall::for_embedding(&episode.text),
-        name => recall::for_embedding(&format!("{name}: {}", episode.text)),
-    }
+    recall::for_embedding(&episode.as_passage(&cx.settings.persona.name))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,7 +36,7 @@ pub enum Embed {
 impl Owned for Vector {}
 
 pub fn on_kept(cx: &mut Ctx, episode: &Episode) -> Result<()> {
-    if cx.settings.model.embeddings.is_none() {
+    if cx.settings.embedder_name().is_none() {
         return Ok(());
     }
     let Some(info) = cx.store.get::<ScopeInfo>(episode.scope)? else { return Ok(()) };
@@ -63,7 +60,7 @@ pub fn on_cut_off(cx: &mut Ctx, Embed::Embedding(batch): Embed, (): ()) -> Resul
 }
 
 pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
-    let Some(model) = cx.settings.model.embeddings.clone() else { return Ok(()) };
+    let Some(model) = cx.settings.embedder_name() else { return Ok(()) };
     let Some(info) = cx.store.get::<ScopeInfo>(scope)? else { return Ok(()) };
     let Some(from) = info.unembedded_from else { return Ok(()) };
     if calls::is_under_way(cx, scope, CallPurpose::Embedding)? {
@@ -95,7 +92,7 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
     if texts.is_empty() {
         return first_lacking.map_or(Ok(()), |_| Chore::Embed.at(cx, scope, cx.now));
     }
-    if budget::spend(cx, None, Priority::Background)?.is_some() {
+    if budget::spend_on_embedding(cx, Priority::Background)?.is_some() {
         return Chore::Embed.at(cx, scope, cx.now + TRY_AGAIN);
     }
     let job = Embed::Embedding(Embedded { scope, model, episodes });

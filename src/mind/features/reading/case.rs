@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{findings, grounding, turn::Turn as Unread};
-use crate::{chat::Task, config::Hint, language::unquoted, mind::shared::prelude::*};
+use crate::{config::Hint, language::unquoted, mind::shared::prelude::*};
 
 const EARLIER_MESSAGES: usize = 2;
 const EARLIER_WITHIN: Duration = Duration::hours(3);
@@ -83,18 +83,8 @@ pub fn of(
         is_command,
         message: &own_words,
     });
-    let words = &cx.config.reading;
-    let example = |(case, answer): (&str, &str)| {
-        [(Role::User, case), (Role::Assistant, answer)]
-            .map(|(role, text)| Turn { role, text: text.to_owned() })
-    };
-    let turns = words
-        .examples()
-        .flat_map(example)
-        .chain([Turn { role: Role::User, text: prompt::as_text(&text) }]);
-    let task =
-        Task::Reading { schema: with_schema.then(|| findings::schema(&items, question.is_some())) };
-    let prompt = Prompt { task, system: words.instructions().to_owned(), turns: turns.collect() };
+    let schema = with_schema.then(|| findings::schema(&items, question.is_some()));
+    let prompt = cx.config.reading.prompt(prompt::as_text(&text), schema);
     Ok(Some((prompt, Shown { own_words, items, with_schema, is_command })))
 }
 

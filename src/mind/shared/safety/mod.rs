@@ -10,4 +10,4 @@ pub use crisis::{
     send_help, stay_with_them, take_back,
 };
 pub use disclosure::remind_of_ai;
-pub use vetting::{Truth, Vetted, adds_nothing, vet_reply, volunteered};
+pub use vetting::{Truth, Vetted, adds_nothing, vet_draft, vet_reply, volunteered};

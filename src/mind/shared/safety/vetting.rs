@@ -50,6 +50,19 @@ pub fn vet_reply(
     })
 }
 
+/// The start of a reply, if the guards pass all of it as it is. It changes nothing.
+pub fn vet_draft(
+    cx: &mut Ctx,
+    contact: &Contact,
+    truth: &Truth,
+    draft: &str,
+) -> Result<Option<String>> {
+    let is_calm = |words: &String| [draft, words].iter().all(|it| sos::without_mark(it).is_none());
+    let Some(words) = prompt::spoken(cx, contact, draft).filter(is_calm) else { return Ok(None) };
+    let vetted = truthful(cx, contact, truth, words.clone())?;
+    Ok(matches!(vetted, Vetted::Fit(kept) if kept == words).then_some(words))
+}
+
 fn truthful(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Result<Vetted> {
     let (guards, reader) = (&cx.config.guards, cx.reader(contact));
     let (open, dropped) =

@@ -1,23 +1,24 @@
 //! `betimes chat`: the same companion in the terminal, on a clock that can be moved on.
 
-use std::{io::IsTerminal, path::PathBuf, sync::Arc, time::Duration};
+mod calls;
+#[cfg(feature = "local")]
+mod first_run;
+mod screen;
+
+use std::{io::IsTerminal, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
+use self::screen::Screen;
 use super::{folders::Whose, timeline};
 use crate::{
-    chat::{Delivery, ModelResult, Time, Zone},
-    config::{Access, ReplyDelay, Source, host_zone},
-    memory::Embedding,
-    mind::{
-        Event, Mind, Request, SendRequest,
-        journal::{Entry, Happening},
-    },
-    model::Models,
-    platform::terminal::{self, Terminal, Typed},
-    runtime::{self, Observer, Outside, Simulation},
+    chat::Time,
+    config::{Access, ReplyDelay, Source},
+    mind::{Event, Mind},
+    platform::terminal::{self, Typed},
+    runtime::Simulation,
     store::{Keeper, record},
     web::{self, Server},
 };
@@ -50,10 +51,20 @@ pub struct Options {
     /// Show each turn's acts, its suggestions, what was pruned and why, and the brief
     #[arg(long)]
     briefs: bool,
+    /// Take the built-in models without asking, and download them if need be
+    #[cfg(feature = "local")]
+    #[arg(long)]
+    local: bool,
 }
 
 pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mut config = source.load()?;
+    let folder = Whose::Chat.folder(&config.settings);
+    #[cfg_attr(not(feature = "local"), expect(unused_mut))]
+    let mut store = folder.open_or_create()?;
+    #[cfg(feature = "local")]
+    first_run::choose_model(source, &mut config, &mut store, options.local)?;
+    super::fetch_models(&config.settings)?;
     let settings = &mut config.settings;
     settings.access = Access { owners: [terminal::PERSON].into(), ..Access::open() };
     settings.conversation.debounce = Duration::ZERO;
@@ -61,22 +72,11 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     settings.conversation.typing_pace = false;
     // Its calls are made one after another.
     settings.model.concurrency = std::num::NonZeroU32::MIN;
-    let folder = Whose::Chat.folder(settings);
-    let store = folder.open_or_create()?;
     let mut keeper = Keeper::start(&store, || ())?;
     let token = web::token(&settings.web, &folder)?;
     let server = settings.web.listen.map(|address| Server::bind(address, token));
     let mut clock = store.get_or_default::<Clock>(())?;
-    let mut screen = Screen {
-        terminal: Terminal::open()?,
-        name: settings.persona.name.clone(),
-        zone: Zone::Named(host_zone()),
-        folder: folder.data_dir,
-        models: Models::new(&settings.model)?,
-        threads: super::async_runtime()?,
-        skipping: false,
-        briefs: options.briefs,
-    };
+    let mut screen = Screen::open(&config, folder.data_dir, options.briefs)?;
     screen.terminal.print(WELCOME);
     match &server {
         Some(Ok(server)) => screen.terminal.print(&format!("Dashboard: {}", server.sign_in_link())),
@@ -89,7 +89,10 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let show = |server: Server| server.show(&chat, &chat.outside.threads);
     let mut dashboard = server.and_then(Result::ok).map(show).transpose()?;
     while !keeper.has_ended() {
-        let typed = chat.outside.terminal.read(LOOK_AT_CLOCK);
+        let typed = match calls::make_waiting(&mut chat)? {
+            Typed::NothingYet => chat.outside.terminal.read(LOOK_AT_CLOCK),
+            typed => typed,
+        };
         chat.run_until(clock.now())?;
         if let Some(dashboard) = &mut dashboard {
             dashboard.catch_up(&mut chat)?;
@@ -121,6 +124,7 @@ fn skip(chat: &mut Simulation<Screen>, clock: &mut Clock, how_far: &str) -> Resu
         chat.outside.terminal.print(SKIP_USAGE);
         return Ok(());
     };
+    calls::make_all(chat)?;
     clock.ahead += span;
     chat.store.put(clock)?;
     chat.store.commit()?;
@@ -130,51 +134,4 @@ fn skip(chat: &mut Simulation<Screen>, clock: &mut Clock, how_far: &str) -> Resu
     let arrived = format!("It is now {}.", timeline::stamp(chat.outside.zone, chat.now()));
     chat.outside.terminal.print(&arrived);
     Ok(())
-}
-
-struct Screen {
-    terminal: Terminal,
-    name: String,
-    zone: Zone,
-    folder: PathBuf,
-    models: Models,
-    threads: tokio::runtime::Runtime,
-    /// Everything is shown, with its time.
-    skipping: bool,
-    briefs: bool,
-}
-
-impl Outside for Screen {
-    fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery> {
-        let speaker = match self.skipping {
-            true => format!("{}  {}", timeline::stamp(self.zone, now), self.name),
-            false => self.name.clone(),
-        };
-        self.terminal.show(&speaker, &request.message, &self.folder);
-        Some(Delivery::Sent)
-    }
-
-    fn ask(&mut self, request: Request) -> Option<ModelResult> {
-        Some(self.threads.block_on(runtime::call_model(&self.models, &request, None)))
-    }
-
-    fn embed(&mut self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
-        self.threads.block_on(self.models.embed(texts))
-    }
-}
-
-impl Observer for Screen {
-    fn journal(&mut self, Entry { at, happening, .. }: Entry) {
-        let shown = match happening {
-            Happening::Sent { .. } | Happening::ModelCall { .. } => false,
-            Happening::Brief(_) | Happening::Collected { .. } | Happening::Act { .. } => {
-                self.briefs
-            }
-            _ => self.skipping,
-        };
-        if shown {
-            let line = timeline::describe(&happening, "you", self.zone);
-            self.terminal.print(&format!("{}  {line}", timeline::stamp(self.zone, at)));
-        }
-    }
 }

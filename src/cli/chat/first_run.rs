@@ -1,0 +1,144 @@
+//! The one question that a newcomer is asked: which model to talk with.
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Write},
+};
+
+use anyhow::{Context, Result};
+use betimes_inference::{Choice, Offer, Role, gigabytes};
+use rustyline::DefaultEditor;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    cli::{
+        interview::{Draft, ask, provider},
+        models::library,
+    },
+    config::{Config, LocalModel, Settings, Source},
+    model::local,
+    store::{Store, record},
+};
+
+/// A terminal has no voice notes.
+const ROLES: [Role; 3] = [Role::Chat, Role::Embeddings, Role::Reranker];
+
+/// It is the chat's own, so that the bot never downloads or loads anything because of it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Answer {
+    BuiltIn,
+    Provider,
+    NoModel,
+}
+
+record!(Answer as "model_answer");
+
+pub fn choose_model(
+    source: &Source,
+    config: &mut Config,
+    store: &mut Store,
+    is_told_local: bool,
+) -> Result<()> {
+    let settings = &mut config.settings;
+    if settings.has_model() && !is_told_local {
+        return Ok(());
+    }
+    let answer = match remembered(settings, store)? {
+        _ if is_told_local => Answer::BuiltIn,
+        Some(answer) => answer,
+        None if io::stdin().is_terminal() && io::stdout().is_terminal() => {
+            ask_which(source, settings)?
+        }
+        None => return Ok(()),
+    };
+    store.put(&answer)?;
+    store.commit()?;
+    match answer {
+        Answer::BuiltIn => take_built_in(settings, is_told_local),
+        Answer::Provider => *config = Source::find(source.file.clone()).load()?,
+        Answer::NoModel => {}
+    }
+    Ok(())
+}
+
+/// Whoever has removed the models is asked again before gigabytes are fetched.
+fn remembered(settings: &Settings, store: &Store) -> Result<Option<Answer>> {
+    let answer = store.get::<Answer>(())?;
+    let default = Choice::default_for(Role::Chat);
+    let is_gone = answer == Some(Answer::BuiltIn)
+        && library(&settings.local)?.list().iter().all(|it| it.choice != default);
+    Ok(answer.filter(|_| !is_gone))
+}
+
+/// Where `[local]` names a chat model, what it leaves out is meant to be absent.
+fn take_built_in(Settings { model, local, .. }: &mut Settings, leaves_servers_out: bool) {
+    if leaves_servers_out {
+        (model.base_url, model.api_key, model.embeddings, model.transcription) = Default::default();
+    }
+    if local.chat.is_none() {
+        local.chat = Some(LocalModel::Default);
+        local.reranker.get_or_insert(LocalModel::Default);
+        if model.embeddings.is_none() {
+            local.embeddings.get_or_insert(LocalModel::Default);
+        }
+    }
+}
+
+fn ask_which(source: &Source, settings: &Settings) -> Result<Answer> {
+    let offers = ROLES.map(Offer::of);
+    let total = |bytes: fn(&Offer) -> u64| gigabytes(offers.iter().map(bytes).sum());
+    let mut out = io::stdout();
+    writeln!(
+        out,
+        "To converse, {} needs a language model. These run here, free, and nothing you say leaves this machine:\n",
+        settings.persona.name
+    )?;
+    for Offer { repository, licence, download, .. } in &offers {
+        writeln!(out, "  {:>6}  {repository} ({licence})", gigabytes(*download))?;
+    }
+    writeln!(
+        out,
+        "\nThat is {} to download from Hugging Face. They then take {} in {}, and up to {} of memory.\n",
+        total(|it| it.download),
+        total(|it| it.disk),
+        local::dir(&settings.local)?.display(),
+        total(|it| it.memory),
+    )?;
+    let read = |it: &str| match &*it.to_lowercase() {
+        "y" | "yes" | "built-in" | "local" => Ok(Answer::BuiltIn),
+        "p" | "provider" => Ok(Answer::Provider),
+        "n" | "no" | "none" => Ok(Answer::NoModel),
+        _ => Err("answer yes, provider or none".to_owned()),
+    };
+    let editor = &mut DefaultEditor::new()?;
+    let answer = ask(editor, "Use the built-in models? (yes, provider, none)", "yes", read)
+        .context("nothing was chosen")?;
+    match (answer, &source.file) {
+        (Answer::Provider, None) => set_up_provider(editor)?,
+        (Answer::Provider, Some(file)) => {
+            anyhow::bail!(
+                "set base_url, name and api_key under [model] in {}, then start again",
+                file.display()
+            );
+        }
+        (Answer::NoModel, _) => writeln!(out, "`betimes chat --local` takes them later.")?,
+        (Answer::BuiltIn, _) => {}
+    }
+    Ok(answer)
+}
+
+fn set_up_provider(editor: &mut DefaultEditor) -> Result<()> {
+    let (mut draft, path) = (Draft::new(), Source::of_user());
+    let chosen = ask(
+        editor,
+        "Provider (ollama, openai, openrouter, deepseek, or a URL)",
+        "ollama",
+        provider,
+    )?;
+    draft.ask_for_model(editor, chosen)?;
+    draft.set("model", "api_key", editor.readline("API key, if it needs one: ")?.trim());
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    draft.write_new(&path)?;
+    Ok(writeln!(io::stdout(), "Wrote {}.", path.display())?)
+}
