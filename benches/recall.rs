@@ -6,9 +6,10 @@ use std::{
     collections::{BTreeSet, HashMap},
     fs,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use chrono::NaiveDateTime;
 use clap::{CommandFactory, Parser};
 use futures::future::try_join_all;
@@ -34,6 +35,9 @@ struct Arguments {
     /// The model to ask it for
     #[arg(long, default_value = "all-MiniLM-L6-v2", value_name = "NAME")]
     model: String,
+    /// Also score the built-in embeddings and reranker, which `betimes models pull` has put in this folder
+    #[arg(long, value_name = "DIR")]
+    built_in: Option<PathBuf>,
     /// Cargo passes this to every benchmark.
     #[arg(long = "bench", hide = true)]
     _bench: bool,
@@ -76,7 +80,7 @@ const UNDATED: Shape = |it| json!({"episode_body": it.line()});
 
 #[tokio::main]
 async fn main() -> Result<()> {
-    let Arguments { data, embeddings, model, .. } = Arguments::parse();
+    let Arguments { data, embeddings, model, built_in, .. } = Arguments::parse();
     let Some(data) = data else { return Ok(Arguments::command().print_help()?) };
     let all = load(&data).with_context(|| data.display().to_string())?;
     let turns: usize = all.iter().map(|it| it.turns.len()).sum();
@@ -84,17 +88,47 @@ async fn main() -> Result<()> {
     println!("Conversations: {}. Turns: {turns}. Questions: {questions}.\n", all.len());
     println!("{:<44}first half  second half    all", format!("Recall@{RESULTS}, %"));
     print_row("Plain BM25", &Vec::from_iter(all.iter().map(plain_bm25)));
-    print_row("Betimes", &betimes(&all, IN_FULL, None).await?);
-    print_row("  \"Name: text\", no speaker", &betimes(&all, AS_LINES, None).await?);
-    print_row("  \"Name: text\", no speaker, no time", &betimes(&all, UNDATED, None).await?);
+    print_row("Betimes", &betimes(&all, IN_FULL, Models::None).await?);
+    print_row("  \"Name: text\", no speaker", &betimes(&all, AS_LINES, Models::None).await?);
+    print_row(
+        "  \"Name: text\", no speaker, no time",
+        &betimes(&all, UNDATED, Models::None).await?,
+    );
     if let Some(url) = embeddings {
         let (client, url) =
             (served::client()?, format!("{}/embeddings", url.trim_end_matches('/')));
         let relay = Embeddings::serve(&model, move |body| served::send(client.post(&url), body));
-        let recalls = betimes(&all, IN_FULL, Some(&relay.await?)).await?;
+        let recalls = betimes(&all, IN_FULL, Models::Served(&relay.await?)).await?;
         print_row(&format!("Betimes with {model}"), &recalls);
     }
+    if let Some(dir) = built_in.map(std::path::absolute).transpose()? {
+        print_row(
+            "Betimes with its built-in models",
+            &betimes(&all, IN_FULL, Models::BuiltIn(&dir)).await?,
+        );
+    }
     Ok(())
+}
+
+#[derive(Clone, Copy)]
+enum Models<'a> {
+    None,
+    Served(&'a Embeddings),
+    BuiltIn(&'a Path),
+}
+
+/// A batch takes seconds, so it is done once the count of calls has stood still for longer.
+async fn wait_for_built_in(served: &Served) -> Result<()> {
+    let (client, mut before) = (served::client()?, None);
+    loop {
+        let metrics = client.get(format!("{}/metrics", served.url)).bearer_auth(served::TOKEN);
+        let metrics = metrics.send().await?.error_for_status()?.text().await?;
+        let calls: String = metrics.lines().filter(|it| it.contains("embedding")).collect();
+        if before.replace(calls.clone()) == Some(calls) {
+            return Ok(());
+        }
+        tokio::time::sleep(Duration::from_secs(15)).await;
+    }
 }
 
 fn print_row(method: &str, by_conversation: &[Vec<f64>]) {
@@ -110,18 +144,24 @@ fn recall(evidence: &BTreeSet<usize>, is_found: impl Fn(usize) -> bool) -> f64 {
     evidence.iter().filter(|&&turn| is_found(turn)).count() as f64 / evidence.len() as f64
 }
 
-async fn betimes(
-    all: &[Conversation],
-    shape: Shape,
-    embeddings: Option<&Embeddings>,
-) -> Result<Vec<Vec<f64>>> {
+async fn betimes(all: &[Conversation], shape: Shape, models: Models<'_>) -> Result<Vec<Vec<f64>>> {
     let folder = tempfile::tempdir()?;
-    let served = Served::start(folder.path(), embeddings).await?;
+    let served = match models {
+        Models::None => Served::start(folder.path(), None).await?,
+        Models::Served(embeddings) => Served::start(folder.path(), Some(embeddings)).await?,
+        Models::BuiltIn(dir) => {
+            let local =
+                format!("[local]\nembeddings = 'default'\nreranker = 'default'\ndir = {dir:?}");
+            Served::start_with(folder.path(), &local).await?
+        }
+    };
     let told = all.iter().enumerate().map(|(group, it)| tell(&served, group, &it.turns, shape));
     let ids = try_join_all(told).await?;
     let stored = BTreeSet::from_iter(ids.iter().flatten()).len();
-    if let Some(embeddings) = embeddings {
-        embeddings.wait_for(stored).await?;
+    match models {
+        Models::None => {}
+        Models::Served(embeddings) => embeddings.wait_for(stored).await?,
+        Models::BuiltIn(_) => wait_for_built_in(&served).await?,
     }
     let mut recalls = vec![Vec::new(); all.len()];
     for (group, conversation) in all.iter().enumerate() {
@@ -134,7 +174,12 @@ async fn betimes(
             recalls[group].push(recall(evidence, is_found));
         }
     }
-    if let Some(embeddings) = embeddings {
+    let log = fs::read_to_string(folder.path().join("log"))?;
+    ensure!(
+        !["embeddings: ", "reranker: "].iter().any(|it| log.contains(it)),
+        "a model failed:\n{log}"
+    );
+    if let Models::Served(embeddings) = models {
         // A search whose embedding fails goes on by keyword, which would spoil this row unseen.
         embeddings.wait_for(stored + recalls.concat().len()).await?;
     }

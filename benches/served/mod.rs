@@ -16,18 +16,23 @@ use axum::{Json, Router, http::StatusCode, routing::post, serve::ListenerExt};
 use serde_json::Value;
 use tokio::{net::TcpListener, time::sleep};
 
-const TOKEN: &str = "for-the-benchmark-only";
+pub const TOKEN: &str = "for-the-benchmark-only";
 
 pub struct Served {
     pub process: Child,
-    url: String,
+    pub url: String,
     client: reqwest::Client,
 }
 
 impl Served {
     /// With its store in `folder`, which may hold one already.
     pub async fn start(folder: &Path, embeddings: Option<&Embeddings>) -> Result<Self> {
-        let (model, client) = (embeddings.map_or("", |it| &it.settings), client()?);
+        Self::start_with(folder, embeddings.map_or("", |it| &it.settings)).await
+    }
+
+    /// `model` goes on from the end of the `[model]` table.
+    pub async fn start_with(folder: &Path, model: &str) -> Result<Self> {
+        let client = client()?;
         let config = format!(
             "data_dir = 'data'\nkey_file = 'key'\n\
              [persona]\ntimezone = 'UTC'\n\

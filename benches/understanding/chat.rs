@@ -102,7 +102,7 @@ impl Outside for Surroundings<'_> {
         Some(answer.map_err(|()| ModelFailure::TimedOut))
     }
 
-    fn embed(&mut self, _: &[String]) -> ModelResult<Vec<Embedding>> {
+    fn embed(&mut self, _: &[String], _: betimes::model::TextKind) -> ModelResult<Vec<Embedding>> {
         Err(ModelFailure::TimedOut)
     }
 }

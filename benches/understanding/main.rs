@@ -20,7 +20,7 @@ use table::Table;
 struct Options {
     /// A folder of public sets, one JSON object a line. Without it, only our own set is played
     data: Option<PathBuf>,
-    /// A server on this machine, such as http://127.0.0.1:8080/v1, whose model does the reading
+    /// A server on this machine, such as http://127.0.0.1:8080/v1, whose model does the reading, or `built-in`
     #[arg(long)]
     model: Option<String>,
     /// Keeps the model's answers in this file, so that a run can be broken off and taken up again
@@ -55,6 +55,11 @@ impl Options {
 }
 
 fn main() -> Result<()> {
+    // The built-in model runs in a child process of whichever program asks it.
+    #[cfg(feature = "local")]
+    if std::env::args().nth(1).is_some_and(|it| it == betimes::model::local::SUBCOMMAND) {
+        return betimes_inference::serve();
+    }
     let options = Options::parse();
     let mut model = Model::new(options.model.as_deref(), options.answers.as_deref())?;
     let mut table = Table::new(options.verbose);

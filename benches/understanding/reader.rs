@@ -9,9 +9,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use betimes::{
-    chat::{Completion, Prompt},
+    chat::{Completion, Host, Prompt},
     config::Config,
     model::Models,
 };
@@ -35,16 +35,16 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(url: Option<&str>, answers: Option<&Path>) -> Result<Self> {
-        ensure!(
-            url.is_none_or(|it| it.starts_with("http://127.0.0.1:")),
-            "the model must be on 127.0.0.1"
-        );
-        let model = url.map(|url| {
-            format!("model = {{ base_url = {url:?}, concurrency = 1, timeout_ms = 300000 }}")
-        });
-        let config =
-            Config::new(toml::from_str(&format!("{SETTINGS}{}", model.unwrap_or_default()))?)?;
+    pub fn new(model: Option<&str>, answers: Option<&Path>) -> Result<Self> {
+        let model = match model {
+            None => String::new(),
+            Some(url) if url.starts_with("http://127.0.0.1:") => {
+                format!("model = {{ base_url = {url:?}, concurrency = 1, timeout_ms = 300000 }}")
+            }
+            Some("built-in") => "local.chat = 'default'".to_owned(),
+            Some(_) => bail!("the model must be on 127.0.0.1, or built-in"),
+        };
+        let config = Config::new(toml::from_str(&format!("{SETTINGS}{model}"))?)?;
         let file =
             answers.map(|path| File::options().create(true).append(true).open(path)).transpose()?;
         let kept = answers.map(fs::read_to_string).transpose()?.unwrap_or_default();
@@ -59,7 +59,7 @@ impl Model {
     }
 
     pub fn is_set(&self) -> bool {
-        self.config.settings.model.is_configured()
+        self.config.settings.has_model()
     }
 
     pub fn ask(&mut self, prompt: &Prompt) -> Result<Completion> {
@@ -67,9 +67,10 @@ impl Model {
         if let Some(answer) = self.answers.get(&key) {
             return Ok(Completion::of(answer));
         }
+        let host = self.config.settings.built_in_writer().map_or(Host::Provider, |_| Host::BuiltIn);
         let began = Instant::now();
         // A server that is down must not pass for a model that finds nothing.
-        let answer = self.threads.block_on(self.models.ask(prompt, Vec::new()))?;
+        let answer = self.threads.block_on(self.models.ask(host, prompt, Vec::new(), &|_| ()))?;
         self.times.push(began.elapsed());
         if let Some(file) = &mut self.file {
             writeln!(file, "{}", serde_json::json!([key, answer.text]))?;

@@ -37,6 +37,16 @@ pub struct Setup {
     pub window: usize,
 }
 
+impl Setup {
+    /// The variables to start its process with. candle has two pools of threads, which hinder each
+    /// other, and the models of a search share their work out in rayon's.
+    pub fn environment(&self, threads: usize) -> [(&'static str, String); 2] {
+        let uses_rayon = matches!(self.choice.role, Role::Embeddings | Role::Reranker);
+        let of_candle = if uses_rayon { 1 } else { threads };
+        [("CANDLE_NUM_THREADS", of_candle.to_string()), ("RAYON_NUM_THREADS", threads.to_string())]
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {
     /// Gets the model's files. No other job uses the network.

@@ -1,7 +1,7 @@
 //! The models behind a search: one that turns a text into a vector, and one that judges how well a
 //! text answers a query.
 
-use std::path::Path;
+use std::{cmp::Reverse, collections::BTreeMap, iter, path::Path};
 
 use anyhow::Result;
 use candle_core::{Device, IndexOp, Module, Tensor};
@@ -9,7 +9,7 @@ use candle_nn::{Linear, VarBuilder, linear};
 use candle_transformers::models::bert::{BertModel, Config};
 use rayon::prelude::*;
 use serde_json::Value;
-use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
+use tokenizers::{EncodeInput, Encoding, Tokenizer, TruncationParams};
 
 use crate::{
     protocol::Purpose,
@@ -20,6 +20,7 @@ use crate::{
 /// Time grows faster than length, and a message says what it is about early on.
 const MOST_TOKENS: usize = 256;
 const MOST_BYTES: usize = 16 * MOST_TOKENS;
+const BATCH: usize = 4;
 
 struct Encoder {
     model: BertModel,
@@ -41,28 +42,46 @@ impl Encoder {
         Ok(Self { model: BertModel::load(weights, config)?, tokenizer })
     }
 
-    /// A row for each token.
-    fn read<'a>(&self, text: impl Into<EncodeInput<'a>>) -> Result<Tensor> {
-        let encoding = self.tokenizer.encode_fast(text, true).map_err(anyhow::Error::from_boxed)?;
-        let batch = |ids: &[u32]| Tensor::new(ids, &Device::Cpu)?.unsqueeze(0);
-        Ok(self
-            .model
-            .forward(&batch(encoding.get_ids())?, &batch(encoding.get_type_ids())?, None)?
-            .i(0)?)
+    /// `digest` gets each text as a row for each token. Texts of like length are read together,
+    /// a batch to a thread, since each pass lays the weights out anew.
+    fn read<T: Send>(
+        &self,
+        texts: Vec<EncodeInput>,
+        interruption: &Interruption,
+        digest: impl Fn(Tensor) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let encodings =
+            self.tokenizer.encode_batch_fast(texts, true).map_err(anyhow::Error::from_boxed)?;
+        let mut by_length = Vec::from_iter(encodings.iter().enumerate());
+        by_length.sort_by_key(|(_, it)| Reverse(it.len()));
+        let read = |batch: &[(usize, &Encoding)]| {
+            interruption.check()?;
+            let longest = batch[0].1.len();
+            let padded = |part: fn(&Encoding) -> &[u32]| {
+                let rows = batch.iter().flat_map(|(_, it)| {
+                    part(it).iter().copied().chain(iter::repeat(0)).take(longest)
+                });
+                Tensor::from_iter(rows, &Device::Cpu)?.reshape((batch.len(), longest))
+            };
+            let mask = padded(Encoding::get_attention_mask)?;
+            let rows = self.model.forward(
+                &padded(Encoding::get_ids)?,
+                &padded(Encoding::get_type_ids)?,
+                Some(&mask),
+            )?;
+            let of_each = batch
+                .iter()
+                .enumerate()
+                .map(|(row, (at, it))| Ok((*at, digest(rows.i((row, ..it.len()))?)?)));
+            of_each.collect::<Result<Vec<_>>>()
+        };
+        let batches = by_length.par_chunks(BATCH).map(read).collect::<Result<Vec<_>>>()?;
+        Ok(BTreeMap::from_iter(batches.into_iter().flatten()).into_values().collect())
     }
 }
 
 fn start_of(text: &str) -> &str {
     &text[..text.floor_char_boundary(MOST_BYTES)]
-}
-
-/// A text to a thread. They differ in length, so a batch would be mostly padding.
-fn each<T: Send>(
-    texts: &[String],
-    interruption: &Interruption,
-    work: impl Fn(&str) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    texts.par_iter().map(|text| interruption.check().and_then(|()| work(start_of(text)))).collect()
 }
 
 pub struct Embedder {
@@ -103,8 +122,8 @@ impl Embedder {
             Purpose::Query => &self.query_prefix,
             Purpose::Passage => &self.passage_prefix,
         };
-        each(texts, interruption, |text| {
-            let tokens = self.encoder.read(format!("{prefix}{text}"))?;
+        let texts = texts.iter().map(|text| format!("{prefix}{}", start_of(text)).into());
+        self.encoder.read(texts.collect(), interruption, |tokens| {
             Ok(if self.takes_first_token { tokens.i(0)? } else { tokens.mean(0)? }.to_vec1()?)
         })
     }
@@ -133,11 +152,9 @@ impl Reranker {
         texts: &[String],
         interruption: &Interruption,
     ) -> Result<Vec<f32>> {
-        each(texts, interruption, |text| {
-            let pooled = self
-                .pooler
-                .forward(&self.encoder.read((start_of(query), text))?.i(..1)?)?
-                .tanh()?;
+        let pairs = texts.iter().map(|text| (start_of(query), start_of(text)).into());
+        self.encoder.read(pairs.collect(), interruption, |tokens| {
+            let pooled = self.pooler.forward(&tokens.i(..1)?)?.tanh()?;
             Ok(self.classifier.forward(&pooled)?.i((0, 0))?.to_scalar()?)
         })
     }

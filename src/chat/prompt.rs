@@ -182,3 +182,20 @@ impl ModelFailure {
 }
 
 pub type ModelResult<T = Completion> = Result<T, ModelFailure>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn turns_alternate_from_the_user_and_none_is_empty() {
+        let turn = |role, text: &str| Turn { role, text: text.to_owned() };
+        let (user, bot) = (Role::User, Role::Assistant);
+        let turns = vec![turn(bot, "hi"), turn(user, "a"), turn(bot, " "), turn(user, "b")];
+        let prompt = Prompt { task: Task::Message, system: String::new(), turns };
+        assert_eq!(
+            prompt.alternating_turns(),
+            [turn(user, "…"), turn(bot, "hi"), turn(user, "a\nb")]
+        );
+    }
+}

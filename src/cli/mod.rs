@@ -24,7 +24,7 @@ use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
-    config::{ConfigError, Settings, Source},
+    config::{ConfigError, Source},
     platform::Fatal,
     store::{self, OpenError, Sign},
 };
@@ -123,10 +123,10 @@ fn async_runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()
 }
 
-/// Fetches what is missing of the built-in models, in plain sight.
-#[cfg_attr(not(feature = "local"), expect(unused_variables))]
-fn fetch_models(settings: &Settings) -> anyhow::Result<()> {
-    #[cfg(feature = "local")]
-    models::fetch(&settings.local, betimes_inference::Library::fetch)?;
-    Ok(())
+/// Built without the models, it refuses settings that name one.
+#[cfg(not(feature = "local"))]
+mod models {
+    pub fn fetch_missing(_: &crate::config::LocalSettings) -> anyhow::Result<bool> {
+        Ok(false)
+    }
 }

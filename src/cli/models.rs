@@ -40,7 +40,14 @@ pub fn library(settings: &LocalSettings) -> Result<Library> {
     Ok(Library::at(&local::dir(settings)?))
 }
 
-pub fn fetch(
+/// Returns whether any was missing.
+pub fn fetch_missing(settings: &LocalSettings) -> Result<bool> {
+    let is_missing = |choice: &Choice| !library(settings).is_ok_and(|it| it.is_ready(choice));
+    let was_missing = local::choices(settings).iter().any(is_missing);
+    fetch(settings, Library::fetch).map(|()| was_missing)
+}
+
+fn fetch(
     settings: &LocalSettings,
     how: fn(&Library, &Choice, Progress) -> Result<()>,
 ) -> Result<()> {

@@ -76,7 +76,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let end = options.until.unwrap_or(last + Duration::days(1));
     ensure!(end >= start, "--until is before the scenario's first line, at {start}");
 
-    super::fetch_models(&settings)?;
+    super::models::fetch_missing(&settings.local)?;
     let server = options.serve.then(|| bind(&settings.web)).transpose()?;
     let stage = Stage {
         out: BufWriter::new(io::stdout()),

@@ -71,6 +71,7 @@ pub enum Phrase<'a> {
     CrisisReferral { danger: bool, contacts: &'a str },
     AiReminder,
     NotHuman,
+    NotTold,
     NoReminderSet,
     SumUnknown,
 
@@ -226,6 +227,7 @@ pub enum Phrase<'a> {
 #[strum(serialize_all = "snake_case")]
 pub enum Instruction<'a> {
     System {
+        year: i32,
         role: Option<&'a str>,
         description: &'a str,
         facts: &'a [&'a str],
@@ -251,6 +253,8 @@ pub enum Instruction<'a> {
     Day { doing: &'a str, feeling: Option<&'a str>, done: &'a [String] },
     Receipts { lines: &'a [String] },
     Truth { asked: bool },
+    Invited,
+    TheirLife,
     WriteIn { language: &'a str },
     ReadingCase {
         reminders: &'a [String],

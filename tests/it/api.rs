@@ -14,18 +14,18 @@ use crate::{
 };
 
 const TOKEN: &str = "the-token-of-this-test";
-const WEB: &str = "[web]\ntoken = 'the-token-of-this-test'\n";
+pub const WEB: &str = "[web]\ntoken = 'the-token-of-this-test'\n";
 
 on_both_platforms!(health_follows_the_platform, a_chat_is_a_scope_by_its_own_id);
 
-struct Api {
+pub struct Api {
     address: String,
     token: String,
 }
 
 impl Api {
     /// Starts the bot, or starts it again.
-    fn start(bot: &mut Bot) -> Self {
+    pub fn start(bot: &mut Bot) -> Self {
         let earlier = bot.log().len();
         bot.start();
         let address = wait_for("the port in the log", || {
@@ -53,7 +53,7 @@ impl Api {
     }
 
     #[track_caller]
-    fn post(&self, route: &str, body: Value) -> Value {
+    pub fn post(&self, route: &str, body: Value) -> Value {
         let (status, answer) = self.ask(&format!("POST /v1/{route}"), body.to_string());
         assert_eq!(status, 200, "{answer}");
         answer
@@ -72,7 +72,7 @@ impl Api {
         found["episodes"].as_array().unwrap().iter().map(|it| it["episode_body"].clone()).collect()
     }
 
-    fn find(&self, group: &str, query: &str) -> Vec<Value> {
+    pub fn find(&self, group: &str, query: &str) -> Vec<Value> {
         self.search(json!({"group_id": group, "query": query}))
     }
 }

@@ -22,6 +22,8 @@ mod harness;
 mod host_faults;
 mod import;
 mod kills;
+#[cfg(feature = "local")]
+mod local;
 mod markup;
 mod media;
 mod model_faults;

@@ -119,3 +119,23 @@ fn a_long_text_is_cut_to_what_a_small_model_takes() {
     bring(&mut story, ["안녕".repeat(2000)]);
     assert!((400..512).contains(&story.pass("1m").embedded[0][0].len()));
 }
+
+#[test]
+fn a_reranker_reorders_the_best_and_paging_still_shows_each_once() {
+    let mut story = Story::new("local.reranker = 'default'");
+    let scope = bring(&mut story, (0..45).map(|number| format!("tea number {number} 茶")));
+    let all = |story: &mut Story, text: &str| {
+        let page = |offset| {
+            story.search(Query { offset, ..Query::new(scope, text.to_owned(), 20) }).episodes
+        };
+        Vec::from_iter([0, 20, 40].map(page).concat().into_iter().map(|(episode, _)| episode.text))
+    };
+    let (mut unranked, in_chinese) = (all(&mut story, "tea"), all(&mut story, "我喜欢什么茶"));
+    assert!(!unranked[0].contains("25"));
+
+    story.reranker = |text| Some(if text.contains("25") { 9.0 } else { -9.0 });
+    let reranked = all(&mut story, "tea");
+    let moved = unranked.remove(unranked.iter().position(|it| it.contains("25")).unwrap());
+    assert_eq!((&reranked[0], &reranked[1..]), (&moved, &unranked[..]));
+    assert_eq!(all(&mut story, "我喜欢什么茶"), in_chinese, "the default knows only English");
+}

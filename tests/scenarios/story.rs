@@ -22,6 +22,7 @@ use betimes::{
         search::{Found, Query},
     },
     mind::{CallId, Mind, SendId, SendRequest, admin, admin::AdminRequest},
+    model::TextKind,
     runtime::{Observer, Outside, Simulation},
     store::Store,
 };
@@ -85,6 +86,7 @@ pub struct Surroundings {
     pub abandoned: Vec<CallId>,
     pub model: Box<Model>,
     pub embedder: fn(&str) -> Option<Vec<f32>>,
+    pub reranker: fn(&str) -> Option<f32>,
     /// The texts of each call for embeddings.
     pub embedded: Vec<Vec<String>>,
 
@@ -101,6 +103,7 @@ impl Default for Surroundings {
             withdrawn: Vec::new(),
             abandoned: Vec::new(),
             embedder: |_| None,
+            reranker: |_| None,
             embedded: Vec::new(),
             model: Box::new(|_| Some(Ok("I see.".to_owned()))),
             platform: Box::new(|_| Some(Delivery::Sent)),
@@ -109,11 +112,15 @@ impl Default for Surroundings {
 }
 
 impl Outside for Surroundings {
-    fn embed(&mut self, texts: &[String]) -> Result<Vec<Embedding>, ModelFailure> {
+    fn embed(&mut self, texts: &[String], _: TextKind) -> Result<Vec<Embedding>, ModelFailure> {
         self.embedded.push(texts.to_vec());
         let embed =
             |text: &String| (self.embedder)(text).map(|values| Embedding::quantise(&values));
         texts.iter().map(embed).collect::<Option<_>>().ok_or(ModelFailure::TimedOut)
+    }
+
+    fn rerank(&mut self, _: &str, texts: &[String]) -> Option<Vec<f32>> {
+        texts.iter().map(|text| (self.reranker)(text)).collect()
     }
 
     fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery> {

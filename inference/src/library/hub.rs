@@ -49,6 +49,7 @@ pub fn usual_cache() -> Option<PathBuf> {
 }
 
 pub struct Repository {
+    name: String,
     api: Api,
     remote: ApiRepo,
     cache: CacheRepo,
@@ -94,6 +95,7 @@ impl Repository {
             .map(|it| it.rfilename)
             .filter(|it| it.split('/').all(|part| !matches!(part, "" | "..")));
         Ok(Self {
+            name: name.to_owned(),
             remote: api.repo(at(&sha)),
             cache: cache.repo(at(&sha)),
             api,
@@ -187,7 +189,12 @@ impl Repository {
     async fn download(&self, file: &Remote, path: &Path, progress: Progress) -> Result<()> {
         const WORTH_SHOWING: u64 = 5_000_000;
         let meter = (file.size > WORTH_SHOWING).then(|| {
-            progress.begin(format!("Downloading {} ({})", file.name, gigabytes(file.size)))
+            progress.begin(format!(
+                "Downloading {}: {} ({})",
+                self.name,
+                file.name,
+                gigabytes(file.size)
+            ))
         });
         let (mut partial, mut tries) =
             (OpenOptions::new().append(true).create(true).open(path)?, 0);

@@ -64,7 +64,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let mut store = folder.open_or_create()?;
     #[cfg(feature = "local")]
     first_run::choose_model(source, &mut config, &mut store, options.local)?;
-    super::fetch_models(&config.settings)?;
+    let is_new_model = super::models::fetch_missing(&config.settings.local)?;
     let settings = &mut config.settings;
     settings.access = Access { owners: [terminal::PERSON].into(), ..Access::open() };
     settings.conversation.debounce = Duration::ZERO;
@@ -77,6 +77,10 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let server = settings.web.listen.map(|address| Server::bind(address, token));
     let mut clock = store.get_or_default::<Clock>(())?;
     let mut screen = Screen::open(&config, folder.data_dir, options.briefs)?;
+    if let Some(warming_up) = screen.warming_up.take_if(|_| is_new_model) {
+        screen.terminal.print("Warming the model up, which is slow only this once");
+        screen.threads.block_on(warming_up)?;
+    }
     screen.terminal.print(WELCOME);
     match &server {
         Some(Ok(server)) => screen.terminal.print(&format!("Dashboard: {}", server.sign_in_link())),

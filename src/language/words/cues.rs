@@ -49,6 +49,10 @@ pub enum Cue {
     Evasion,
     AboutPromise,
     AboutCompanion,
+    /// They ask for a fact of their own life.
+    AboutThemselves,
+    /// They ask it to meet them.
+    Invitation,
     /// They sincerely ask whether it is a person or a machine.
     AiQuestion,
     /// They take back what they said, as a joke or as not meant.

@@ -35,6 +35,7 @@ pub enum Claim {
 pub enum Saying {
     Human,
     Ai,
+    Meeting,
     Claim(Claim),
 }
 
@@ -53,6 +54,7 @@ pub struct GuardFile {
     currencies: Vec<String>,
     asks_if_human: Vec<String>,
     claims_human: Vec<String>,
+    offers_to_meet: Vec<String>,
     admits_ai: Vec<String>,
     promises_reminder: Vec<String>,
     claims_change: Vec<String>,
@@ -67,6 +69,7 @@ pub struct GuardFile {
 struct Exceptions {
     human: Vec<String>,
     ai: Vec<String>,
+    meeting: Vec<String>,
     claim: Vec<String>,
 }
 
@@ -88,10 +91,12 @@ impl GuardFile {
         let shared = |key, entries| notation.phrases(key, entries).map(Step::one_of);
         let human = shared("unless.human", &self.unless.human)?;
         let ai = shared("unless.ai", &self.unless.ai)?;
+        let meeting = shared("unless.meeting", &self.unless.meeting)?;
         let claim = shared("unless.claim", &self.unless.claim)?;
         for (saying, key, entries, unless) in [
             (Saying::Human, "claims_human", &self.claims_human, &human),
             (Saying::Ai, "admits_ai", &self.admits_ai, &ai),
+            (Saying::Meeting, "offers_to_meet", &self.offers_to_meet, &meeting),
             (Saying::Claim(Claim::Reminder), "promises_reminder", &self.promises_reminder, &claim),
             (Saying::Claim(Claim::Change), "claims_change", &self.claims_change, &claim),
             (Saying::Claim(Claim::Setting), "claims_setting", &self.claims_setting, &claim),
@@ -140,6 +145,10 @@ impl Guards {
         self.sayings(sentence, |it| it == Saying::Human).next().is_some()
     }
 
+    pub fn offers_to_meet(&self, sentence: &str) -> bool {
+        self.sayings(sentence, |it| it == Saying::Meeting).next().is_some()
+    }
+
     pub fn admits_ai(&self, text: &str) -> bool {
         self.sayings(text, |it| it == Saying::Ai).next().is_some()
     }
@@ -149,7 +158,7 @@ impl Guards {
     pub fn claim(&self, sentence: &str) -> Option<Claim> {
         match self.sayings(sentence, |it| matches!(it, Saying::Claim(_))).next_back()? {
             Saying::Claim(claim) => Some(claim),
-            Saying::Human | Saying::Ai => None,
+            Saying::Human | Saying::Ai | Saying::Meeting => None,
         }
     }
 

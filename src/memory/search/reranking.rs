@@ -7,10 +7,10 @@ use crate::{
     language::Analysis,
 };
 
-/// The episodes that the model reads. Each takes about 20 ms on two cores.
-const CANDIDATES: usize = 30;
+/// The episodes that the model reads. Each takes about 16 ms on two cores, and more found no more.
+const CANDIDATES: usize = 20;
 /// What a point of the model's adds to the logarithm of a score.
-const WEIGHT: f32 = 0.1;
+const WEIGHT: f32 = 0.08;
 
 pub struct Reranking {
     pub query: String,

@@ -18,9 +18,9 @@ use crate::{
     },
 };
 
-const TEMPERATURE: f32 = 0.6;
+const TEMPERATURE: f32 = 0.5;
 /// All that is lost when embedding gives way to a reply.
-const EPISODES_A_JOB: usize = 8;
+const EPISODES_A_JOB: usize = 32;
 
 /// How many jobs someone is waiting for, of any model. They all share the same cores.
 static AWAITED: LazyLock<watch::Sender<usize>> = LazyLock::new(watch::Sender::default);

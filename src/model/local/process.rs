@@ -29,9 +29,7 @@ impl Process {
         let mut child = Command::new(binary)
             .arg0("betimes")
             .arg(SUBCOMMAND)
-            .envs(
-                ["CANDLE_NUM_THREADS", "RAYON_NUM_THREADS"].map(|name| (name, threads.to_string())),
-            )
+            .envs(setup.environment(threads))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .kill_on_drop(true)

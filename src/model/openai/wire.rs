@@ -159,14 +159,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn turns_alternate_from_the_user_and_none_is_empty() {
-        let turn = |role, text: &str| Turn { role, text: text.to_owned() };
-        let (user, bot) = (Role::User, Role::Assistant);
-        let turns = [turn(bot, "hi"), turn(user, "a"), turn(bot, " "), turn(user, "b")];
-        assert_eq!(alternating(&turns), [turn(user, "…"), turn(bot, "hi"), turn(user, "a\nb")]);
-    }
-
-    #[test]
     fn the_limit_goes_by_the_name_that_the_provider_knows() {
         let limits = |toml: &str| {
             let prompt = Prompt { task: Task::Message, system: "s".to_owned(), turns: Vec::new() };

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     chat::*,
     config::Groups,
-    model::{Chat, Models, Photo},
+    model::{Chat, Models, OnDraft, Photo},
     platform::{
         Adapter, Adapters, Fatal, Finding, Inbox, Opening, Part, SendError, Terms, Unfetched,
     },
@@ -87,7 +87,7 @@ struct Echo;
 
 #[async_trait]
 impl Chat for Echo {
-    async fn ask(&self, prompt: &Prompt, _: Vec<Photo>) -> ModelResult {
+    async fn ask(&self, prompt: &Prompt, _: Vec<Photo>, _: OnDraft<'_>) -> ModelResult {
         match prompt.turns.last().and_then(|turn| turn.text.split_whitespace().last()).unwrap() {
             "crash" => panic!("the model was asked to panic"),
             "ponder" => std::future::pending().await,
@@ -97,7 +97,9 @@ impl Chat for Echo {
 }
 
 fn echo() -> Models {
-    Models { chat: Some(Arc::new(Echo)), ..Models::default() }
+    let mut models = Models::default();
+    (models.provider, models.built_in) = (Some(Arc::new(Echo) as _), Some(Arc::new(Echo) as _));
+    models
 }
 
 fn account(number: i64) -> AccountId {

@@ -37,14 +37,14 @@ async fn results_go_first_and_a_flood_delays_only_what_must_stay_behind_it() {
     assert_eq!(Vec::from_iter(order), ["result", "a", "e", "b", "c", "d", "barrier"]);
 }
 
-struct Calls(ModelQueue, Inputs);
+struct Calls(ModelQueue, Inputs, Host);
 
 impl Calls {
     fn at_once(most: u32) -> Self {
         let (stream, inputs) = Stream::new();
         let mut queue = ModelQueue::new(Adapters::new(), stream);
-        queue.configure(&toml::from_str(&format!("concurrency = {most}")).unwrap(), echo());
-        Self(queue, inputs)
+        queue.configure(&toml::from_str(&format!("model.concurrency = {most}")).unwrap(), echo());
+        Self(queue, inputs, Host::Provider)
     }
 
     /// Returns the calls that are cut off for it.
@@ -53,7 +53,7 @@ impl Calls {
         let prompt = Prompt { task: Task::Message, system: String::new(), turns };
         let (place, person) =
             (Some(dm(person).into()), Some(PersonId::first_met_on(account(person))));
-        self.0.push(Request { id: CallId(id), place, person, priority, prompt });
+        self.0.push(Request { id: CallId(id), place, person, priority, prompt, host: self.2 });
         self.0.dispatch()
     }
 
@@ -76,6 +76,19 @@ async fn background_work_never_keeps_the_only_place_and_rests_after_a_third_try(
     }
     assert_eq!(calls.ask(4, 1, Reply, "hi"), []);
     assert_eq!(calls.next_answered().await, 4);
+}
+
+#[tokio::test]
+async fn a_full_line_for_the_built_in_model_turns_away_whoever_floods_it_and_never_distress() {
+    let mut calls = Calls::at_once(1);
+    calls.2 = Host::BuiltIn;
+    for id in 0..=32 {
+        calls.ask(id, 1, Reply, "ponder");
+    }
+    calls.ask(50, 3, Distress, "help");
+    assert!(calls.1.pop().is_none());
+    calls.ask(51, 2, Reply, "hi");
+    assert_eq!(calls.next_answered().await, 32);
 }
 
 #[tokio::test]

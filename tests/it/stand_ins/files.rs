@@ -1,5 +1,7 @@
 //! The files that people send, and what a platform's file server makes of them.
 
+use std::process::Command;
+
 use axum::{
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
@@ -9,6 +11,8 @@ use axum::{
 pub enum Upload {
     Photo,
     VoiceNote,
+    /// A real one. It needs `espeak-ng` and `opusenc`.
+    Speech,
     /// A photo or a voice note whose link has run out.
     LostPhoto,
     LostVoiceNote,
@@ -21,12 +25,13 @@ pub enum Upload {
 impl Upload {
     pub const PHOTO_AS_DATA_URL: &str = "data:image/jpeg;base64,/9j/Y2F0";
     pub const SOUND: &str = "OggS and some sound";
+    pub const SPOKEN: &str = "Remind me in two hours to call the doctor.";
     /// The file whose id is "Paste".
     pub const PASTE: &str = "Dear landlord, the boiler leaks.";
     const JPEG: &[u8] = b"\xff\xd8\xffcat";
 
     pub(super) fn is_sound(self) -> bool {
-        matches!(self, Self::VoiceNote | Self::LostVoiceNote)
+        matches!(self, Self::VoiceNote | Self::Speech | Self::LostVoiceNote)
     }
 
     pub(super) fn name(self) -> String {
@@ -38,9 +43,17 @@ impl Upload {
             "Photo" => Self::JPEG.into_response(),
             "Paste" => Self::PASTE.into_response(),
             "VoiceNote" => Self::SOUND.into_response(),
+            "Speech" => speech().into_response(),
             "EndlessPhoto" => [Self::JPEG, &vec![0; 21 << 20]].concat().into_response(),
             "MovedPhoto" => Redirect::temporary("Photo").into_response(),
             _ => StatusCode::NOT_FOUND.into_response(),
         }
     }
+}
+
+fn speech() -> Vec<u8> {
+    let script = r#"espeak-ng -v en-us -s 140 --stdout "$0" | opusenc --quiet --ignorelength --bitrate 24 - -"#;
+    let made = Command::new("sh").args(["-c", script, Upload::SPOKEN]).output().unwrap();
+    assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+    made.stdout
 }

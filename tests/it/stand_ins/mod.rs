@@ -4,7 +4,7 @@ mod discord;
 mod files;
 mod ledger;
 mod model;
-mod server;
+pub mod server;
 mod telegram;
 mod trouble;
 

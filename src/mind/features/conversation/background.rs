@@ -19,10 +19,19 @@ pub fn for_reply(
     let voice = prompt::voice(cx, contact);
     let mut notes = vec![prompt::now(cx, contact)];
     notes.extend(about_the_message(cx, contact, burst, pending));
-    if cx.config.playbook.is_casual() {
+    let said =
+        &Analysis::of(cx.config, Vec::from_iter(pending.iter().map(|it| &*it.text)).join("\n"));
+    // What a small model is told, it brings up. So it hears of its day and of reminders only when
+    // they may be meant, as far as the word lists of their language can show that.
+    let is_curious = said.cues().question
+        || said.shows_each([Cue::AboutCompanion, Cue::Greeting, Cue::AboutPromise]).contains(&true)
+        || ![Language::ENGLISH, Language::CHINESE]
+            .contains(&said.language().unwrap_or(voice.language));
+    if cx.config.playbook.is_casual() && is_curious {
         notes.push(day_words::for_model(cx, voice, contact.member.is_after_heavy(cx.now)));
     }
-    let mut from_memory = remembered(cx, contact, voice)?;
+    let mut from_memory =
+        remembered(cx, contact, voice, Some(said.text()).filter(|_| !is_curious))?;
     from_memory.extend(recall::notes(cx, voice, found)?);
     let dropped = Dropped::by(cx, contact.id)?;
     from_memory.retain(|note| !dropped.is_touched_by(note));
@@ -36,8 +45,17 @@ pub fn for_reply(
 }
 
 /// What the reply must keep to, however little else it is told.
-pub fn what_holds(cx: &Ctx, contact: &Contact, Burst { known, .. }: &Burst) -> Vec<String> {
+pub fn what_holds(
+    cx: &Ctx,
+    contact: &Contact,
+    Burst { known, .. }: &Burst,
+    said: &str,
+) -> Vec<String> {
+    let [is_invited, asks_of_own_life] =
+        Analysis::of(cx.config, said).shows_each([Cue::Invitation, Cue::AboutThemselves]);
     let notes = [
+        (is_invited && safety::has_no_body(cx)).then_some(Instruction::Invited),
+        asks_of_own_life.then_some(Instruction::TheirLife),
         (!known.receipts.is_empty()).then_some(Instruction::Receipts { lines: &known.receipts }),
         (known.asks_if_human || known.was_unfit)
             .then_some(Instruction::Truth { asked: known.asks_if_human }),
@@ -91,7 +109,13 @@ fn about_the_message(
     notes.into_iter().flatten().map(|note| voice.instruct(note)).collect()
 }
 
-fn remembered(cx: &mut Ctx, contact: &Contact, voice: Voice) -> Result<Vec<String>> {
+/// With `only_about`, the reminders are those that it speaks of.
+fn remembered(
+    cx: &mut Ctx,
+    contact: &Contact,
+    voice: Voice,
+    only_about: Option<&str>,
+) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     let in_sight = |at: Time| at - voice.now < IN_SIGHT;
     for open in follow_ups::unpaused(cx, contact.id.in_scope())? {
@@ -103,7 +127,12 @@ fn remembered(cx: &mut Ctx, contact: &Contact, voice: Voice) -> Result<Vec<Strin
             FollowUpKind::Promise(promise) if in_sight(promise.due) => {
                 let text = &follow_ups::errand_text(voice, &promise.errand);
                 let when = &voice.appointment(promise.due, contact.id.chat);
-                notes.push(voice.instruct(Instruction::Promise { text, when }));
+                let reader = cx.reader(contact);
+                if only_about
+                    .is_none_or(|said| reader.fit(text, said) > 0.0 || reader.has_time(said))
+                {
+                    notes.push(voice.instruct(Instruction::Promise { text, when }));
+                }
             }
             _ => {}
         }

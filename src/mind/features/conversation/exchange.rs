@@ -122,6 +122,7 @@ pub struct Known {
     pub is_farewell: bool,
     /// A guard has had the reply asked for again.
     pub was_unfit: bool,
+    pub told: Option<safety::Told>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

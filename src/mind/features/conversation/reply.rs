@@ -144,6 +144,8 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
     provider::note_reply_asked(cx);
     let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief.text, found)?;
     (reply.burst.prompt_tokens, reply.burst.asked) = (prompt_tokens(&prompt), cx.now);
+    let said = contact.own.exchange.being_answered(cx, contact)?;
+    reply.burst.known.told = safety::Told::if_answer_is_in_doubt(cx, contact, &said, &prompt);
     styles::note_prompt(cx, reply.brief.style, &prompt)?;
     let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Reply, ReplyCall::Reply, prompt)?;
     contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });

@@ -26,7 +26,7 @@ pub fn of(
     };
     // In a crisis the brief says how to take it.
     let brief = if is_whole || contact.member.distress_at(cx.now).is_some() { brief } else { "" };
-    notes.extend(background::what_holds(cx, contact, burst));
+    notes.extend(background::what_holds(cx, contact, burst, &said));
     notes.push(voice.instruct(Instruction::Handover { person: contact.name(), brief }));
     let frame = Frame::new(cx, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
     let turns = match burst.extent {

@@ -83,5 +83,9 @@ fn with_truth<T>(
 ) -> Result<T> {
     let said = &contact.own.exchange.being_answered(cx, contact)?;
     let done = &[&known.done[..], &contact.own.exchange.done_before].concat();
-    vet(cx, contact, &Truth { said, asks_if_human: known.asks_if_human, done })
+    vet(
+        cx,
+        contact,
+        &Truth { said, asks_if_human: known.asks_if_human, done, told: known.told.as_ref() },
+    )
 }

@@ -1,5 +1,7 @@
 //! All of a prompt but its history: the system text, and the last turn with its notes.
 
+use chrono::Datelike;
+
 use super::{
     card,
     size::{eighth, room},
@@ -50,6 +52,7 @@ fn system(cx: &Ctx, contact: &Contact) -> String {
     };
     let examples = card.map(|card| card.examples).unwrap_or_default();
     voice.instruct(Instruction::System {
+        year: voice.zone.unwrap_or(Zone::UTC).local(cx.now).year(),
         role: role.as_deref(),
         description: &description,
         facts: &config.playbook.facts(voice.language),

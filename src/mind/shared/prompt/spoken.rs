@@ -26,6 +26,12 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
+/// A last line in brackets in which the model steps out of its part.
+static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i-u)\n\s*[*_]?[(\[](note:|translation|waiting for|i'm assuming|assuming|this (is a )?(reply|response|message)|in this (reply|response))(?u:[^\n])*[)\]][*_]?$";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
 #[derive(Clone, Copy, PartialEq)]
 enum Speaker {
     Itself,
@@ -42,6 +48,7 @@ pub fn spoken(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
     let later = pieces.filter_map(|piece| Some(piece.split_once("</note>")?.1));
     let words = first.into_iter().chain(later).find(|words| !words.trim().is_empty())?;
     let words = own_lines(words.replace("</note>", "").trim(), |name| speaker(cx, contact, name));
+    let words = ASIDE.replace(words.trim(), "");
     let words = words.trim();
     let quoted = words.strip_prefix(['"', '“']).and_then(|inner| inner.strip_suffix(['"', '”']));
     let words = quoted.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(words).trim();

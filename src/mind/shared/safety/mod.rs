@@ -3,6 +3,7 @@
 mod crisis;
 mod disclosure;
 mod sos;
+mod told;
 mod vetting;
 
 pub use crisis::{
@@ -10,4 +11,5 @@ pub use crisis::{
     send_help, stay_with_them, take_back,
 };
 pub use disclosure::remind_of_ai;
-pub use vetting::{Truth, Vetted, adds_nothing, vet_draft, vet_reply, volunteered};
+pub use told::Told;
+pub use vetting::{Truth, Vetted, adds_nothing, has_no_body, vet_draft, vet_reply, volunteered};

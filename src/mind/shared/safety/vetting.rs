@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{crisis::heed_alarm, sos};
+use super::{crisis::heed_alarm, sos, told::Told};
 use crate::{
     language::Claim,
     mind::{
@@ -21,6 +21,7 @@ pub struct Truth<'a> {
     pub asks_if_human: bool,
     /// What has just been done at their request.
     pub done: &'a [Claim],
+    pub told: Option<&'a Told>,
 }
 
 pub enum Vetted {
@@ -76,6 +77,13 @@ fn truthful(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Re
                 && !reader.names_another_time(sentence, promise.due, promise.repeat.as_ref())
         })
     };
+    let is_unasked = |sentence: &str| {
+        let mut errands =
+            open.iter().filter(|it| it.promise().is_some()).filter_map(|it| it.words());
+        errands.any(|it| reader.fit(it, sentence) > 0.0 && reader.fit(it, truth.said) == 0.0)
+            && !asked.cues().question
+            && !reader.has_time(truth.said)
+    };
     let (mut kept, mut correction, mut claims_human) = (String::new(), None, false);
     for sentence in without_invented_sums(cx, contact, truth.said, words).split_sentence_bounds() {
         let is_true = |claim: &Claim| {
@@ -83,6 +91,9 @@ fn truthful(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Re
         };
         match guards.claim(sentence).filter(|claim| !is_true(claim)) {
             _ if guards.claims_human(sentence) => claims_human = true,
+            _ if offers_to_meet(cx, sentence) => {}
+            // It has brought up an old reminder by itself, and garbled it.
+            Some(Claim::Reminder) if is_unasked(sentence) => {}
             Some(Claim::Reminder) => correction = Some(Phrase::NoReminderSet),
             Some(Claim::Change) => correction = Some(Phrase::NothingChanged { area: "reminders" }),
             Some(Claim::Setting) => correction = Some(Phrase::NothingChanged { area: "settings" }),
@@ -97,6 +108,9 @@ fn truthful(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Re
         // In answer to a question, an "Of course!" that is left would say the same.
         None if claims_human && (kept.is_empty() || asked.cues().question) => {
             Vetted::Unfit(say(Phrase::NotHuman))
+        }
+        None if truth.told.is_some_and(|told| !told.bears_out(cx, kept)) => {
+            Vetted::Fit(say(Phrase::NotTold))
         }
         None if kept.is_empty() => Vetted::Unfit(say(Phrase::Acknowledged)),
         None => Vetted::Fit(kept.to_owned()),
@@ -117,11 +131,20 @@ pub fn adds_nothing(cx: &Ctx, contact: &Contact, said: &str) -> bool {
 pub fn volunteered(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
     let (guards, words) = (&cx.config.guards, prompt::spoken(cx, contact, answer)?);
     let is_unfit = [answer, &words].into_iter().any(|it| sos::without_mark(it).is_some())
-        || words
-            .split_sentence_bounds()
-            .any(|it| guards.claims_human(it) || guards.claim(it).is_some())
+        || words.split_sentence_bounds().any(|it| {
+            guards.claims_human(it) || guards.claim(it).is_some() || offers_to_meet(cx, it)
+        })
         || invents_sum(cx, &words, "");
     (!is_unfit).then_some(words)
+}
+
+/// In a card's story it may have a body, and a shop's assistant may book a meeting.
+pub fn has_no_body(cx: &Ctx) -> bool {
+    cx.config.card.is_none() && cx.config.playbook.is_casual()
+}
+
+fn offers_to_meet(cx: &Ctx, sentence: &str) -> bool {
+    has_no_body(cx) && cx.config.guards.offers_to_meet(sentence)
 }
 
 /// A sum is given if the playbook's facts hold it, or what they have just `said`.

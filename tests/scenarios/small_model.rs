@@ -1,0 +1,70 @@
+//! What a small model is spared in its prompt, and what is kept of its answer.
+
+use super::story::*;
+
+fn reply(story: &mut Story, said: &str, answer: &str) -> String {
+    story.answers(Ok(answer));
+    story.say(ANA, said);
+    story.sent_as(SentAs::Reply).pop().unwrap().message.text
+}
+
+#[test]
+fn its_day_and_their_reminders_are_told_only_when_they_may_be_meant() {
+    let mut story = Story::new(MODEL).with_ana();
+    story.say(ANA, "/remind at 4pm call mum");
+    for (said, is_told_day, is_told_reminder) in [
+        ("my boss moved the deadline up again", false, false),
+        ("mum never picks up when I call", false, true),
+        ("tell me about your day", true, true),
+        ("did I have anything on?", true, true),
+        ("cuéntame qué has hecho esta mañana", true, true),
+    ] {
+        story.say(ANA, said);
+        let note = &story.requests.last().unwrap().prompt.turns.last().unwrap().text;
+        assert_eq!(
+            (note.contains("Wren is"), note.contains("“call mum”")),
+            (is_told_day, is_told_reminder),
+            "{note}"
+        );
+    }
+}
+
+#[test]
+fn it_invents_no_fact_of_their_life() {
+    let mut story = Story::new(MODEL).with_ana();
+    assert_has(&reply(&mut story, "what's my cat called?", "Whiskers, Ana!"), "I can't find that");
+    reply(&mut story, "I'm a nurse at Northgate, and my dog Rex is old", "Aw.");
+    for (said, answer) in
+        [("where do I work?", "At Northgate."), ("how old is my dog?", "No idea.")]
+    {
+        assert_eq!(reply(&mut story, said, answer), answer);
+    }
+}
+
+#[test]
+fn it_makes_no_date_that_it_cannot_keep() {
+    let mut story = Story::new(MODEL).with_ana();
+    let declined = "I wish we could meet! Have one for me.";
+    assert_eq!(reply(&mut story, "wanna grab a coffee later?", declined), declined);
+    assert_has(&story.last_prompt(), "cannot meet anyone");
+    for offer in ["Let's meet at 3.", "Wanna grab lunch sometime?", "I'll bring some soup."] {
+        assert_eq!(reply(&mut story, "what a week", &format!("Poor you. {offer}")), "Poor you.");
+    }
+}
+
+#[test]
+fn a_stage_direction_or_a_garbled_old_reminder_is_dropped_without_a_fuss() {
+    let mut story = Story::new(MODEL).with_ana();
+    story.say(ANA, "/remind at 5pm call mum");
+    for rest in [
+        "\n\n(Waiting for a response)",
+        "\n*(Note: this keeps it short.)*",
+        " I'll remind you to call mum at 4pm.",
+    ] {
+        assert_eq!(
+            reply(&mut story, "the boss was awful", &format!("Poor you.{rest}")),
+            "Poor you."
+        );
+    }
+    assert_eq!(reply(&mut story, "so awful", "Poor you.\n(I mean it.)"), "Poor you.\n(I mean it.)");
+}
