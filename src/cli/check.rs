@@ -42,7 +42,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     #[cfg(not(feature = "local"))]
     let built_in_ready = true;
     if !options.offline {
-        let threads = super::async_runtime()?;
+        let threads = crate::cli::threads::start()?;
         for adapter in platform::configured(&settings) {
             problems += report(match adapter {
                 Ok((_, adapter)) => threads.block_on(adapter.check(&settings.groups)),

@@ -14,6 +14,7 @@ mod restore;
 mod run;
 mod scenario;
 mod simulate;
+mod threads;
 mod timeline;
 
 use folders::Whose;
@@ -116,11 +117,6 @@ fn start_log() {
         .with(lines)
         .with(Targets::new().with_target("betimes", Level::INFO))
         .init();
-}
-
-/// Two threads are plenty: they only wait on sockets, and the actor has a thread of its own.
-fn async_runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()
 }
 
 /// Built without the models, it refuses settings that name one.

@@ -26,11 +26,7 @@ pub enum Action {
 pub fn run(source: &Source, action: &Action) -> Result<()> {
     let settings = source.load()?.settings.local;
     match action {
-        Action::Pull if local::choices(&settings).is_empty() => {
-            let problem = "[local] names no model; add chat = \"default\" to it, or try `betimes chat --local`";
-            Err(ConfigError::new(source, problem).into())
-        }
-        Action::Pull => fetch(&settings, Library::verify_and_fetch).and_then(|()| list(&settings)),
+        Action::Pull => pull(source, &settings),
         Action::List => list(&settings),
         Action::Remove { models } => remove(&library(&settings)?, models),
     }
@@ -44,17 +40,27 @@ pub fn library(settings: &LocalSettings) -> Result<Library> {
 pub fn fetch_missing(settings: &LocalSettings) -> Result<bool> {
     let is_missing = |choice: &Choice| !library(settings).is_ok_and(|it| it.is_ready(choice));
     let was_missing = local::choices(settings).iter().any(is_missing);
-    fetch(settings, Library::fetch).map(|()| was_missing)
+    for choice in local::choices(settings) {
+        library(settings)?.fetch(&choice, progress())?;
+    }
+    Ok(was_missing)
 }
 
-fn fetch(
-    settings: &LocalSettings,
-    how: fn(&Library, &Choice, Progress) -> Result<()>,
-) -> Result<()> {
-    let progress = if io::stderr().is_terminal() { Progress::Bar } else { Progress::Lines };
-    local::choices(settings)
-        .iter()
-        .try_for_each(|choice| how(&library(settings)?, choice, progress))
+/// The chat's own choice is in no configuration, so with none named it mends what is there.
+fn pull(source: &Source, settings: &LocalSettings) -> Result<()> {
+    let (library, mut choices) = (library(settings)?, local::choices(settings));
+    if choices.is_empty() {
+        choices.extend(library.list().into_iter().map(|it| it.choice));
+    }
+    let problem =
+        "[local] names no model; add chat = \"default\" to it, or try `betimes chat --local`";
+    ensure!(!choices.is_empty(), ConfigError::new(source, problem));
+    choices.iter().try_for_each(|choice| library.verify_and_fetch(choice, progress()))?;
+    list(settings)
+}
+
+fn progress() -> Progress {
+    if io::stderr().is_terminal() { Progress::Bar } else { Progress::Lines }
 }
 
 fn list(settings: &LocalSettings) -> Result<()> {

@@ -38,7 +38,7 @@ pub fn run(source: Source) -> Result<()> {
         info!("listening on http://{}", server.address());
         server.spawn(bot)
     };
-    let threads = super::async_runtime()?;
+    let threads = crate::cli::threads::start()?;
     let (damaged, committed) = (CancellationToken::new(), store.reader());
     let on_damage = damaged.clone();
     let mut keeper = Keeper::start(&store, move || on_damage.cancel())?;

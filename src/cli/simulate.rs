@@ -86,7 +86,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         cast,
         zone: Zone::Named(settings.persona.timezone),
         models: Models::new(&settings)?,
-        threads: super::async_runtime()?,
+        threads: crate::cli::threads::start()?,
         max_calls: options.max_calls,
         without_model: Some(Arc::new(Config::new(without_model)?)),
         calls: 0,

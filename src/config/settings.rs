@@ -80,9 +80,8 @@ impl Settings {
             .or_else(|| self.local.embeddings.as_ref().map(LocalModel::to_string))
     }
 
-    /// A built-in model has every core to itself.
-    pub fn calls_at_once(&self) -> usize {
-        self.built_in_writer().map_or(self.model.concurrency.get() as usize, |_| 1)
+    pub fn makes_one_call_at_a_time(&self) -> bool {
+        self.built_in_writer().is_some() || self.model.concurrency.get() == 1
     }
 
     /// Keeps what only a restart can change as it is in `running`, and names what differed.

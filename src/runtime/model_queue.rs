@@ -13,7 +13,7 @@ use super::{
     tasks,
 };
 use crate::{
-    chat::{Host, ModelFailure, PersonId},
+    chat::{Host, ModelFailure, PersonId, Task},
     config::Settings,
     mind::{CallId, Event, Priority, Request},
     model::Models,
@@ -31,7 +31,67 @@ const MOST_AHEAD_OF_BACKGROUND: u32 = 20;
 /// take about five minutes.
 const MOST_WAITING: usize = 32;
 
+/// The provider, the built-in chat model and the built-in transcriber each have a line of their
+/// own, so that none waits for another.
 pub struct ModelQueue {
+    provider: Line,
+    writer: Line,
+    transcriber: Line,
+}
+
+impl ModelQueue {
+    /// It starts no call until it is configured.
+    pub fn new(adapters: Adapters, stream: Stream) -> Self {
+        let line = || Line::new(adapters.clone(), stream.clone());
+        Self { provider: line(), writer: line(), transcriber: line() }
+    }
+
+    fn lines(&mut self) -> [&mut Line; 3] {
+        [&mut self.provider, &mut self.writer, &mut self.transcriber]
+    }
+
+    /// A built-in model takes every core for one call.
+    pub fn configure(&mut self, settings: &Settings, models: Models) {
+        for (line, most) in
+            self.lines().into_iter().zip([settings.model.concurrency.get() as usize, 1, 1])
+        {
+            (line.models, line.most_at_once) = (models.clone(), most);
+        }
+    }
+
+    /// The calls are stored, so the next start takes them up.
+    pub fn stop(&mut self) {
+        for line in self.lines() {
+            line.most_at_once = 0;
+            line.running.clear();
+        }
+    }
+
+    pub fn push(&mut self, request: Request) {
+        let priority = request.priority;
+        let built_in = match (request.host, &request.prompt.task) {
+            (Host::Provider, _) | (_, Task::File(_)) => return self.provider.push(request),
+            (Host::BuiltIn, Task::Transcription(_)) => &mut self.transcriber,
+            (Host::BuiltIn, _) => &mut self.writer,
+        };
+        built_in.push(request);
+        if priority != Priority::Distress {
+            built_in.turn_away_excess(priority);
+        }
+    }
+
+    /// The call is answered, or no longer wanted.
+    pub fn forget(&mut self, call: CallId) {
+        self.lines().into_iter().for_each(|line| line.forget(call));
+    }
+
+    /// Returns the calls that it has cut off. None of them begins again before the next dispatch.
+    pub fn dispatch(&mut self) -> Vec<CallId> {
+        self.lines().into_iter().flat_map(Line::dispatch).collect()
+    }
+}
+
+struct Line {
     models: Models,
     most_at_once: usize,
     adapters: Adapters,
@@ -70,39 +130,24 @@ impl Call {
     }
 }
 
-impl ModelQueue {
-    /// It starts no call until it is configured.
-    pub fn new(adapters: Adapters, stream: Stream) -> Self {
+impl Line {
+    fn new(adapters: Adapters, stream: Stream) -> Self {
         let (models, most_at_once, waiting, running, gone_ahead) = Default::default();
         Self { models, most_at_once, adapters, stream, waiting, running, gone_ahead }
     }
 
-    pub fn configure(&mut self, settings: &Settings, models: Models) {
-        (self.models, self.most_at_once) = (models, settings.calls_at_once());
-    }
-
-    /// The calls are stored, so the next start takes them up.
-    pub fn stop(&mut self) {
-        self.most_at_once = 0;
-        self.running.clear();
-    }
-
-    pub fn push(&mut self, request: Request) {
-        let Request { priority, host, .. } = request;
+    fn push(&mut self, request: Request) {
         self.queue(Call {
             request: Arc::new(request),
             interruptions: 0,
             rests_until: Instant::now(),
         });
-        if host == Host::BuiltIn && priority != Priority::Distress {
-            self.turn_away_excess(priority);
-        }
     }
 
     /// The last in line is of whoever has the most waiting. It is tried again as after an outage.
     fn turn_away_excess(&mut self, priority: Priority) {
         let requests = self.waiting.iter().map(|it| &it.request);
-        let line = requests.filter(|it| it.host == Host::BuiltIn && it.priority == priority);
+        let line = requests.filter(|it| it.priority == priority);
         let Some(call) = line.map(|it| it.id).nth(MOST_WAITING) else { return };
         self.forget(call);
         let cause = "too many calls wait for the built-in model".to_owned();
@@ -111,15 +156,13 @@ impl ModelQueue {
         self.stream.report(Input::Ended(Job::Call(call), Some(Event::Answered { call, answer })));
     }
 
-    /// The call is answered, or no longer wanted.
-    pub fn forget(&mut self, call: CallId) {
+    fn forget(&mut self, call: CallId) {
         if self.running.remove(&call).is_none() {
             self.waiting.remove(|it| it.request.id == call);
         }
     }
 
-    /// Returns the calls that it has cut off. None of them begins again before the next dispatch.
-    pub fn dispatch(&mut self) -> Vec<CallId> {
+    fn dispatch(&mut self) -> Vec<CallId> {
         while self.running.len() < self.most_at_once
             && let Some(call) = self.take_next()
         {

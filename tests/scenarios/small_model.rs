@@ -2,6 +2,8 @@
 
 use super::story::*;
 
+const BUILT_IN: &str = "local.chat = 'default'";
+
 fn reply(story: &mut Story, said: &str, answer: &str) -> String {
     story.answers(Ok(answer));
     story.say(ANA, said);
@@ -10,7 +12,7 @@ fn reply(story: &mut Story, said: &str, answer: &str) -> String {
 
 #[test]
 fn its_day_and_their_reminders_are_told_only_when_they_may_be_meant() {
-    let mut story = Story::new(MODEL).with_ana();
+    let mut story = Story::new(BUILT_IN).with_ana();
     story.say(ANA, "/remind at 4pm call mum");
     for (said, is_told_day, is_told_reminder) in [
         ("my boss moved the deadline up again", false, false),
@@ -31,7 +33,7 @@ fn its_day_and_their_reminders_are_told_only_when_they_may_be_meant() {
 
 #[test]
 fn it_invents_no_fact_of_their_life() {
-    let mut story = Story::new(MODEL).with_ana();
+    let mut story = Story::new(BUILT_IN).with_ana();
     assert_has(&reply(&mut story, "what's my cat called?", "Whiskers, Ana!"), "I can't find that");
     reply(&mut story, "I'm a nurse at Northgate, and my dog Rex is old", "Aw.");
     for (said, answer) in
@@ -42,11 +44,28 @@ fn it_invents_no_fact_of_their_life() {
 }
 
 #[test]
+fn a_question_that_only_sounds_like_one_of_fact_keeps_its_answer() {
+    let mut story = Story::new(BUILT_IN).with_ana();
+    for said in [
+        "what do I work on first?",
+        "what do I study tonight, maths?",
+        "what's my job as best man?",
+        "what do I live for",
+    ] {
+        assert_eq!(reply(&mut story, said, "Hard to say."), "Hard to say.");
+    }
+    story.say(ANA, "I want to kill myself");
+    assert_eq!(reply(&mut story, "where do I live?", "Stay with me."), "Stay with me.");
+}
+
+#[test]
 fn it_makes_no_date_that_it_cannot_keep() {
-    let mut story = Story::new(MODEL).with_ana();
+    let mut story = Story::new(BUILT_IN).with_ana();
     let declined = "I wish we could meet! Have one for me.";
     assert_eq!(reply(&mut story, "wanna grab a coffee later?", declined), declined);
     assert_has(&story.last_prompt(), "cannot meet anyone");
+    let advice = "Try this: let's get lunch this week.";
+    assert_eq!(reply(&mut story, "what should I text him?", advice), advice);
     for offer in ["Let's meet at 3.", "Wanna grab lunch sometime?", "I'll bring some soup."] {
         assert_eq!(reply(&mut story, "what a week", &format!("Poor you. {offer}")), "Poor you.");
     }
@@ -54,7 +73,7 @@ fn it_makes_no_date_that_it_cannot_keep() {
 
 #[test]
 fn a_stage_direction_or_a_garbled_old_reminder_is_dropped_without_a_fuss() {
-    let mut story = Story::new(MODEL).with_ana();
+    let mut story = Story::new(BUILT_IN).with_ana();
     story.say(ANA, "/remind at 5pm call mum");
     for rest in [
         "\n\n(Waiting for a response)",

@@ -27,7 +27,7 @@ impl Context {
         self.pages.truncate(tokens.div_ceil(SIDE));
     }
 
-    pub fn shared_with(&self, tokens: &[Token]) -> usize {
+    fn shared_with(&self, tokens: &[Token]) -> usize {
         self.tokens.iter().zip(tokens).take_while(|(own, other)| own == other).count()
     }
 
@@ -78,6 +78,10 @@ pub struct Contexts {
 impl Contexts {
     pub fn new(most_tokens: usize) -> Self {
         Self { kept: VecDeque::new(), most_tokens }
+    }
+
+    pub fn longest_shared(&self, tokens: &[Token]) -> usize {
+        self.kept.iter().map(|it| it.shared_with(tokens)).max().unwrap_or(0)
     }
 
     /// As much of `prefix` as has been worked through. The oldest of the others go, until this

@@ -65,9 +65,7 @@ impl ChatModel {
         let window = window.min(Shape::of(&file)?.longest_window);
         let (template, vocabulary) = (Template::of(&file)?, Vocabulary::of(&mut file)?);
         let (decoder, prefix_file) = (Decoder::load(file)?, files.scratch.join(PREFIX_FILE));
-        let mut contexts = Contexts::new(window + SPARE_TOKENS);
-        contexts
-            .keep(Context::load(&prefix_file, window, &decoder.shape.page()).unwrap_or_default());
+        let contexts = Contexts::new(window + SPARE_TOKENS);
         Ok(Self { decoder, vocabulary, template, contexts, window, prefix_file })
     }
 
@@ -84,6 +82,11 @@ impl ChatModel {
         let most_tokens = writing.most_tokens.min(self.window - prompt.len());
         // The last token is always read, for its logits.
         let (_, known) = prompt.split_last().context("the prompt is empty")?;
+        if writing.has_public_prefix && self.contexts.longest_shared(known) < known.len() / 2 {
+            let saved = Context::load(&self.prefix_file, self.window, &self.decoder.shape.page());
+            self.contexts
+                .keep(saved.ok().filter(|it| known.starts_with(&it.tokens)).unwrap_or_default());
+        }
         let mut context = self.contexts.take(known, prompt.len() + most_tokens);
         let cached_tokens = context.tokens.len();
         let answer =

@@ -36,6 +36,8 @@ impl fmt::Display for Source {
 pub struct Offer {
     pub repository: &'static str,
     revision: &'static str,
+    /// The SHA-256 of each file of weights, by which it is known under another revision.
+    pub(super) weights: &'static [&'static str],
     pub licence: &'static str,
     pub download: u64,
     pub disk: u64,
@@ -46,39 +48,46 @@ const MB: u64 = 1_000_000;
 
 impl Offer {
     pub fn of(role: Role) -> Self {
-        let (repository, revision, licence, [download, disk, memory]) = match role {
-            Role::Chat => (
-                "HuggingFaceTB/SmolLM3-3B",
-                "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
-                "Apache-2.0",
-                [6168, 2040, 2800],
-            ),
-            Role::Embeddings => (
-                "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-                "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-                "Apache-2.0",
-                [480, 480, 800],
-            ),
-            Role::Reranker => (
-                "cross-encoder/ms-marco-MiniLM-L6-v2",
-                "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-                "Apache-2.0",
-                [92, 92, 150],
-            ),
-            Role::Transcription => (
-                "openai/whisper-base",
-                "e37978b90ca9030d5170a5c07aadb050351a65bb",
-                "Apache-2.0",
-                [293, 293, 700],
-            ),
-        };
-        Self {
-            repository,
-            revision,
-            licence,
-            download: download * MB,
-            disk: disk * MB,
-            memory: memory * MB,
+        match role {
+            Role::Chat => Self {
+                repository: "HuggingFaceTB/SmolLM3-3B",
+                revision: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+                weights: &[
+                    "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+                    "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
+                ],
+                licence: "Apache-2.0",
+                download: 6168 * MB,
+                disk: 2040 * MB,
+                memory: 2800 * MB,
+            },
+            Role::Embeddings => Self {
+                repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+                revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+                weights: &["eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"],
+                licence: "Apache-2.0",
+                download: 480 * MB,
+                disk: 480 * MB,
+                memory: 800 * MB,
+            },
+            Role::Reranker => Self {
+                repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
+                revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+                weights: &["821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"],
+                licence: "Apache-2.0",
+                download: 92 * MB,
+                disk: 92 * MB,
+                memory: 150 * MB,
+            },
+            Role::Transcription => Self {
+                repository: "openai/whisper-base",
+                revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
+                weights: &["07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"],
+                licence: "Apache-2.0",
+                download: 293 * MB,
+                disk: 293 * MB,
+                memory: 700 * MB,
+            },
         }
     }
 }

@@ -8,9 +8,9 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    choice::{Choice, Source, check_family},
+    choice::{Choice, Offer, Source, check_family},
     entry::Entry,
-    hub::{Remote, Repository},
+    hub::{NotThere, Remote, Repository},
     ledger::Ledger,
     progress::Progress,
     room::{check_disk, check_memory},
@@ -51,13 +51,24 @@ impl Fetching<'_> {
                     revision.clone().or_else(|| fs::read_to_string(self.revision_file()).ok());
                 let threads = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
                 threads.block_on(async {
-                    self.download(
-                        &Repository::open(self.dir, repository, revision.as_deref()).await?,
-                    )
-                    .await
+                    self.download(&self.open(repository, revision.as_deref()).await?).await
                 })
             }
         }
+    }
+
+    /// A mirror may hold only the latest revision. For a default, that will do if it has the same weights.
+    async fn open(&self, name: &str, revision: Option<&str>) -> Result<Repository> {
+        let is_default = *self.choice == Choice::default_for(self.choice.role);
+        let absence = match Repository::open(self.dir, name, revision).await {
+            Err(absence) if is_default && absence.is::<NotThere>() => absence,
+            opened => return opened,
+        };
+        let (latest, mut hashes) = (Repository::open(self.dir, name, None).await?, Vec::new());
+        for name in latest.files.iter().filter(|it| is_weights(it)) {
+            hashes.push(latest.describe(name).await?.hash);
+        }
+        if hashes == Offer::of(self.choice.role).weights { Ok(latest) } else { Err(absence) }
     }
 
     fn revision_file(&self) -> PathBuf {

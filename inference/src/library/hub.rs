@@ -48,6 +48,10 @@ pub fn usual_cache() -> Option<PathBuf> {
     variable("HF_HUB_CACHE").map(PathBuf::from).or_else(|| Some(home()?.join("hub")))
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("the hub has no such repository or revision, or wants an HF_TOKEN for it ({0})")]
+pub struct NotThere(StatusCode);
+
 pub struct Repository {
     name: String,
     api: Api,
@@ -63,7 +67,7 @@ pub struct Repository {
 pub struct Remote {
     pub name: String,
     /// SHA-256 for a large file, and git's for a small one.
-    hash: String,
+    pub hash: String,
     pub size: u64,
 }
 
@@ -281,9 +285,7 @@ async fn send(request: RequestBuilder, patience: Duration) -> Result<Response> {
     })?;
     match answer.status() {
         status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND) => {
-            bail!(
-                "the hub has no such repository or revision, or wants an HF_TOKEN for it ({status})"
-            )
+            Err(NotThere(status).into())
         }
         status if status.is_client_error() || status.is_server_error() => {
             bail!("the hub answered {status}")

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sysinfo::System;
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::protocol::Role;
 
@@ -43,7 +43,16 @@ pub fn check_memory(role: Role, weights: u64) -> Result<()> {
 fn free_memory() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
-    // A container's own count of what is free leaves out cached files, which give way.
-    let in_container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    let own = sysinfo::get_current_pid().ok()?;
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    // A cgroup's own count of what is free leaves out cached files, which give way.
+    let in_container = system
+        .process(own)
+        .and_then(Process::cgroup_limits)
+        .map(|it| it.total_memory.saturating_sub(it.rss));
     [Some(system.available_memory()), in_container].into_iter().flatten().filter(|&it| it > 0).min()
 }

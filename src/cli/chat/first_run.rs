@@ -62,12 +62,11 @@ pub fn choose_model(
     Ok(())
 }
 
-/// Whoever has removed the models is asked again before gigabytes are fetched.
+/// If the model is gone, or never came, they are asked again before gigabytes are fetched.
 fn remembered(settings: &Settings, store: &Store) -> Result<Option<Answer>> {
     let answer = store.get::<Answer>(())?;
-    let default = Choice::default_for(Role::Chat);
     let is_gone = answer == Some(Answer::BuiltIn)
-        && library(&settings.local)?.list().iter().all(|it| it.choice != default);
+        && !library(&settings.local)?.is_ready(&Choice::default_for(Role::Chat));
     Ok(answer.filter(|_| !is_gone))
 }
 

@@ -12,7 +12,7 @@ use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
 use self::screen::Screen;
-use super::{folders::Whose, timeline};
+use super::{folders::Whose, threads, timeline};
 use crate::{
     chat::Time,
     config::{Access, ReplyDelay, Source},
@@ -76,7 +76,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let token = web::token(&settings.web, &folder)?;
     let server = settings.web.listen.map(|address| Server::bind(address, token));
     let mut clock = store.get_or_default::<Clock>(())?;
-    let mut screen = Screen::open(&config, folder.data_dir, options.briefs)?;
+    let mut screen = Screen::open(&config, threads::start()?, folder.data_dir, options.briefs)?;
     if let Some(warming_up) = screen.warming_up.take_if(|_| is_new_model) {
         screen.terminal.print("Warming the model up, which is slow only this once");
         screen.threads.block_on(warming_up)?;

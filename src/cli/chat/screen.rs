@@ -8,7 +8,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
     chat::{Delivery, ModelResult, Time, Zone},
-    cli::{async_runtime, timeline},
+    cli::timeline,
     config::{Config, host_zone},
     memory::Embedding,
     mind::{
@@ -37,8 +37,8 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(config: &Config, folder: PathBuf, briefs: bool) -> Result<Self> {
-        let (settings, threads) = (&config.settings, async_runtime()?);
+    pub fn open(config: &Config, threads: Runtime, folder: PathBuf, briefs: bool) -> Result<Self> {
+        let settings = &config.settings;
         let (models, reading) =
             (Models::new(settings)?, config.reading.prompt("hi".to_owned(), None));
         let writer = models

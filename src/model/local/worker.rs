@@ -205,10 +205,12 @@ impl Keeper {
                 Err(cause) => self.warn_of_stop(cause),
             }
             if has_answered || order.reports.is_closed() {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
+        let name = &self.terms.setup.choice.source;
+        Err(self
+            .rest(format!("{name} stopped twice in a row; the machine may lack the memory for it")))
     }
 
     fn warn_of_stop(&self, cause: impl std::fmt::Display) {

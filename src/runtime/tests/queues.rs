@@ -81,6 +81,7 @@ async fn background_work_never_keeps_the_only_place_and_rests_after_a_third_try(
 #[tokio::test]
 async fn a_full_line_for_the_built_in_model_turns_away_whoever_floods_it_and_never_distress() {
     let mut calls = Calls::at_once(1);
+    calls.ask(60, 6, Reply, "ponder");
     calls.2 = Host::BuiltIn;
     for id in 0..=32 {
         calls.ask(id, 1, Reply, "ponder");

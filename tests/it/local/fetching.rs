@@ -162,3 +162,15 @@ fn removing_frees_what_it_fetched_and_leaves_what_another_program_did() {
         [theirs]
     );
 }
+
+#[test]
+fn a_yes_that_came_to_nothing_does_not_keep_them_from_chatting() {
+    let (bot, _hub) = with_hub();
+    bot.configure("");
+    let first = bot.run_with_input(&["chat", "--local"], "hi\n");
+    assert!(
+        first.code == Some(1) && first.stderr.contains("SmolLM3-3B cannot be used"),
+        "{first:?}"
+    );
+    assert!(bot.run_with_input(&["chat"], "hi\n").stdout.contains("none is set up"));
+}

@@ -51,11 +51,11 @@ pub fn what_holds(
     Burst { known, .. }: &Burst,
     said: &str,
 ) -> Vec<String> {
-    let [is_invited, asks_of_own_life] =
-        Analysis::of(cx.config, said).shows_each([Cue::Invitation, Cue::AboutThemselves]);
+    let is_invited = contact.member.distress_at(cx.now).is_none()
+        && Analysis::of(cx.config, said).shows(Cue::Invitation);
     let notes = [
         (is_invited && safety::has_no_body(cx)).then_some(Instruction::Invited),
-        asks_of_own_life.then_some(Instruction::TheirLife),
+        safety::Told::is_asked_for(cx, contact, said).then_some(Instruction::TheirLife),
         (!known.receipts.is_empty()).then_some(Instruction::Receipts { lines: &known.receipts }),
         (known.asks_if_human || known.was_unfit)
             .then_some(Instruction::Truth { asked: known.asks_if_human }),

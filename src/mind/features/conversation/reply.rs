@@ -6,6 +6,7 @@ use super::{
     failure, fixed_reply, parts, receipts, reply_prompt, styles,
 };
 use crate::{
+    chat::Host,
     config::ConversationSettings,
     mind::{kernel::usage::prompt_tokens, shared::prelude::*},
 };
@@ -84,7 +85,7 @@ pub fn take_turn(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 
 fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     // With one call at a time the reading goes first, and the reply need not be worded twice.
-    let (is_alone, member) = (cx.settings.calls_at_once() == 1, &contact.member);
+    let (is_alone, member) = (cx.settings.makes_one_call_at_a_time(), &contact.member);
     let waits = |burst: &Burst| burst.is_being_read(member) && (is_alone || burst.known.is_request);
     let Some(burst) = contact.own.exchange.waiting.take_if(|burst| !waits(burst)) else {
         return Ok(());
@@ -144,8 +145,14 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
     provider::note_reply_asked(cx);
     let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief.text, found)?;
     (reply.burst.prompt_tokens, reply.burst.asked) = (prompt_tokens(&prompt), cx.now);
-    let said = contact.own.exchange.being_answered(cx, contact)?;
-    reply.burst.known.told = safety::Told::if_answer_is_in_doubt(cx, contact, &said, &prompt);
+    // A larger model knows when it does not know, and may answer in words of its own.
+    reply.burst.known.told = match budget::granted_host(cx) {
+        Host::BuiltIn => {
+            let said = contact.own.exchange.being_answered(cx, contact)?;
+            safety::Told::if_answer_is_in_doubt(cx, contact, &said, &prompt)
+        }
+        Host::Provider => None,
+    };
     styles::note_prompt(cx, reply.brief.style, &prompt)?;
     let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Reply, ReplyCall::Reply, prompt)?;
     contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });

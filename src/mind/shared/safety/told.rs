@@ -18,6 +18,12 @@ fn terms(cx: &Ctx, text: &str) -> Vec<u32> {
 }
 
 impl Told {
+    /// In a crisis, no question is one of fact.
+    pub fn is_asked_for(cx: &Ctx, contact: &Contact, said: &str) -> bool {
+        contact.member.distress_at(cx.now).is_none()
+            && Analysis::of(cx.config, said).shows(Cue::AboutThemselves)
+    }
+
     /// `None` unless they ask for a fact of their own life, and the prompt has no word on its subject.
     pub fn if_answer_is_in_doubt(
         cx: &Ctx,
@@ -25,7 +31,7 @@ impl Told {
         said: &str,
         prompt: &Prompt,
     ) -> Option<Self> {
-        if !Analysis::of(cx.config, said).shows(Cue::AboutThemselves) {
+        if !Self::is_asked_for(cx, contact, said) {
             return None;
         }
         let theirs = prompt.turns.iter().filter(|turn| turn.role == Role::User);

@@ -143,8 +143,13 @@ pub fn has_no_body(cx: &Ctx) -> bool {
     cx.config.card.is_none() && cx.config.playbook.is_casual()
 }
 
+/// The built-in model does. After a colon or in quotation marks, the words are for them to send.
 fn offers_to_meet(cx: &Ctx, sentence: &str) -> bool {
-    has_no_body(cx) && cx.config.guards.offers_to_meet(sentence)
+    let is_suggested = sentence.contains(": ") || sentence.contains(['"', '“']);
+    cx.settings.built_in_writer().is_some()
+        && has_no_body(cx)
+        && !is_suggested
+        && cx.config.guards.offers_to_meet(sentence)
 }
 
 /// A sum is given if the playbook's facts hold it, or what they have just `said`.
