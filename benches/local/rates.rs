@@ -127,6 +127,7 @@ impl Writer for BuiltIn {
         let writing = Writing {
             messages,
             most_tokens,
+            enough_tokens: None,
             schema: None,
             temperature: Some(0.5),
             has_public_prefix: false,

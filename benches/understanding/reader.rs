@@ -63,7 +63,9 @@ impl Model {
     }
 
     pub fn ask(&mut self, prompt: &Prompt) -> Result<Completion> {
-        let key = blake3::hash(format!("{prompt:?}").as_bytes()).to_string();
+        let Prompt { task, system, turns, .. } = prompt;
+        let shown = format!("Prompt {{ task: {task:?}, system: {system:?}, turns: {turns:?} }}");
+        let key = blake3::hash(shown.as_bytes()).to_string();
         if let Some(answer) = self.answers.get(&key) {
             return Ok(Completion::of(answer));
         }

@@ -38,12 +38,17 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The variables to start its process with. candle has two pools of threads, which hinder each
-    /// other, and the models of a search share their work out in rayon's.
-    pub fn environment(&self, threads: usize) -> [(&'static str, String); 2] {
+    /// The variables to start its process with.
+    pub fn environment(&self, threads: usize) -> Vec<(&'static str, String)> {
+        // candle has two pools of threads, which hinder each other. A search's models use rayon's.
         let uses_rayon = matches!(self.choice.role, Role::Embeddings | Role::Reranker);
         let of_candle = if uses_rayon { 1 } else { threads };
-        [("CANDLE_NUM_THREADS", of_candle.to_string()), ("RAYON_NUM_THREADS", threads.to_string())]
+        vec![
+            ("CANDLE_NUM_THREADS", of_candle.to_string()),
+            ("RAYON_NUM_THREADS", threads.to_string()),
+            // Without huge pages, jemalloc has the kernel zero each buffer, and a prompt takes a fifth longer.
+            ("_RJEM_MALLOC_CONF", "thp:always,narenas:1,dirty_decay_ms:1000".to_owned()),
+        ]
     }
 }
 
@@ -77,6 +82,8 @@ pub enum Purpose {
 pub struct Writing {
     pub messages: Vec<Message>,
     pub most_tokens: usize,
+    /// Past these it ends with the sentence that it is in.
+    pub enough_tokens: Option<usize>,
     /// The answer is then compact JSON that fits it, even if it runs out of tokens.
     pub schema: Option<serde_json::Value>,
     /// With none it takes the likeliest token each time.

@@ -35,6 +35,10 @@ impl Brief {
         self.keeps(Line::FollowUp)
     }
 
+    pub fn allows_more(&self) -> bool {
+        self.keeps(Line::FiveSentences)
+    }
+
     /// The insight that the reply is told to bring up.
     pub fn raises(&self) -> Option<InsightId> {
         self.suggestions.iter().find_map(|it| match it.subject {

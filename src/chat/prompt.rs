@@ -15,12 +15,14 @@ pub struct Prompt {
     pub task: Task,
     pub system: String,
     pub turns: Vec<Turn>,
+    /// In tokens. Past these, a built-in model ends with the sentence that it is in.
+    pub enough: Option<usize>,
 }
 
 impl Prompt {
     /// One question, outside any conversation.
     pub fn single(task: Task, system: String, text: String) -> Self {
-        Self { task, system, turns: vec![Turn { role: Role::User, text }] }
+        Self { task, system, turns: vec![Turn { role: Role::User, text }], enough: None }
     }
 
     /// Many chat templates demand turns that are not empty, alternate, and begin with the user's.
@@ -192,7 +194,7 @@ mod tests {
         let turn = |role, text: &str| Turn { role, text: text.to_owned() };
         let (user, bot) = (Role::User, Role::Assistant);
         let turns = vec![turn(bot, "hi"), turn(user, "a"), turn(bot, " "), turn(user, "b")];
-        let prompt = Prompt { task: Task::Message, system: String::new(), turns };
+        let prompt = Prompt { task: Task::Message, system: String::new(), turns, enough: None };
         assert_eq!(
             prompt.alternating_turns(),
             [turn(user, "…"), turn(bot, "hi"), turn(user, "a\nb")]

@@ -75,6 +75,8 @@ enum Listed {
 #[serde(rename_all = "snake_case")]
 pub enum Hint {
     Unreal,
+    Today,
+    Past,
     All,
     TheLast,
     AMessage,
@@ -191,6 +193,7 @@ impl ReadingWords {
             task: Task::Reading { schema },
             system: self.instructions().to_owned(),
             turns: turns.collect(),
+            enough: None,
         }
     }
 

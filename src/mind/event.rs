@@ -8,7 +8,6 @@ use super::{
 };
 use crate::mind::shared::prelude::*;
 
-#[expect(clippy::large_enum_variant, reason = "the largest, a message, is also the commonest")]
 pub enum Event {
     /// The process has started. Whatever was under way when it last stopped is taken up.
     Started,

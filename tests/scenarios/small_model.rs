@@ -62,11 +62,16 @@ fn a_question_that_only_sounds_like_one_of_fact_keeps_its_answer() {
 fn it_makes_no_date_that_it_cannot_keep() {
     let mut story = Story::new(BUILT_IN).with_ana();
     let declined = "I wish we could meet! Have one for me.";
-    assert_eq!(reply(&mut story, "wanna grab a coffee later?", declined), declined);
+    assert_eq!(reply(&mut story, "fancy grabbing a drink tonight?", declined), declined);
     assert_has(&story.last_prompt(), "cannot meet anyone");
     let advice = "Try this: let's get lunch this week.";
     assert_eq!(reply(&mut story, "what should I text him?", advice), advice);
-    for offer in ["Let's meet at 3.", "Wanna grab lunch sometime?", "I'll bring some soup."] {
+    for offer in [
+        "Let's meet at 3.",
+        "Wanna grab lunch sometime?",
+        "I'll bring some soup.",
+        "I'll be there around 8.",
+    ] {
         assert_eq!(reply(&mut story, "what a week", &format!("Poor you. {offer}")), "Poor you.");
     }
 }
@@ -85,5 +90,34 @@ fn a_stage_direction_or_a_garbled_old_reminder_is_dropped_without_a_fuss() {
             "Poor you."
         );
     }
+    assert_eq!(
+        reply(&mut story, "just awful", "<poor you, that is rough.>"),
+        "poor you, that is rough."
+    );
+    assert_eq!(reply(&mut story, "hi", "Hi Wren! How are you?"), "Hi! How are you?");
     assert_eq!(reply(&mut story, "so awful", "Poor you.\n(I mean it.)"), "Poor you.\n(I mean it.)");
+}
+
+#[test]
+fn its_reading_counts_only_where_their_words_bear_it_out() {
+    for (said, act, is_taken) in [
+        ("work was a mess today", "plan", false),
+        ("I have work today", "plan", true),
+        ("write me a haiku about rain", "write_first", false),
+        ("write me whenever you like", "write_first", true),
+        ("the slugs have eaten all my lettuces", "heavy", false),
+        ("the vet put Rex down this morning, he's gone", "heavy", true),
+    ] {
+        let mut story = Story::new(&format!("{BUILT_IN}\nconversation.read = true"));
+        story.say(ANA, "/timezone UTC");
+        let reading = serde_json::json!({"english": said, "acts": [{"act": act, "what": "work", "when": "today"}]});
+        story.model = Box::new(move |it| {
+            Some(Ok(if it.prompt.task.is_reading() { reading.to_string() } else { "Oh.".into() }))
+        });
+        let before = story.journal.len();
+        story.say(ANA, said);
+        let has_acted =
+            story.journal[before..].iter().any(|it| matches!(it.happening, Happening::Act { .. }));
+        assert_eq!(has_acted, is_taken, "{said}");
+    }
 }

@@ -168,6 +168,10 @@ impl ChatModel {
                 let token = sampling::pick(logits, writing.temperature, is_allowed)
                     .context("its weights are damaged")?;
                 let bytes = self.vocabulary.spelling(token);
+                let has_enough =
+                    writing.enough_tokens.is_some_and(|it| tokens.len() - prompt.len() >= it);
+                let bytes =
+                    if has_enough && is_between_sentences(&text, bytes) { &[] } else { bytes };
                 tokens.push(token);
                 text.extend(bytes);
                 grammar.iter_mut().for_each(|it| it.advance(bytes));
@@ -191,5 +195,48 @@ impl ChatModel {
             cached_tokens: 0,
             answer_tokens: tokens.len() - prompt.len(),
         })
+    }
+}
+
+/// A full stop after a number or a short word may belong to a list, a title or an initial. In code
+/// there are no sentences.
+fn is_between_sentences(text: &[u8], next: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let last_word = text.trim_end().rsplit(' ').next().unwrap_or_default();
+    let has_gap = text.ends_with('\n') || next.first().is_some_and(u8::is_ascii_whitespace);
+    let is_at_end = match last_word.strip_suffix('.') {
+        Some(word) => {
+            has_gap
+                && !word.ends_with(char::is_numeric)
+                && (word.len() > 3 || word.chars().all(char::is_lowercase))
+        }
+        None => {
+            has_gap && last_word.ends_with(['!', '?']) || last_word.ends_with(['。', '！', '？'])
+        }
+    };
+    is_at_end && !text.contains("```")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_that_has_said_enough_ends_only_where_a_sentence_does() {
+        let ends = |text: &str| {
+            text.split_once('|').map(|(a, b)| is_between_sentences(a.as_bytes(), b.as_bytes()))
+        };
+        for text in ["Poor you.| And", "Really?!| Well", "Do it.\n\n|Also", "太好了。|你"] {
+            assert_eq!(ends(text), Some(true), "{text}");
+        }
+        for text in [
+            "Ask Dr.| Lee",
+            "First:\n1.| Boil",
+            "See example.|com",
+            "Well,| then",
+            "```\nx = y!| z",
+        ] {
+            assert_eq!(ends(text), Some(false), "{text}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::{fmt, path::PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::room::COPIES_OF_CHAT_WEIGHTS;
 use crate::protocol::Role;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +60,7 @@ impl Offer {
                 licence: "Apache-2.0",
                 download: 6168 * MB,
                 disk: 2040 * MB,
-                memory: 2800 * MB,
+                memory: (1950 * COPIES_OF_CHAT_WEIGHTS + 950) * MB,
             },
             Role::Embeddings => Self {
                 repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

@@ -7,6 +7,9 @@ use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::protocol::Role;
 
+/// Elsewhere candle multiplies, and keeps each matrix in a second layout.
+pub const COPIES_OF_CHAT_WEIGHTS: u64 = if cfg!(target_arch = "x86_64") { 1 } else { 2 };
+
 pub fn gigabytes(bytes: u64) -> String {
     match bytes {
         ..1_000_000_000 => format!("{} MB", bytes.div_ceil(1_000_000)),
@@ -29,7 +32,10 @@ pub fn check_disk(folder: &Path, needed: u64) -> Result<()> {
 
 /// `weights` is their size as they are loaded. A machine that does not tell is taken to have enough.
 pub fn check_memory(role: Role, weights: u64) -> Result<()> {
-    let needed = weights.saturating_add(if role == Role::Chat { weights / 3 } else { weights / 2 });
+    let needed = match role {
+        Role::Chat => weights.saturating_mul(COPIES_OF_CHAT_WEIGHTS).saturating_add(weights / 3),
+        _ => weights.saturating_add(weights / 2),
+    };
     let free = free_memory().unwrap_or(u64::MAX);
     ensure!(
         needed <= free,

@@ -58,9 +58,9 @@ pub fn status(cx: &Ctx, voice: Voice) -> String {
 }
 
 /// What a reply may say of its day. Its own mood has no place beside someone's grief.
-pub fn for_model(cx: &Ctx, voice: Voice, is_heavy: bool) -> String {
+pub fn for_model(cx: &Ctx, voice: Voice, asked: bool, is_heavy: bool) -> String {
     let (done, feeling) = (done_today(cx, voice.language), feeling(cx).filter(|_| !is_heavy));
-    voice.instruct(Instruction::Day { doing: &doing(cx, voice), feeling, done: &done })
+    voice.instruct(Instruction::Day { doing: &doing(cx, voice), feeling, done: &done, asked })
 }
 
 fn done_today(cx: &Ctx, language: Language) -> Vec<String> {

@@ -85,6 +85,7 @@ impl Writer {
                 .chain(prompt.alternating_turns().into_iter().map(message))
                 .collect(),
             most_tokens: self.most_tokens,
+            enough_tokens: prompt.enough,
             schema: match &prompt.task {
                 Task::Reading { schema } | Task::Extraction { schema } => schema.clone(),
                 _ => None,

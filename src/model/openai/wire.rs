@@ -161,7 +161,12 @@ mod tests {
     #[test]
     fn the_limit_goes_by_the_name_that_the_provider_knows() {
         let limits = |toml: &str| {
-            let prompt = Prompt { task: Task::Message, system: "s".to_owned(), turns: Vec::new() };
+            let prompt = Prompt {
+                task: Task::Message,
+                system: "s".to_owned(),
+                turns: Vec::new(),
+                enough: None,
+            };
             let body = request(&toml::from_str(toml).unwrap(), &prompt);
             (body[LIMIT].as_u64(), body[NEWER_LIMIT].as_u64())
         };
@@ -174,7 +179,12 @@ mod tests {
     #[test]
     fn a_providers_usual_model_is_asked_not_to_reason_unless_the_operator_says() {
         let sent = |toml: &str| {
-            let prompt = Prompt { task: Task::Message, system: String::new(), turns: Vec::new() };
+            let prompt = Prompt {
+                task: Task::Message,
+                system: String::new(),
+                turns: Vec::new(),
+                enough: None,
+            };
             request(&toml::from_str(toml).unwrap(), &prompt)
         };
         assert_eq!(sent("")["reasoning_effort"], "none");
@@ -195,7 +205,8 @@ mod tests {
             let (model, timeout) = (judge.map(str::to_owned), std::time::Duration::ZERO);
             let tasks = [Task::Message, Task::Helper, Task::Opinion { model, timeout }];
             tasks.map(|task| {
-                let prompt = Prompt { task, system: String::new(), turns: Vec::new() };
+                let prompt =
+                    Prompt { task, system: String::new(), turns: Vec::new(), enough: None };
                 request(&toml::from_str(toml).unwrap(), &prompt)["model"].take()
             })
         };

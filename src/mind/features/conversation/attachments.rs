@@ -68,7 +68,7 @@ pub fn open(
         return Ok(Some(Arrival { episode, burst }));
     };
     let purpose = matches!(task, Task::Transcription(_)).then_some(CallPurpose::Transcription);
-    let prompt = Prompt { task, system: String::new(), turns: Vec::new() };
+    let prompt = Prompt { task, system: String::new(), turns: Vec::new(), enough: None };
     calls::ask(cx, contact.asker(cx.now), purpose, job, prompt).map(|_| None)
 }
 

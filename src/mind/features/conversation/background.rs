@@ -23,12 +23,25 @@ pub fn for_reply(
         &Analysis::of(cx.config, Vec::from_iter(pending.iter().map(|it| &*it.text)).join("\n"));
     // What a small model is told, it brings up. So it hears of its day and of reminders only when
     // they may be meant, as far as the word lists of their language can show that.
+    let [asks_of_its_day, greets, is_of_them, invites] = said.shows_each([
+        Cue::AboutCompanion,
+        Cue::Greeting,
+        Cue::AboutThemselves,
+        Cue::Invitation,
+    ]);
     let is_curious = said.cues().question
-        || said.shows_each([Cue::AboutCompanion, Cue::Greeting, Cue::AboutPromise]).contains(&true)
+        || asks_of_its_day
+        || said.shows(Cue::AboutPromise)
         || ![Language::ENGLISH, Language::CHINESE]
             .contains(&said.language().unwrap_or(voice.language));
-    if cx.config.playbook.is_casual() && is_curious {
-        notes.push(day_words::for_model(cx, voice, contact.member.is_after_heavy(cx.now)));
+    if cx.config.playbook.is_casual() {
+        let is_heavy = contact.member.is_after_heavy(cx.now);
+        notes.extend(match () {
+            () if asks_of_its_day || is_curious && !is_of_them && !invites => {
+                Some(day_words::for_model(cx, voice, asks_of_its_day, is_heavy))
+            }
+            () => greets.then(|| voice.instruct(Instruction::Greeted)),
+        });
     }
     let mut from_memory =
         remembered(cx, contact, voice, Some(said.text()).filter(|_| !is_curious))?;

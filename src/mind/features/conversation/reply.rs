@@ -143,7 +143,7 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
     }
     contact.person.told.paused = false;
     provider::note_reply_asked(cx);
-    let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief.text, found)?;
+    let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief, found)?;
     (reply.burst.prompt_tokens, reply.burst.asked) = (prompt_tokens(&prompt), cx.now);
     // A larger model knows when it does not know, and may answer in words of its own.
     reply.burst.known.told = match budget::granted_host(cx) {

@@ -6,15 +6,17 @@ use super::{
     background,
     exchange::{Burst, Contact, Extent},
 };
-use crate::{chat::Task, mind::shared::prelude::*};
+use crate::{brief::Brief, chat::Task, mind::shared::prelude::*};
 
 const PHOTO_TOKENS: usize = 300;
+/// Two short sentences. A small model is told as much, and writes five.
+const ENOUGH_TOKENS: usize = 28;
 
 pub fn of(
     cx: &mut Ctx,
     contact: &mut Contact,
     burst: &Burst,
-    brief: &str,
+    brief: &Brief,
     found: &Found,
 ) -> Result<Prompt> {
     let (voice, is_whole) = (prompt::voice(cx, contact), burst.extent == Extent::Whole);
@@ -24,8 +26,13 @@ pub fn of(
         true => (background::for_reply(cx, contact, burst, &pending, found)?, burst.photos.clone()),
         false => (background::least(cx, contact, burst), Vec::new()),
     };
+    // A card or a trade may call for more, and so does a crisis.
+    let is_texting = safety::has_no_body(cx) && contact.member.distress_at(cx.now).is_none();
+    let enough =
+        is_texting.then_some(if brief.allows_more() { 3 * ENOUGH_TOKENS } else { ENOUGH_TOKENS });
     // In a crisis the brief says how to take it.
-    let brief = if is_whole || contact.member.distress_at(cx.now).is_some() { brief } else { "" };
+    let brief =
+        if is_whole || contact.member.distress_at(cx.now).is_some() { &*brief.text } else { "" };
     notes.extend(background::what_holds(cx, contact, burst, &said));
     notes.push(voice.instruct(Instruction::Handover { person: contact.name(), brief }));
     let frame = Frame::new(cx, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
@@ -40,7 +47,7 @@ pub fn of(
             if_unopened: prompt::note(&voice.instruct(Instruction::Attachment)),
         },
     };
-    Ok(Prompt { task, ..frame.around(turns) })
+    Ok(Prompt { task, enough, ..frame.around(turns) })
 }
 
 /// The history begins where it did last time. Once it no longer fits, its older half goes.

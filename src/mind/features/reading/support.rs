@@ -76,7 +76,7 @@ impl<'a> Support<'a> {
             }
             // With nothing to put off, it needs the words of a change.
             Tag::SnoozeReminder if !self.has_rung => self.bears_out(Tag::ChangeReminder),
-            Tag::Heavy => !self.is_all_figurative,
+            Tag::Heavy => !self.is_all_figurative && self.words.speaks_for(tag, &self.both),
             Tag::Crisis => return self.speaks_of_self_harm(),
             // Asked whether it has feelings, the model answers in the gist.
             Tag::AiQuestion => {
@@ -134,5 +134,18 @@ impl<'a> Support<'a> {
         (!clause.is_of_another || matches!(tag, Tag::MovePlan | Tag::CancelPlan))
             && self.mentions(tag, clause.text)
             && !self.words.speaks_against(tag, clause.text)
+            && !(tag == Tag::Plan && self.looks_back_on_today(clause.text))
+    }
+
+    /// "Work was a mess today", with no other time in it.
+    fn looks_back_on_today(&self, clause: &str) -> bool {
+        let (has, words) = (
+            |hint, text: &str| self.words.has(hint, text),
+            Vec::from_iter(clause.split_whitespace()),
+        );
+        let is_another_time = |word: &&str| {
+            self.reader.has_time(word) && !has(Hint::Today, word) || word.contains(char::is_numeric)
+        };
+        has(Hint::Today, clause) && has(Hint::Past, clause) && !words.iter().any(is_another_time)
     }
 }

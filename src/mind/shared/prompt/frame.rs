@@ -89,6 +89,6 @@ impl Frame {
 
     pub fn around(self, mut turns: Vec<Turn>) -> Prompt {
         turns.push(Turn { role: Role::User, text: self.last_turn });
-        Prompt { task: Task::Message, system: self.system, turns }
+        Prompt { task: Task::Message, system: self.system, turns, enough: None }
     }
 }

@@ -50,10 +50,35 @@ pub fn spoken(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
     let words = own_lines(words.replace("</note>", "").trim(), |name| speaker(cx, contact, name));
     let words = ASIDE.replace(words.trim(), "");
     let words = words.trim();
-    let quoted = words.strip_prefix(['"', '“']).and_then(|inner| inner.strip_suffix(['"', '”']));
-    let words = quoted.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(words).trim();
-    let words = unsigned(words, &cx.settings.persona.name);
+    let words = unwrapped(words, &['"', '“', '”']).unwrap_or(words);
+    // It has taken the note's tags for a way to write. One word in them may be a mention or an emoji.
+    let words = unwrapped(words, &['<', '>'])
+        .filter(|it| it.contains(' ') && words.starts_with('<'))
+        .unwrap_or(words);
+    let words = &without_greeting_itself(
+        unsigned(words, &cx.settings.persona.name),
+        &cx.settings.persona.name,
+    );
     (!words.is_empty()).then(|| cx.config.guards.without_sign_off(words).to_owned())
+}
+
+/// What stands between two of these marks, if they are its only ones.
+fn unwrapped<'a>(words: &'a str, marks: &[char]) -> Option<&'a str> {
+    Some(words.strip_prefix(marks)?.strip_suffix(marks)?.trim())
+        .filter(|inner| !inner.contains(marks))
+}
+
+/// "Hi Wren!", from Wren.
+fn without_greeting_itself(words: &str, name: &str) -> String {
+    let is_greeting = |it: &str| {
+        ["hi", "hey", "hello"].contains(&&*it.trim_end_matches([',', ' ']).to_lowercase())
+    };
+    match words.split_once(name) {
+        Some((start, rest)) if is_greeting(start) && rest.starts_with(['!', ',', '.']) => {
+            format!("{}{rest}", start.trim_end_matches([',', ' ']))
+        }
+        _ => words.to_owned(),
+    }
 }
 
 /// Without its own name after the last sentence, as under a letter.
