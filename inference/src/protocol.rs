@@ -43,12 +43,16 @@ impl Setup {
         // candle has two pools of threads, which hinder each other. A search's models use rayon's.
         let uses_rayon = matches!(self.choice.role, Role::Embeddings | Role::Reranker);
         let of_candle = if uses_rayon { 1 } else { threads };
-        vec![
+        let mut variables = vec![
             ("CANDLE_NUM_THREADS", of_candle.to_string()),
             ("RAYON_NUM_THREADS", threads.to_string()),
+        ];
+        if self.choice.role == Role::Chat {
             // Without huge pages, jemalloc has the kernel zero each buffer, and a prompt takes a fifth longer.
-            ("_RJEM_MALLOC_CONF", "thp:always,narenas:1,dirty_decay_ms:1000".to_owned()),
-        ]
+            variables
+                .push(("_RJEM_MALLOC_CONF", "thp:always,narenas:1,dirty_decay_ms:1000".to_owned()));
+        }
+        variables
     }
 }
 

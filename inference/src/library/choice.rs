@@ -69,7 +69,7 @@ impl Offer {
                 licence: "Apache-2.0",
                 download: 480 * MB,
                 disk: 480 * MB,
-                memory: 800 * MB,
+                memory: 1100 * MB,
             },
             Role::Reranker => Self {
                 repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -78,7 +78,7 @@ impl Offer {
                 licence: "Apache-2.0",
                 download: 92 * MB,
                 disk: 92 * MB,
-                memory: 150 * MB,
+                memory: 200 * MB,
             },
             Role::Transcription => Self {
                 repository: "openai/whisper-base",
@@ -87,7 +87,7 @@ impl Offer {
                 licence: "Apache-2.0",
                 download: 293 * MB,
                 disk: 293 * MB,
-                memory: 700 * MB,
+                memory: 600 * MB,
             },
         }
     }

@@ -34,7 +34,7 @@ pub fn check_disk(folder: &Path, needed: u64) -> Result<()> {
 pub fn check_memory(role: Role, weights: u64) -> Result<()> {
     let needed = match role {
         Role::Chat => weights.saturating_mul(COPIES_OF_CHAT_WEIGHTS).saturating_add(weights / 3),
-        _ => weights.saturating_add(weights / 2),
+        _ => weights.saturating_mul(2),
     };
     let free = free_memory().unwrap_or(u64::MAX);
     ensure!(
