@@ -153,7 +153,8 @@ impl Server {
         let _already_installed = rustls::crypto::ring::default_provider().install_default();
         Ok(Self {
             url: format!("{}/chat/completions", url.trim_end_matches('/')),
-            client: reqwest::Client::builder().no_proxy().build()?,
+            // The server closes a connection that idles while the other takes its turn.
+            client: reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build()?,
             threads: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
         })
     }
