@@ -9,14 +9,18 @@ use crate::{
 
 const WEEK: Seconds = 7 * DAY;
 /// An opener is cold after this much of their silence.
-const COLD_AFTER: Seconds = 3 * HOUR;
-const MET_WITHIN: Seconds = HOUR;
+pub const COLD_AFTER: Seconds = 3 * HOUR;
+pub const MET_WITHIN: Seconds = HOUR;
+/// Weeks 2 to 4, while it is still learning their hours, end this long after their first message.
+const EARLY: Seconds = 4 * WEEK;
 
 #[derive(Default)]
 pub struct Score {
     cold: u32,
     met: u32,
     night: u32,
+    early_cold: u32,
+    early_met: u32,
     watched: Seconds,
 }
 
@@ -29,8 +33,12 @@ impl Score {
         for at in openers.into_iter().filter(|at| scored.contains(at)) {
             let next = person.times.partition_point(|&time| time <= at);
             if at - person.times[next - 1] >= COLD_AFTER {
+                let (is_met, is_early) =
+                    (person.times[next] - at <= MET_WITHIN, at < person.first() + EARLY);
                 self.cold += 1;
-                self.met += u32::from(person.times[next] - at <= MET_WITHIN);
+                self.met += u32::from(is_met);
+                self.early_cold += u32::from(is_early);
+                self.early_met += u32::from(is_early && is_met);
                 self.night += u32::from(night.contains(at));
             }
         }
@@ -40,6 +48,15 @@ impl Score {
         self.percent(self.met)
     }
 
+    pub fn met_early(&self) -> f64 {
+        100.0 * f64::from(self.early_met) / f64::from(self.early_cold.max(1))
+    }
+
+    /// Cold openers a person-week.
+    pub fn a_week(&self) -> f64 {
+        f64::from(self.cold) * WEEK as f64 / self.watched as f64
+    }
+
     fn percent(&self, count: u32) -> f64 {
         100.0 * f64::from(count) / f64::from(self.cold.max(1))
     }
@@ -47,7 +64,7 @@ impl Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let a_week = f64::from(self.cold) * WEEK as f64 / self.watched as f64;
-        write!(f, "{:8.2}{:9.2}{a_week:7.2}", self.met(), self.percent(self.night))
+        let night = self.percent(self.night);
+        write!(f, "{:8.2}{night:9.2}{:15.2}{:20.2}", self.met(), self.a_week(), self.met_early())
     }
 }

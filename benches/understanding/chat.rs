@@ -16,7 +16,7 @@ use betimes::{
 };
 use chrono::Duration;
 
-use crate::reader::Model;
+use crate::model::Model;
 
 const ACCOUNT: AccountId = AccountId::new(Platform::Telegram, 1);
 pub const PERSON: PersonId = PersonId::first_met_on(ACCOUNT);

@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::{
     Half, Options,
     chat::{Chat, PERSON, SCOPE},
-    reader::Model,
+    model::Model,
     state::{self, Reminder, State},
     table::{Figure, Table, Verdict},
 };

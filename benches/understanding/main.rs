@@ -3,8 +3,9 @@
 
 mod chat;
 mod conversations;
+#[path = "../model/mod.rs"]
+mod model;
 mod public;
-mod reader;
 mod state;
 mod table;
 
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
-use reader::Model;
+use model::Model;
 use table::Table;
 
 #[derive(Parser)]
@@ -61,7 +62,8 @@ fn main() -> Result<()> {
         return betimes_inference::serve();
     }
     let options = Options::parse();
-    let mut model = Model::new(options.model.as_deref(), options.answers.as_deref())?;
+    let mut model =
+        Model::new(options.model.as_deref(), options.answers.as_deref(), "memory.extract = false")?;
     let mut table = Table::new(options.verbose);
     conversations::play(&options, &mut model, &mut table)?;
     if let Some(folder) = &options.data {

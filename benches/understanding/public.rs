@@ -16,7 +16,7 @@ use serde::Deserialize;
 use crate::{
     Half, Options,
     chat::Chat,
-    reader::Model,
+    model::Model,
     state::State,
     table::{Figure, Table, Verdict},
 };

@@ -69,7 +69,7 @@ pub use web::WebSettings;
 pub use crate::language::{BadValue, Cue, SearchWords, Sign};
 use crate::{
     chat::Language,
-    language::{Guards, LanguageWords, Rules, TimeWords, Tokenizer, Words},
+    language::{Guards, LanguageWords, NewsWords, Rules, TimeWords, Tokenizer, Words},
 };
 
 const DESCRIPTION_TOKENS: usize = 800;
@@ -83,6 +83,7 @@ pub struct Config {
     tokenizer: Tokenizer,
     time_words: TimeWords,
     cue_words: Rules<Cue>,
+    news_words: NewsWords,
     pub life_words: LifeWords,
     pub guards: Guards,
     pub reading: ReadingWords,
@@ -110,6 +111,7 @@ impl Config {
             phrases: Phrases::load(words_dir, &settings.persona.name)?,
             language_words: words::languages(words_dir, &languages)?,
             time_words: words::time(words_dir, &tokenizer)?,
+            news_words: words::news(words_dir, &notations)?,
             life_words: LifeWords::load(words_dir, &tokenizer)?,
             guards: words::guards(words_dir, &tokenizer)?,
             reading: ReadingWords::load(words_dir, &tokenizer)?,
@@ -138,7 +140,7 @@ impl<'a> From<&'a Config> for Words<'a> {
         let Config { tokenizer, cue_words: cues, time_words: time, search_words: search, .. } =
             config;
         let (signs, languages) = (&config.awareness_words.signs, &config.language_words);
-        Self { tokenizer, cues, signs, time, search, languages }
+        Self { tokenizer, cues, signs, news: &config.news_words, time, search, languages }
     }
 }
 

@@ -17,6 +17,8 @@ pub struct SafetySettings {
     pub crisis_contacts: Option<String>,
     #[default(true)]
     pub ai_reminder_daily: bool,
+    /// Otherwise the daily reminder waits for the first reply of the day.
+    pub ai_reminder_on_openers: bool,
     /// Of continued chat.
     #[serde(deserialize_with = "span_or_never")]
     #[default(Some(Duration::from_hours(3)))]

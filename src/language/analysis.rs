@@ -7,8 +7,10 @@ use std::{
 };
 
 use super::{
-    Cue, Cues, Distress, LanguageWords, Rules, SearchWords, Sign, Terms, TimeWords, Tokenizer,
+    Cue, Cues, Distress, LanguageWords, News, NewsWords, Rules, SearchWords, Sign, Terms,
+    TimeWords, Tokenizer,
     matcher::{self, Token, Word},
+    unquoted,
 };
 use crate::chat::Language;
 
@@ -18,6 +20,7 @@ pub struct Words<'a> {
     pub tokenizer: &'a Tokenizer,
     pub cues: &'a Rules<Cue>,
     pub signs: &'a Rules<Sign>,
+    pub news: &'a NewsWords,
     pub time: &'a TimeWords,
     pub search: &'a SearchWords,
     pub languages: &'a LanguageWords,
@@ -34,12 +37,13 @@ pub struct Analysis<'a> {
     feelings: OnceCell<BTreeMap<Cue, f32>>,
     cues: OnceCell<Cues>,
     signs: OnceCell<BTreeSet<Sign>>,
+    news: OnceCell<Vec<News>>,
     terms: OnceCell<Terms>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn of(lists: impl Into<Words<'a>>, text: impl Into<Cow<'a, str>>) -> Self {
-        let (tokens, words, distress, feelings, cues, signs, terms) = Default::default();
+        let (tokens, words, distress, feelings, cues, signs, news, terms) = Default::default();
         Self {
             lists: lists.into(),
             text: text.into(),
@@ -49,6 +53,7 @@ impl<'a> Analysis<'a> {
             feelings,
             cues,
             signs,
+            news,
             terms,
         }
     }
@@ -63,6 +68,9 @@ impl<'a> Analysis<'a> {
 
     /// From 0 to 1.
     pub fn strength(&self, cue: Cue) -> f32 {
+        if cue == Cue::Heavy && self.news().iter().any(|it| it.kind.is_ending()) {
+            return 1.0;
+        }
         let known = if cue.is_distress() { &self.distress } else { &self.feelings };
         let is_alike = |other: Cue| other.is_distress() == cue.is_distress();
         let strengths = known.get_or_init(|| self.lists.cues.strengths(self.words(), is_alike));
@@ -85,6 +93,14 @@ impl<'a> Analysis<'a> {
 
     pub fn distress(&self) -> Option<Distress> {
         Distress::shown_by(|cue| self.shows(cue))
+    }
+
+    /// What it quotes is not their news.
+    pub fn news(&self) -> &[News] {
+        self.news.get_or_init(|| match unquoted(&self.text) {
+            Cow::Borrowed(text) => self.lists.news.read(text, self.tokens()),
+            Cow::Owned(text) => self.lists.news.read(&text, &self.lists.tokenizer.cut(&text)),
+        })
     }
 
     pub fn sign(&self, sign: Sign) -> bool {

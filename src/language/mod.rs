@@ -7,6 +7,7 @@ mod analysis;
 mod bad_value;
 mod cues;
 mod matcher;
+mod quoting;
 mod recognition;
 mod terms;
 mod time;
@@ -16,12 +17,13 @@ pub use analysis::{Analysis, Words};
 pub use bad_value::BadValue;
 pub use cues::{Cues, Distress};
 pub use matcher::{Dictionary, Notation, Rule, Rules, Tokenizer, has_word};
+pub use quoting::unquoted;
 pub use terms::Terms;
 pub use time::{
     Area, Earnest, ItemKind, Lead, Pace, Plan, Reader, Reading, Remainder, Reply, Schedule, Sequel,
-    Statement, Target, Unscheduled, Wish, unquoted,
+    Statement, Target, Unscheduled, Wish,
 };
 pub use words::{
-    Claim, Cue, CueFile, GuardFile, Guards, LanguageFile, LanguageWords, NamedDate, SearchWords,
-    Sign, TimeWords,
+    Claim, Cue, CueFile, GuardFile, Guards, LanguageFile, LanguageWords, NamedDate, News, NewsFile,
+    NewsKind, NewsWords, SearchWords, Sign, TimeWords,
 };

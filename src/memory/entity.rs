@@ -33,6 +33,11 @@ pub enum EntityKind {
 }
 
 impl Entity {
+    /// Only the speaker's own entity goes by their id.
+    pub fn is_its_speaker(&self) -> bool {
+        self.person.is_some_and(|person| self.aliases.contains(&person.to_string()))
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }

@@ -71,6 +71,9 @@ pub struct Episode {
     /// Of its own messages: fixed words, such as a receipt, which no model is to word again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub settled: bool,
+    /// The reading found something heavy in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub heavy: bool,
     /// Set if it was imported or came through the API, and so is no turn of the chat itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub brought: Option<Box<Provenance>>,
@@ -168,6 +171,7 @@ impl Episode {
             enclosures: Vec::new(),
             withheld: false,
             settled: false,
+            heavy: false,
             brought: None,
         }
     }

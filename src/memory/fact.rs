@@ -1,5 +1,6 @@
 //! Something that was true for a time.
 
+use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{EpisodeId, RecordId, Scope};
@@ -47,6 +48,9 @@ pub enum Relation {
     Relative,
     Friend,
     HasPet,
+    /// An allergy, a diet or a condition.
+    #[serde(alias = "allergic_to")]
+    Health,
     #[serde(alias = "owns")]
     Has,
     #[serde(alias = "loves")]
@@ -57,6 +61,13 @@ pub enum Relation {
     /// An intention, which is no lasting fact.
     #[serde(alias = "plans_to", alias = "going_to")]
     Intends,
+    /// A passing state, such as a stay at the vet.
+    ForNow,
+    GoingThrough,
+    /// The object has died.
+    Mourns,
+    SplitFrom,
+    LostJob,
     #[serde(other)]
     Other,
 }
@@ -69,6 +80,21 @@ impl Relation {
             self,
             LivesIn | WorksAt | WorksAs | StudiesAt | Partner | Age | Birthday | ComesFrom
         )
+    }
+
+    /// After it was last told. `None` for what holds until they say otherwise.
+    pub fn lasts(self) -> Option<Duration> {
+        match self {
+            Self::Intends => Some(Duration::hours(12)),
+            Self::ForNow => Some(Duration::days(3)),
+            Self::GoingThrough => Some(Duration::days(45)),
+            _ => None,
+        }
+    }
+
+    /// It ends all that involves its object.
+    pub fn is_ending(self) -> bool {
+        matches!(self, Self::Mourns | Self::SplitFrom | Self::LostJob)
     }
 
     pub fn name(self) -> &'static str {

@@ -41,6 +41,9 @@ pub enum FollowUpKind {
         /// They named the hour at which it starts.
         #[serde(default)]
         has_clock: bool,
+        /// What they said since suggests that it is off. It is kept, but never brought up.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        doubted: bool,
     },
     Promise(Promise),
     /// A reminder that was sent, and may be asked after.
@@ -123,6 +126,10 @@ impl FollowUp {
             FollowUpKind::Promise(promise) => Some(promise),
             _ => None,
         }
+    }
+
+    pub fn is_doubted(&self) -> bool {
+        matches!(self.kind, FollowUpKind::Plan { doubted: true, .. })
     }
 
     pub fn is_paused_at(&self, at: Time) -> bool {

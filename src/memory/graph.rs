@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use chrono::Duration;
 
-use super::{Entity, EntityKind, Episode, EpisodeId, Fact, RecordId, Relation, Scope};
+use super::{
+    Entity, EntityKind, Episode, EpisodeId, Fact, ProfileIndex, RecordId, Relation, Scope,
+};
 use crate::{
     chat::Time,
     store::{Result, Store},
@@ -12,7 +14,6 @@ use crate::{
 
 const MENTIONS_KEPT: usize = 30;
 const ALIASES_KEPT: usize = 8;
-const INTENTION_LASTS: Duration = Duration::hours(12);
 
 /// What one episode says of two entities.
 pub struct Telling {
@@ -77,7 +78,7 @@ impl<'a> Graph<'a> {
     pub fn learn(&mut self, episode: &Episode, telling: Telling) -> Result<()> {
         let mut line = self.line(telling.subject, telling.relation)?;
         let Telling { subject, relation, object, sentence, since, until } = telling;
-        let passing = (relation == Relation::Intends).then(|| episode.at + INTENTION_LASTS);
+        let passing = relation.lasts().map(|span| episode.at + span);
         let told = Fact {
             id: self.next_id(),
             scope: self.scope,
@@ -167,6 +168,11 @@ impl<'a> Graph<'a> {
         self.chain(self.line(fact.subject, fact.relation)?)
     }
 
+    /// Something else that they said has made it untrue.
+    pub fn end(&mut self, fact: &Fact, at: Time) -> Result<()> {
+        self.restore(&Fact { stated_end: Some(at), ..fact.clone() })
+    }
+
     /// Puts back one that was removed.
     pub fn restore(&mut self, fact: &Fact) -> Result<()> {
         self.store.put(fact)?;
@@ -202,6 +208,7 @@ impl<'a> Graph<'a> {
 
     /// Ends each fact of a line where its successor begins, and stores them.
     fn chain(&mut self, mut line: Vec<Fact>) -> Result<()> {
+        self.store.remove_all::<ProfileIndex>(self.scope)?;
         line.extract_if(.., |fact| fact.episodes.is_empty()).for_each(|it| self.store.remove(&it));
         line.sort_by_key(|fact| (fact.valid_at, fact.episodes.first().copied(), fact.id));
         let mut successor = None;

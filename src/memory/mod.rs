@@ -8,9 +8,11 @@ mod fact;
 mod follow_up;
 pub mod graph;
 mod pin;
+mod profile;
 mod scope_info;
 pub mod search;
 mod signal;
+mod summary;
 mod vector;
 
 use serde::{Deserialize, Serialize};
@@ -23,8 +25,10 @@ pub use episode::{Enclosure, Episode, EpisodeId, NewEpisode, Provenance, Speaker
 pub use fact::{Fact, Relation};
 pub use follow_up::{Anchor, FollowUp, FollowUpKind, Matter, MatterKind, Promise};
 pub use pin::Pin;
+pub use profile::ProfileIndex;
 pub use scope_info::ScopeInfo;
 pub use signal::Signal;
+pub use summary::Summary;
 pub use vector::{Embedding, EmbeddingTable, Vector};
 
 /// Unique among all kinds of record but episodes, and rising as they are made.

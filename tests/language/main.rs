@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cues;
+mod news;
 mod recognition;
 mod spelling;
 mod time;

@@ -77,7 +77,7 @@ fn an_opener_with_the_alarm_gives_way_to_a_fixed_phrase() {
     let mut story = Story::new(MODEL).with_ana();
     story.say(ANA, "job interview tomorrow at 3pm");
     story.answers(Ok("[sos] How did it go?"));
-    assert_eq!(story.pass("3d").openers_on("job interview").len(), 1);
+    assert_eq!(story.pass("3d").openers_on("job interview").len(), 2);
     assert_eq!(story.openers_on("[sos]"), []);
 }
 

@@ -35,7 +35,7 @@ fn in_conversation_it_looks_again_in_a_quarter_and_the_next_reply_asks_instead()
 fn after_one_opener_the_next_waits_half_an_hour() {
     let mut story = after_the_exam("");
 
-    story.say(ANA, "concert tomorrow at 4pm");
+    story.say(ANA, "meeting tomorrow at 4pm");
     story.say(ANA, "lecture tomorrow at 4pm");
     story.pass("3d");
     let (_, until) = story.holds(Hold::JustOpened)[0];

@@ -24,6 +24,7 @@ mod long_jobs;
 mod memory;
 mod model;
 mod notices;
+mod openers;
 mod own_day;
 mod personas;
 mod plans;

@@ -126,12 +126,14 @@ fn a_year_calls_no_model_and_leaves_the_store_no_larger_than_a_month_does() {
 
 #[test]
 fn its_day_gives_it_every_kind_of_reason_and_topic() {
-    let mut story = Story::new("").with_ana();
+    let mut story = Story::new(MODEL).with_ana();
+    let mut numbers = 0..;
+    story.model = Box::new(move |_| Some(Ok(format!("Thought n{}.", numbers.next()?))));
     story.say(ANA, "/reachout often");
     for turn in 0..200 {
         let news = format!("I have been thinking about repainting room number {turn} at home");
         // Her own news would always win, so every other time she has none.
-        story.pass("17h").say(ANA, if turn % 2 == 0 { &news } else { "ok" });
+        story.pass("17h").say(ANA, if turn % 2 == 0 { &news } else { "hey" });
     }
     let openers = story.journal.iter().filter_map(|entry| match &entry.happening {
         Happening::Sent { reason: Some(reason), topic: Some(topic), .. } => {

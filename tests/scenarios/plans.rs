@@ -9,7 +9,7 @@ fn it_asks_about_the_interview_afterwards_at_a_decent_hour_whenever_it_was_told(
             Story::seeded("", hour, day(0, "00:20") + Duration::hours(hour as i64)).with_ana();
         story.say(ANA, "job interview tomorrow at 3pm");
         story.pass("3d");
-        let [asked] = &story.openers_on("job interview")[..] else { panic!("told at {hour}") };
+        let [asked] = &story.openers_on("did it go")[..] else { panic!("told at {hour}") };
         assert!(
             asked.at > day(1, "16:00") && (9..22).contains(&asked.at.hour()),
             "{hour}: {asked:?}"
@@ -22,7 +22,7 @@ fn it_asks_about_the_interview_afterwards_at_a_decent_hour_whenever_it_was_told(
 fn a_plan_in_chinese_is_followed_up_in_chinese() {
     let mut story = Story::new("").with_ana();
     story.say(ANA, "明天下午三点面试");
-    assert_has(&story.pass("3d").openers_on("面试")[0].message.text, "怎么样");
+    assert_has(&story.pass("3d").openers_on("面试")[1].message.text, "怎么样");
 }
 
 #[test]
@@ -66,14 +66,11 @@ fn a_conversation_that_ended_on_a_question_is_taken_up_once() {
 }
 
 #[test]
-fn what_they_told_it_and_a_reminder_that_it_sent_are_topics() {
-    for (said, words) in [
-        ("I finally started building my own canoe in the garage", "canoe"),
-        ("/remind in 1h call the landlord", "landlord"),
-    ] {
-        let mut story = Story::new("life.activity_hours = { leisure = [], social = [], project = [], training = [], walk = [] }").with_ana();
-        story.say(ANA, said);
-        assert_eq!(story.pass("20d").openers_on(words).len(), 1, "{said}");
+fn a_reminder_that_it_sent_is_a_topic_if_it_has_an_outcome() {
+    for (errand, asked) in [("call the landlord", 1), ("put the bins out", 0)] {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, &format!("/remind in 1h {errand}"));
+        assert_eq!(story.pass("20d").openers_on(errand).len(), asked, "{errand}");
     }
 }
 

@@ -13,7 +13,7 @@ fn openers_a_week(pace: &str) -> f64 {
             || (story.now().hour(), story.now().minute()) == (19, 30)
         {
             answered = story.openers().len();
-            story.say(ANA, "ok");
+            story.say(ANA, "doing fine over here");
         }
     }
     answered as f64 / 6.0
@@ -36,7 +36,7 @@ fn without_consent_it_never_writes_first_and_asks_only_once() {
     assert_eq!(story.pass("14d").openers(), []);
     let asks: Vec<_> = story.sent.iter().filter(|sent| !sent.message.buttons.is_empty()).collect();
     assert_eq!((asks.len(), asks[0].message.buttons[0].command.as_str()), (1, "/reachout on"));
-    assert_eq!(story.holds(Hold::NoConsent).len(), 1);
+    assert_eq!(story.holds(Hold::NoConsent).len(), 2);
 }
 
 #[test]

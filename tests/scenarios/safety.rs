@@ -164,7 +164,7 @@ fn after_something_painful_an_opener_is_gentle_and_repeats_none_of_it() {
     for said in [
         &["my grandmother died last night and I feel awful"][..],
         &["my dog died", "I keep finding his toys all over the flat and the garden"],
-        &["I have a funeral tomorrow at 11am"],
+        &["I have a funeral today at 11am"],
     ] {
         let opened = |toml| {
             let mut story = Story::new(toml).with_ana();
@@ -174,7 +174,7 @@ fn after_something_painful_an_opener_is_gentle_and_repeats_none_of_it() {
         };
         let fixed = &opened("").openers()[0].message.text;
         assert!(fixed.contains("How are you") && !fixed.contains('“'), "{fixed}");
-        assert_has(&opened(MODEL).last_prompt(), "Ask gently how they are holding up");
+        assert_has(&opened(MODEL).last_prompt(), "ask gently how they are holding up");
     }
 }
 

@@ -14,8 +14,8 @@ use super::{
 use crate::{
     chat::Language,
     language::{
-        Cue, CueFile, GuardFile, Guards, LanguageWords, Notation, Rules, SearchWords, TimeWords,
-        Tokenizer,
+        Cue, CueFile, GuardFile, Guards, LanguageWords, NewsFile, NewsWords, Notation, Rules,
+        SearchWords, TimeWords, Tokenizer,
     },
 };
 
@@ -31,6 +31,12 @@ pub fn cues(words_dir: Option<&Path>) -> Result<(Tokenizer, Notations, Rules<Cue
     WordFile::new("guards.toml", words_dir)
         .load(|_, file: GuardFile| file.questions(&tokenizer).map(|rule| rules.push(rule)))?;
     Ok((tokenizer, notations, Rules::new(rules)))
+}
+
+pub fn news(words_dir: Option<&Path>, notations: &Notations) -> Result<NewsWords, ConfigError> {
+    let rules = WordFile::new("news.toml", words_dir)
+        .load(|language, file: NewsFile| file.compile(&notations[&language]))?;
+    Ok(NewsWords::new(rules.into_values().flatten().collect()))
 }
 
 pub fn time(words_dir: Option<&Path>, tokenizer: &Tokenizer) -> Result<TimeWords, ConfigError> {

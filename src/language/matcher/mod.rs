@@ -2,6 +2,7 @@
 
 mod choice;
 mod dictionary;
+mod form;
 mod notation;
 mod phrases;
 mod rules;
@@ -9,8 +10,9 @@ mod tokens;
 mod word;
 
 pub use dictionary::Dictionary;
+pub use form::{Form, Sheet};
 pub use notation::Notation;
-pub use phrases::{Phrases, Step};
+pub use phrases::{LONGEST, Phrases, Step};
 pub use rules::{Reach, Rule, Rules};
 pub use tokens::{Kind, Token, Tokenizer, has_word, narrow};
-pub use word::{Word, pattern_words, shortened};
+pub use word::{Word, pattern_words, placed_words, shortened};

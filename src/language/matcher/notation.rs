@@ -25,12 +25,25 @@ pub struct Notation {
 impl Notation {
     /// Compiles every class now, so that a fault shows even in one that nothing names.
     pub fn new(tokenizer: &Tokenizer, classes: BTreeMap<String, String>) -> Result<Self, BadValue> {
-        let classes = classes.into_iter().map(|(name, pattern)| (name, (pattern, OnceCell::new())));
-        let notation = Self { tokenizer: tokenizer.clone(), classes: classes.collect() };
-        for name in notation.classes.keys() {
-            notation.class(name, 0)?;
+        Self { tokenizer: tokenizer.clone(), classes: BTreeMap::new() }.extended(classes)
+    }
+
+    /// With more classes, which may name these.
+    pub fn extended(&self, classes: BTreeMap<String, String>) -> Result<Self, BadValue> {
+        let mut extended =
+            Self { tokenizer: self.tokenizer.clone(), classes: self.classes.clone() };
+        extended
+            .classes
+            .extend(classes.into_iter().map(|(name, it)| (name, (it, OnceCell::new()))));
+        for name in extended.classes.keys() {
+            extended.class(name, 0)?;
         }
-        Ok(notation)
+        Ok(extended)
+    }
+
+    /// A part of a pattern, which may match no word at all.
+    pub(super) fn fragment(&self, key: &str, pattern: &str) -> Result<Branches, BadValue> {
+        Parser::new(self, key, pattern).branches(0, None)
     }
 
     /// A rule of full weight. A fault is blamed on `key`, or on `unless`.

@@ -216,7 +216,7 @@ fn first_words(steps: &[Step], words: &mut Vec<WordId>) -> Opening {
 }
 
 /// The positions of the set bits, lowest first.
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;

@@ -79,6 +79,12 @@ impl<T> Rule<T> {
 
     /// An exception excuses only the match that it touches, never the rest of the message.
     fn excuses(&self, matches: &[Match<usize>], words: &[Word]) -> bool {
+        let excused = self.excused(words);
+        matches.iter().all(|it| excused[it.span.clone()].contains(&true))
+    }
+
+    /// For each word, whether an exception touches it.
+    pub(in crate::language) fn excused(&self, words: &[Word]) -> Vec<bool> {
         let mut excused = vec![false; words.len()];
         for Match { span, .. } in self.unless.find(words, |()| true) {
             excused[span].fill(true);
@@ -86,6 +92,6 @@ impl<T> Rule<T> {
         for Match { span, .. } in self.unless_near.find(words, |()| true) {
             excused[self.reach.around(span, words)].fill(true);
         }
-        matches.iter().all(|it| excused[it.span.clone()].contains(&true))
+        excused
     }
 }

@@ -1,6 +1,6 @@
 //! Tokens as the matcher compares them.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, ops::Range};
 
 use rustc_hash::FxBuildHasher;
 
@@ -54,6 +54,12 @@ pub fn shortened(word: &str, length: usize) -> Option<String> {
 /// What a pattern sees of a text: "k1ll" is one word, any run of plain punctuation is one `,`, and
 /// hyphens and quotation marks are not there.
 pub fn pattern_words(tokens: &[Token]) -> Vec<Word> {
+    placed_words(tokens).0
+}
+
+/// The same, and where each stands in the text.
+pub fn placed_words(tokens: &[Token]) -> (Vec<Word>, Vec<Range<usize>>) {
+    let mut places = Vec::with_capacity(tokens.len());
     let spells = |it: &Token| {
         matches!((it.kind, &*it.word), (Kind::Letters | Kind::Digits, _) | (_, "'" | "`"))
     };
@@ -73,8 +79,9 @@ pub fn pattern_words(tokens: &[Token]) -> Vec<Word> {
             _ => words.push(Word::of(first)),
         }
         end = run[run.len() - 1].span.end;
+        places.resize(words.len(), first.span.start..end);
     }
-    words
+    (words, places)
 }
 
 fn joined(run: &[Token]) -> Option<Word> {

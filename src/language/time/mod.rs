@@ -48,10 +48,10 @@ use chrono::NaiveTime;
 use serde::{Deserialize, Serialize};
 
 pub use self::occasions::Remainder;
-pub use self::own_words::{Earnest, unquoted};
+pub use self::own_words::Earnest;
 pub use self::requests::{Area, ItemKind, Pace, Reply, Sequel, Target};
 use self::when::When;
-use super::{Analysis, TimeWords, Words};
+use super::{Analysis, TimeWords, Words, unquoted};
 use crate::chat::{Ahead, Errand, Language, Repeat, Time, Zone};
 
 /// Reads a person's words as of the moment at which they wrote them.
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn message(&self, message: &Analysis) -> Reading {
-        match own_words::unquoted(message.text()) {
+        match unquoted(message.text()) {
             Cow::Borrowed(text) => self.read(text, &self.words.scan_tokens(text, message.tokens())),
             Cow::Owned(text) => self.read(&text, &self.words.scan(&text)),
         }

@@ -1,6 +1,4 @@
-//! Tells what they say in earnest from what they quote or act out.
-
-use std::borrow::Cow;
+//! Tells what they say in earnest from what they suppose or act out.
 
 use super::{
     Reader,
@@ -8,25 +6,6 @@ use super::{
     cursor::Cursor,
 };
 use crate::language::words::time::{Ask, Cue, Ending};
-
-const FENCE: &str = "```";
-
-/// The text without its quoted lines and its fenced code.
-pub fn unquoted(text: &str) -> Cow<'_, str> {
-    if !text.contains(FENCE) && !text.lines().any(is_quoted) {
-        return text.into();
-    }
-    let lines = text.split(FENCE).step_by(2).flat_map(str::lines);
-    // In Discord, three marks quote all that follows.
-    let own = lines.take_while(|line| !line.trim_start().starts_with(">>> "));
-    Vec::from_iter(own.filter(|line| !is_quoted(line))).join("\n").into()
-}
-
-/// ">:(" and ">_<" are faces.
-fn is_quoted(line: &str) -> bool {
-    let rest = line.trim_start().strip_prefix(['>', '＞']);
-    rest.is_some_and(|rest| !rest.starts_with([':', '_', '.', '<']))
-}
 
 /// A clause that states or asks for something. It does not wonder, suppose or report.
 pub struct Earnest<'t> {

@@ -1,17 +1,20 @@
 //! Plans that they tell of.
 
-use chrono::Duration;
+use chrono::{Datelike, Duration, NaiveDate};
 
 use super::{
     Found, Plan, Reader, Statement,
-    calendar::Lean,
+    calendar::{Calendar, Lean},
     clauses::Clause,
     cursor::Cursor,
     point::Day,
     shape::{EVENTS, Shape},
     when::When,
 };
-use crate::language::words::time::{Ask, Cue, Ending, Kind, Part};
+use crate::{
+    chat::Zone,
+    language::words::time::{Ask, Cue, Ending, Kind, Part},
+};
 
 const LONGEST_SUBJECT: usize = 8;
 /// A date without a year that would be further off than this is one that has just gone by.
@@ -45,6 +48,40 @@ impl Reader<'_> {
         let plan = self.plan(Cursor(&self.words.scan(subject)), when, subject)?;
         let is_whole = rest.is_empty() && !plan.subject.is_empty();
         is_whole.then(|| Plan { subject: subject.trim().to_owned(), ..plan })
+    }
+
+    /// The plan on the last day that the text names, whatever else it says.
+    pub fn plan_within(&self, subject: &str, text: &str) -> Option<Plan> {
+        let tokens = self.words.scan(text);
+        let (mut rest, mut last) = (Cursor(&tokens), None);
+        while !rest.is_empty() {
+            let (start, mut when) = (rest, When::default());
+            match when.eat(&mut rest) {
+                true if when.at.day.is_some() => last = Some(start.before(rest)),
+                true => {}
+                false => rest.advance(1),
+            }
+        }
+        self.plan_at(subject, last?.quote(text))
+    }
+
+    /// The month and day of the one day that these words begin with: "12 march 1990", "friday".
+    pub fn day_of_year(&self, words: &str) -> Option<(u32, u32)> {
+        let (tokens, mut when) = (self.words.scan(words), When::default());
+        when.eat_expected(&mut Cursor(&tokens));
+        let date = match when.at.day.filter(|_| when.is_single())? {
+            // A leap year has every date.
+            Day::Date { month, day, .. } => NaiveDate::from_ymd_opt(2000, month, day?)?,
+            Day::Ahead(_)
+            | Day::Coming(_)
+            | Day::OfWeek(..)
+            | Day::OfMonth(_)
+            | Day::Holiday(..) => {
+                Calendar { now: self.now, zone: self.zone.unwrap_or(Zone::UTC) }.date(when.at)?
+            }
+            _ => return None,
+        };
+        Some((date.month(), date.day()))
     }
 
     fn plan(&self, subject: Cursor, mut when: When, text: &str) -> Option<Plan> {

@@ -40,6 +40,16 @@ impl Reader<'_> {
         (halves as f32 / 2.0 / FULL_MESSAGE + if has_event { 0.25 } else { 0.0 }).min(1.0)
     }
 
+    pub fn names_event(&self, text: &str) -> bool {
+        Cursor(&self.words.scan(text)).contains(&EVENTS)
+    }
+
+    /// The text without its times and its empty words.
+    pub fn content_of(&self, text: &str) -> String {
+        let tokens = self.words.scan(text);
+        Vec::from_iter(content(Cursor(&tokens), &[]).iter().map(|run| run.quote(text))).join(" ")
+    }
+
     /// The question that a message ends on, unless it is mere courtesy, like "how are you?".
     pub fn closing_question<'t>(&self, text: &'t str) -> Option<&'t str> {
         let tokens = self.words.scan(text);

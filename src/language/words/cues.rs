@@ -64,6 +64,41 @@ pub enum Cue {
     Thanks,
     /// They ask what it can do, or how to use it.
     AsksAbilities,
+    /// They ask what it knows of them.
+    AsksProfile,
+    /// They give it something to do, such as a letter to write.
+    Task,
+    /// It speaks of eating or cooking.
+    Food,
+    /// It names an allergy or a diet.
+    Diet,
+    /// It leans on what was said before: "it went well".
+    Sequel,
+    /// Something that they do regularly.
+    Habit,
+    /// A state of a few days. As a mere hint, a word such as "today".
+    Passing,
+    /// Something is no longer so.
+    Ceased,
+    /// They will not be going to something.
+    CalledOff,
+    /// Something has been given another date.
+    Postponed,
+    Ticket,
+    /// It has to do with a job.
+    Work,
+    /// An event for which one wishes luck.
+    Trial,
+    /// One for which one wishes strength.
+    Ordeal,
+    /// One to look forward to.
+    Treat,
+    /// The whole text names their birthday, and no party.
+    OwnBirthday,
+    /// It asks how something went.
+    AsksOutcome,
+    /// It wishes luck.
+    WishesLuck,
 }
 
 impl Cue {

@@ -47,6 +47,7 @@ impl Memory {
             enclosures: Vec::new(),
             withheld: false,
             settled: false,
+            heavy: false,
             brought: None,
         };
         self.put(&episode);

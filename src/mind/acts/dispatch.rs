@@ -49,7 +49,13 @@ pub fn carry_out(cx: &mut Ctx, contact: &mut Contact, requests: &Requests) -> Re
         _ => matches!(act, Act::Crisis(_)) || !act.is_observation(),
     };
     if requests.by(is_dealt_with).is_some() {
-        requests.said.iter().try_for_each(|it| history::mark_settled(cx, it.scope, it.id))?;
+        requests.said.iter().try_for_each(|it| history::mark(cx, it, |it| it.settled = true))?;
+    }
+    if requests.includes(&Act::Heavy) {
+        requests.said.iter().try_for_each(|it| history::mark(cx, it, |it| it.heavy = true))?;
+    }
+    if !receipts.done.contains(&Claim::Change) {
+        requests.said.iter().try_for_each(|it| doubts::heed(cx, contact, it))?;
     }
     Ok(receipts)
 }

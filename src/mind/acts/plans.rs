@@ -36,6 +36,7 @@ pub fn note(
     };
     if let Some(known) = earlier.iter().find(is_known) {
         contact.member.focus = Some(Focus::on(known.id, cx.now));
+        doubts::set(cx, known, false)?;
         return Ok(Some(Deed::silent().due(plan.starts)));
     }
     let Some(open) = follow_ups::note_plan(cx, contact, said, plan)? else { return Ok(None) };
@@ -103,7 +104,8 @@ pub fn shift(
         }
     };
     let Plan { subject, starts, over, has_clock } = plan;
-    let kind = FollowUpKind::Plan { subject, starts, over, has_clock, lapsed: false };
+    let kind =
+        FollowUpKind::Plan { subject, starts, over, has_clock, lapsed: false, doubted: false };
     let new = FollowUp { kind, ..old.clone() };
     follow_ups::close(cx, &old);
     follow_ups::save(cx, &new)?;

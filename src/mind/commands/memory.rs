@@ -110,6 +110,9 @@ fn correct(
 
 fn list(cx: &mut Ctx, contact: &Contact, word: &str) -> Result<String> {
     let (voice, person) = (cx.private_voice(contact), contact.id.person);
+    let is_wanted = |fact: &Fact| fact.sentence.to_lowercase().contains(&word.to_lowercase());
+    let mut profile = Profile::of(cx, MemberId::dm(person))?.facts;
+    profile.retain(is_wanted);
     let line = |id, kind, text: &str, at| {
         let (text, when) = (&excerpt(text, LINE_CHARACTERS), &voice.moment(at));
         format!("#{id} {}", voice.say(Phrase::MemoryLine { kind, text, when }))
@@ -128,12 +131,23 @@ fn list(cx: &mut Ctx, contact: &Contact, word: &str) -> Result<String> {
     let collected = cx.store.all_about::<Collected>(person)?;
     lines.extend(collected.iter().map(|it| line(it.id, "collected", &it.words, it.at)));
     let mut facts = cx.store.all_about::<Fact>(person)?;
-    facts.retain(|fact| fact.sentence.to_lowercase().contains(&word.to_lowercase()));
+    facts.retain(|fact| is_wanted(fact) && !profile.contains(fact));
     facts.sort_by_key(|fact| std::cmp::Reverse((fact.holds_at(cx.now), fact.last_told())));
-    lines.extend(facts.iter().take(FACTS_LISTED).map(|fact| match fact.invalid_at {
+    let fact_line = |fact: &Fact| match fact.invalid_at {
         Some(end) if end <= cx.now => line(fact.id, "ended", &fact.sentence, end),
         _ => line(fact.id, "fact", &fact.sentence, fact.valid_at.unwrap_or(fact.learned_at)),
-    }));
+    };
+    lines.extend(facts.iter().take(FACTS_LISTED).map(fact_line));
+    if !profile.is_empty() {
+        let heading = |profile| voice.say(Phrase::MemoryHeading { profile });
+        lines.splice(
+            ..0,
+            [heading(true)]
+                .into_iter()
+                .chain(profile.iter().map(fact_line))
+                .chain([heading(false)]),
+        );
+    }
     let messages = cx.store.count_about::<Episode>(person, MESSAGES_COUNTED + 1)?;
     Ok(voice.say(Phrase::Memory {
         lines: &lines,

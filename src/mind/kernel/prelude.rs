@@ -25,7 +25,7 @@ pub use crate::{
     life::Doing,
     memory::{
         Collected, Embedding, Enclosure, Entity, EntityKind, Episode, EpisodeId, Fact, FollowUp,
-        FollowUpKind, MatterKind, Pin, RecordId, Relation, ScopeInfo, Signal, Speaker,
+        FollowUpKind, MatterKind, Pin, RecordId, Relation, ScopeInfo, Signal, Speaker, Summary,
         search::Found,
     },
     store::{Alarm, Key, Record, Result, Store, StoreError},

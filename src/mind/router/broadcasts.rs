@@ -41,11 +41,18 @@ fn broadcast(cx: &mut Ctx, broadcast: Broadcast) -> Result<()> {
             embedding::on_kept(cx, &episode)?;
             awareness::on_news(cx, episode.scope)?;
             retention::on_kept(cx, &episode)?;
-            if extract { extraction::on_kept(cx, &episode) } else { Ok(()) }
+            if extract {
+                extraction::rules::on_kept(cx, &episode)?;
+                extraction::on_kept(cx, &episode)?;
+            }
+            Ok(())
         }
         Broadcast::Replied(member) => cx.with_contact(member, outreach::ask_consent_once),
         Broadcast::ReplyHeld { member, took } => reading::on_reply_held(cx, member, took),
-        Broadcast::Learned(scope) => awareness::on_news(cx, scope),
+        Broadcast::Learned(scope) => {
+            outreach::on_learned(cx, scope)?;
+            awareness::on_news(cx, scope)
+        }
         Broadcast::Sensed { member, said, kind } => {
             conversation::on_sensed(cx, member, &said, kind)
         }

@@ -96,6 +96,6 @@ fn addressed(cx: &mut Ctx, mut message: Message) -> Result<()> {
 fn seen(cx: &mut Ctx, contact: &mut Contact, message: &Message) -> Result<Time> {
     let (at, before) = intake::notice(cx, contact, message)?;
     reminders::on_seen(cx, contact)?;
-    contact.with(cx, |cx, it| outreach::on_seen(cx, it, at, before))?;
+    contact.with(cx, |cx, it| outreach::on_seen(cx, it, message, at, before))?;
     Ok(at)
 }

@@ -23,9 +23,12 @@ pub fn open(cx: &mut Ctx, whose: impl Key) -> Result<Vec<FollowUp>> {
     Ok(open)
 }
 
-/// As [`open`], without those that the operator has paused.
-pub fn unpaused(cx: &mut Ctx, whose: impl Key) -> Result<Vec<FollowUp>> {
-    Ok(open(cx, whose)?.into_iter().filter(|open| !open.is_paused_at(cx.now)).collect())
+/// As [`open`], without those that are paused or in doubt.
+pub fn mentionable(cx: &mut Ctx, whose: impl Key) -> Result<Vec<FollowUp>> {
+    Ok(open(cx, whose)?
+        .into_iter()
+        .filter(|open| !open.is_paused_at(cx.now) && !open.is_doubted())
+        .collect())
 }
 
 pub fn has_faded(open: &FollowUp, now: Time) -> bool {
@@ -143,7 +146,8 @@ pub fn note_plan(
         close(cx, oldest);
     }
     let Plan { subject, starts, over, has_clock } = plan.clone();
-    let kind = FollowUpKind::Plan { subject, starts, over, lapsed: false, has_clock };
+    let kind =
+        FollowUpKind::Plan { subject, starts, over, lapsed: false, has_clock, doubted: false };
     begin(cx, contact, Some(episode.id), kind).map(Some)
 }
 
@@ -174,7 +178,8 @@ pub fn close_spoken_of(cx: &mut Ctx, contact: &Contact, episode: &Episode) -> Re
 
 /// The subject of a plan that is still to be asked about.
 pub fn pending_subject(open: &FollowUp) -> Option<&str> {
-    subject(open).filter(|_| matches!(open.kind, FollowUpKind::Plan { lapsed: false, .. }))
+    subject(open)
+        .filter(|_| matches!(open.kind, FollowUpKind::Plan { lapsed: false, doubted: false, .. }))
 }
 
 pub fn errand_text(voice: Voice, errand: &Errand) -> String {

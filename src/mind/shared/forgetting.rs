@@ -87,6 +87,13 @@ fn discard_copies(cx: &mut Ctx, scope: Scope, episodes: &[Episode]) -> Result<()
         cx.store.shared().remove_all::<Signal>((scope, episode.id))?;
     }
     let gone: HashSet<_> = episodes.iter().map(|episode| episode.id).collect();
+    if let Some((&first, last)) = gone.iter().min().zip(gone.iter().max()) {
+        let within = first..EpisodeId::first_at(last.time() + Summary::LONGEST_SPAN);
+        let mut summaries =
+            cx.store.scan_within::<Summary>(scope, within).collect::<Result<Vec<_>>>()?;
+        summaries.retain(|it| gone.iter().any(|id| (it.first..=it.last).contains(id)));
+        remove(cx, &summaries);
+    }
     for person in episodes.iter().filter_map(|episode| episode.person).collect::<BTreeSet<_>>() {
         journal::forget_evidence(cx.store.shared(), person, &gone)?;
     }

@@ -2,7 +2,7 @@
 
 use super::forgetting::Fingerprint;
 use crate::{
-    memory::{Vector, search::News},
+    memory::{ProfileIndex, Vector, search::News},
     mind::kernel::prelude::*,
 };
 
@@ -109,9 +109,19 @@ pub fn may_be_quoted(cx: &Ctx, episode: &Episode) -> bool {
     episode.is_live() && episode.may_be_shown() && is_fit
 }
 
-pub fn mark_settled(cx: &mut Ctx, scope: Scope, id: EpisodeId) -> Result<()> {
-    let Some(episode) = cx.store.get::<Episode>((scope, id))? else { return Ok(()) };
-    cx.store.shared().put(&Episode { settled: true, ..episode })
+pub fn is_heavy(cx: &Ctx, episode: &Episode) -> bool {
+    episode.heavy || Analysis::of(cx.config, &episode.text).shows(Cue::Heavy)
+}
+
+/// Changes the stored episode, if it is still there.
+pub fn mark(cx: &mut Ctx, episode: &Episode, change: impl FnOnce(&mut Episode)) -> Result<()> {
+    let Some(mut stored) = cx.store.get::<Episode>(episode.key())? else { return Ok(()) };
+    change(&mut stored);
+    cx.store.shared().put(&stored)
+}
+
+pub fn note_summary(cx: &mut Ctx, summary: &Summary) -> Result<()> {
+    cx.store.shared().put(summary)
 }
 
 pub fn collect(cx: &mut Ctx, collected: &Collected) -> Result<()> {
@@ -133,6 +143,8 @@ pub fn close_scope(cx: &mut Ctx, scope: Scope) -> Result<()> {
     store.remove_unreadable::<Pin>(scope)?;
     store.remove_unreadable::<Collected>(scope)?;
     store.remove_unreadable::<Signal>(scope)?;
+    store.remove_unreadable::<Summary>(scope)?;
+    store.remove_all::<ProfileIndex>(scope)?;
     store.remove_unreadable::<Vector>(scope)?;
     store.remove_unreadable::<Fingerprint>(scope)?;
     if cx.store.scan::<Episode>(scope).next().is_some() {

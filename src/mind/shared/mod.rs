@@ -7,6 +7,7 @@ pub mod day_words;
 pub mod decisions;
 pub mod deferred;
 pub mod deliberation;
+pub mod doubts;
 pub mod dropped;
 pub mod erased;
 pub mod follow_ups;
@@ -17,8 +18,10 @@ mod identity;
 pub mod insights;
 pub mod intake;
 pub mod journal;
+mod keys;
 pub mod posting;
 pub mod prelude;
+mod profile;
 pub mod prompt;
 pub mod questions;
 pub mod recall;
@@ -30,3 +33,5 @@ pub use identity::{
     Busy, ChatMember, Consent, Contact, Focus, MemberState, Pace, Person, Quiet, Shrunk, UnderWay,
     person_of,
 };
+pub use keys::Keys;
+pub use profile::Profile;

@@ -1,10 +1,11 @@
 //! The names that most features use: the kernel's, and the shared services.
 
 pub use super::{
-    ChatMember, Consent, Contact, Person, UnderWay,
+    ChatMember, Consent, Contact, Keys, Person, Profile, UnderWay,
     act::{Act, Asked, Question, Receipts, Requests, Which},
     admission, day_words, deferred,
     deliberation::{self, Deliberation},
+    doubts,
     dropped::{self, Dropped},
     erased, follow_ups, followed,
     forgetting::{self, Fingerprint},

@@ -74,6 +74,6 @@ fn describe(voice: Voice, fact: &Fact) -> String {
         sentence: &fact.sentence,
         since: fact.valid_at.map(|from| voice.date(from)).as_deref(),
         until: ended.as_deref(),
-        passing: fact.relation == Relation::Intends,
+        passing: matches!(fact.relation, Relation::Intends | Relation::ForNow),
     })
 }

@@ -2,6 +2,8 @@
 
 mod extraction;
 mod forgetting;
+mod known;
+mod profile;
 mod removal;
 mod scopes;
 mod time;
@@ -17,7 +19,7 @@ use betimes::{
 
 const ANA_DM: Scope = dm(ANA);
 
-/// If a line holds these words, this item goes into this list.
+/// If a line holds these words, this item goes into this list, or becomes this field.
 type Script = Vec<(&'static str, &'static str, Value)>;
 
 fn fact(words: &'static str, relation: &str, object: &str) -> (&'static str, &'static str, Value) {
@@ -46,8 +48,13 @@ fn remembering(toml: &str, script: Script) -> Story {
         {
             for (_, list, item) in script.iter().filter(|(words, ..)| line.contains(words)) {
                 let mut item = item.clone();
-                item["line"] = number.parse::<u32>().unwrap().into();
-                answer[list].as_array_mut().unwrap().push(item);
+                match answer[list].as_array_mut() {
+                    Some(list) => {
+                        item["line"] = number.parse::<u32>().unwrap().into();
+                        list.push(item);
+                    }
+                    None => answer[list] = item,
+                }
             }
         }
         Some(Ok(answer.to_string()))

@@ -73,7 +73,10 @@ fn a_second_cat_does_not_end_the_first_and_telling_again_adds_no_fact() {
         remembering("", vec![fact("Miso", "has_pet", "Miso"), fact("Tofu", "has_pet", "tofu")]);
     story.tell("my cat is called Miso").at(day(5, "10:00")).tell("we got another cat, Tofu");
     story.at(day(6, "10:00")).tell("Miso is sulking about it");
-    assert_eq!(story.facts(ANA_DM), [held("has_pet Miso", 0, None), held("has_pet tofu", 5, None)]);
+    assert_eq!(
+        story.facts(ANA_DM),
+        [held("Miso is Ana's cat.", 0, None), held("has_pet tofu", 5, None)]
+    );
 }
 
 #[test]
@@ -150,7 +153,7 @@ fn one_hop_shows_how_two_entities_are_linked_and_an_alias_is_the_same_entity() {
     let mut story = remembering("", script);
     story.tell("my sister Mia, or Mimi to us").tell("Mimi joined Acme");
     assert_eq!(story.store().all::<Entity>(ANA_DM).unwrap().len(), 3);
-    assert_eq!(story.finds(ANA_DM, "Acme", None).0, ["works_at Acme", "relative Mia"]);
+    assert_eq!(story.finds(ANA_DM, "Acme", None).0, ["works_at Acme", "Mia is Ana's sister."]);
 }
 
 #[test]

@@ -118,6 +118,7 @@ mod tests {
             enclosures: Vec::new(),
             withheld: false,
             settled: false,
+            heavy: false,
             brought: None,
         };
         store.put(&episode).unwrap();

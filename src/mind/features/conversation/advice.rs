@@ -65,7 +65,7 @@ pub fn brief(cx: &mut Ctx, contact: &Contact, burst: &Burst) -> Result<Brief> {
     };
     let dated = |text, at| Dated { text, at, when: voice.appointment(at, contact.id.chat) };
     let dropped = Dropped::by(cx, contact.id)?;
-    for open in follow_ups::unpaused(cx, contact.id.in_scope())? {
+    for open in follow_ups::mentionable(cx, contact.id.in_scope())? {
         match open.kind {
             _ if open.words().is_some_and(|words| dropped.is_touched_by(words)) => {}
             FollowUpKind::Plan { subject, .. } if contact.member.offered == Some(open.id) => {

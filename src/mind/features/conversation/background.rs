@@ -131,7 +131,7 @@ fn remembered(
 ) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     let in_sight = |at: Time| at - voice.now < IN_SIGHT;
-    for open in follow_ups::unpaused(cx, contact.id.in_scope())? {
+    for open in follow_ups::mentionable(cx, contact.id.in_scope())? {
         match &open.kind {
             FollowUpKind::Plan { subject, starts, over, .. } if in_sight(*starts) => {
                 let (when, past) = (&voice.appointment(*starts, contact.id.chat), *over <= cx.now);

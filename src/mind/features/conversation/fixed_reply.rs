@@ -1,10 +1,12 @@
 //! A short answer when there is no model to word one.
 
+use chrono::Datelike;
+
 use super::{
     exchange::{Burst, Contact},
     failure, parts,
 };
-use crate::{config::Usage, mind::shared::prelude::*};
+use crate::{config::Usage, language::NewsKind, mind::shared::prelude::*};
 
 pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
     if failure::repeat_help(cx, contact)? {
@@ -21,10 +23,32 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
         _ => None,
     });
     let last = said.last().map_or("", |episode| &episode.text);
-    let shows = |cue| said.iter().any(|it| Analysis::of(cx.config, &it.text).shows(cue));
+    let config = cx.config;
+    let shows = |cue| said.iter().any(|it| Analysis::of(config, &it.text).shows(cue));
+    let news = Vec::from_iter(
+        said.iter().flat_map(|it| Analysis::of(cx.config, &it.text).news().to_vec()),
+    );
+    let today = contact.person.zone.unwrap_or(Zone::UTC).local(cx.now);
+    let birthday = news
+        .iter()
+        .filter(|it| it.kind == NewsKind::Birthday)
+        .find_map(|it| reader.day_of_year(it.name.as_ref()?));
+    let is_noted = cx.settings.memory.extract
+        && (birthday.is_some() || news.iter().any(|it| it.kind.is_plain_fact()));
+    let known = match shows(Cue::AsksProfile) && contact.id.chat.is_dm() {
+        true => Some(Vec::from_iter(
+            Profile::of(cx, contact.id)?.facts.into_iter().map(|it| it.sentence),
+        )),
+        false => None,
+    };
     let phrase = match understood {
         _ if burst.known.asks_if_human => Some(Phrase::NotHuman),
         _ if shows(Cue::Heavy) => Some(Phrase::HeardHeavy),
+        _ if birthday == Some((today.month(), today.day())) => {
+            Some(Phrase::OpenerBirthday { person: contact.name() })
+        }
+        _ if is_noted && (understood.is_none() || birthday.is_some()) => Some(Phrase::Remembered),
+        None if let Some(lines) = &known => Some(Phrase::Profile { lines }),
         None if burst.unopened && said.iter().flat_map(Episode::texts).all(str::is_empty) => {
             Some(Phrase::CannotRead)
         }
@@ -47,13 +71,14 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, burst: &Burst) -> Result<()> {
         None => Some(Phrase::Heard),
     };
     // These say as much themselves.
-    contact.person.told.no_model |=
+    let tells_of_no_model =
         matches!(phrase, Some(Phrase::Abilities | Phrase::Heard | Phrase::HeardQuestion));
     let mut text =
         phrase.map_or_else(|| day_words::status(cx, cx.voice(contact)), |it| cx.say(contact, it));
+    contact.person.told.no_model |= tells_of_no_model;
     let offered =
         contact.member.offered.map(|id| follow_ups::find(cx, contact.id, id)).transpose()?;
-    let offered = offered.flatten().filter(|open| !open.is_paused_at(cx.now));
+    let offered = offered.flatten().filter(|open| !open.is_paused_at(cx.now) && !open.is_doubted());
     let dropped = Dropped::by(cx, contact.id)?;
     if let Some(subject) =
         offered.as_ref().and_then(follow_ups::subject).filter(|it| !dropped.is_touched_by(it))

@@ -1,5 +1,6 @@
 //! Answering: whose turn it is, and how a reply is decided, worded and sent.
 
+mod acquaintance;
 mod advice;
 mod attachments;
 mod attention;

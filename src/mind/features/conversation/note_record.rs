@@ -21,12 +21,16 @@ pub struct NoteRecord {
 }
 
 impl NoteRecord {
+    pub fn begin_prompt(&mut self) {
+        self.sent.clear();
+    }
+
     /// Leaves the refused ones out, and notes the rest as sent.
     pub fn sift(&mut self, cx: &Ctx, notes: &mut Vec<String>) {
         let hash = |note: &String| cx.global.hash(note) as u32;
         self.left_out.retain(|&(_, at)| (at..at + LEFT_OUT_FOR).contains(&cx.now));
         notes.retain(|note| self.left_out.iter().all(|&(refused, _)| refused != hash(note)));
-        self.sent = notes.iter().map(hash).collect();
+        self.sent.extend(notes.iter().map(hash));
     }
 
     pub fn accepted(&mut self) {

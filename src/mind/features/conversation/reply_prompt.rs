@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    background,
+    acquaintance, background,
     exchange::{Burst, Contact, Extent},
 };
 use crate::{brief::Brief, chat::Task, mind::shared::prelude::*};
@@ -22,23 +22,38 @@ pub fn of(
     let (voice, is_whole) = (prompt::voice(cx, contact), burst.extent == Extent::Whole);
     let pending = burst.read(cx, contact)?;
     let said = pending.iter().map(|it| turns::line(voice, it)).collect::<Vec<_>>().join("\n");
+    let (profile, reminders) = match is_whole {
+        true => acquaintance::for_reply(cx, contact, &said)?,
+        false => Default::default(),
+    };
     let (mut notes, photos) = match is_whole {
         true => (background::for_reply(cx, contact, burst, &pending, found)?, burst.photos.clone()),
         false => (background::least(cx, contact, burst), Vec::new()),
     };
     // A card or a trade may call for more, and so does a crisis.
     let is_texting = safety::has_no_body(cx) && contact.member.distress_at(cx.now).is_none();
-    let enough =
-        is_texting.then_some(if brief.allows_more() { 3 * ENOUGH_TOKENS } else { ENOUGH_TOKENS });
+    let enough = is_texting.then_some(if brief.allows_more() || !reminders.is_empty() {
+        3 * ENOUGH_TOKENS
+    } else {
+        ENOUGH_TOKENS
+    });
     // In a crisis the brief says how to take it.
     let brief =
         if is_whole || contact.member.distress_at(cx.now).is_some() { &*brief.text } else { "" };
+    notes.extend(reminders);
     notes.extend(background::what_holds(cx, contact, burst, &said));
     notes.push(voice.instruct(Instruction::Handover { person: contact.name(), brief }));
-    let frame = Frame::new(cx, contact, &notes, &said, photos.len() * PHOTO_TOKENS);
+    let frame =
+        Frame::new(cx, contact, profile.as_deref(), &notes, &said, photos.len() * PHOTO_TOKENS);
     let turns = match burst.extent {
         Extent::Alone => Vec::new(),
-        _ => history(cx, contact, burst, frame.room_for_history)?,
+        Extent::HistoryOnly => history(cx, contact, burst, frame.room_for_history)?,
+        Extent::Whole => {
+            let kept =
+                acquaintance::room_for_summaries(cx, contact).min(frame.room_for_history / 4);
+            let history = history(cx, contact, burst, frame.room_for_history - kept)?;
+            acquaintance::summaries(cx, contact, kept)?.into_iter().chain(history).collect()
+        }
     };
     let task = match photos.is_empty() {
         true => Task::Message,

@@ -20,7 +20,7 @@ pub fn names_of(cx: &Ctx, person: PersonId, asked: Option<&Message>) -> Result<V
     names.extend(Person::if_readable(&cx.store, person)?.map(|person| person.name));
     names.extend(ChatMember::all_of(&cx.store, person)?.into_iter().filter_map(|it| it.1.called));
     let entities = cx.store.all_about::<Entity>(person)?;
-    let themselves = entities.iter().filter(|it| is_its_speaker(it));
+    let themselves = entities.iter().filter(|it| it.is_its_speaker());
     names.extend(themselves.flat_map(Entity::names).map(str::to_owned));
     Ok(names)
 }
@@ -55,7 +55,7 @@ fn withhold(cx: &mut Ctx, scope: Scope, names: &Names, telling: &[EpisodeId]) ->
 /// Returns their namesakes.
 fn forget_in_graph(cx: &mut Ctx, scope: Scope, names: &Names) -> Result<Vec<Option<PersonId>>> {
     let (speakers, mut others): (Vec<_>, Vec<_>) =
-        cx.store.all::<Entity>(scope)?.into_iter().partition(is_its_speaker);
+        cx.store.all::<Entity>(scope)?.into_iter().partition(Entity::is_its_speaker);
     let namesakes: Vec<_> =
         speakers.iter().filter(|it| names.are_in(&it.name)).map(|it| it.person).collect();
     let mut facts = cx.store.all::<Fact>(scope)?;
@@ -77,11 +77,6 @@ fn forget_in_graph(cx: &mut Ctx, scope: Scope, names: &Names) -> Result<Vec<Opti
     forgetting::remove(cx, &others);
     let telling = Vec::from_iter(facts.into_iter().flat_map(|fact| fact.episodes));
     withhold(cx, scope, names, &telling).map(|()| namesakes)
-}
-
-/// Only the speaker's own entity goes by their id.
-fn is_its_speaker(entity: &Entity) -> bool {
-    entity.person.is_some_and(|person| entity.aliases.contains(&person.to_string()))
 }
 
 /// Their names, and the first word of each, with a capital.

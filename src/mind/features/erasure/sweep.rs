@@ -1,7 +1,10 @@
 //! Removing all of a person's history, or all of a scope, a kind of record at a time.
 
 use super::slice::Progress;
-use crate::{memory::Vector, mind::shared::prelude::*};
+use crate::{
+    memory::{ProfileIndex, Vector},
+    mind::shared::prelude::*,
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +40,8 @@ impl Sweep {
                 records += forgetting::take_about::<Entity>(cx, person, most - records)?.1;
                 // Those of an episode that could not be read are still there.
                 records += forgetting::take_about::<Vector>(cx, person, most - records)?.1;
+                records += forgetting::take_about::<Summary>(cx, person, most - records)?.1;
+                records += forgetting::take_about::<ProfileIndex>(cx, person, most - records)?.1;
                 records += forgetting::take_about::<Signal>(cx, person, most - records)?.1;
                 records + forgetting::take_about::<Collected>(cx, person, most - records)?.1
             }

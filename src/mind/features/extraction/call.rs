@@ -3,7 +3,9 @@
 use findings::Findings;
 
 use super::{
-    failures, findings, learning,
+    endings, failures, findings,
+    known::{self, Item},
+    learning,
     queue::{self, Batch, Tally},
 };
 use crate::{
@@ -23,6 +25,9 @@ pub struct Shown {
     with_schema: bool,
     /// Each with a hash of its text, since it may be edited meanwhile.
     lines: Vec<(EpisodeId, u64)>,
+    /// Each under its label.
+    #[serde(default)]
+    known: Vec<(String, Item)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,14 +57,23 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
     batch.begun = true;
     cx.store.put(&batch)?;
     let with_schema = !batch.schema_refused && !cx.global.schema_refused;
-    let prompt = prompt(cx, scope, &episodes, with_schema)?;
+    let (prompt, known) = prompt(cx, scope, &episodes, with_schema)?;
     let lines = episodes.iter().map(|it| (it.id, cx.global.hash(&it.text))).collect();
-    let job = Extracting::Extraction(Shown { scope, batch: batch.number, with_schema, lines });
+    let job =
+        Extracting::Extraction(Shown { scope, batch: batch.number, with_schema, lines, known });
     calls::ask(cx, Asker::Scope(scope), CallPurpose::Extraction, job, prompt).map(drop)
 }
 
-fn prompt(cx: &Ctx, scope: Scope, episodes: &[Episode], with_schema: bool) -> Result<Prompt> {
-    let (voice, zone) = (cx.voice_in(None, None), learning::zone(cx, scope)?);
+fn prompt(
+    cx: &Ctx,
+    scope: Scope,
+    episodes: &[Episode],
+    with_schema: bool,
+) -> Result<(Prompt, Vec<(String, Item)>)> {
+    let owner = scope.owner().map(|it| Person::load(&cx.store, it)).transpose()?.flatten();
+    // A fact in other words than theirs could not be held to its line.
+    let written = owner.and_then(|it| it.written_language).filter(|&it| cx.config.offers(it));
+    let (voice, zone) = (cx.voice_in(written, None), learning::zone(cx, scope)?);
     let line = |(number, episode): (usize, &Episode)| {
         let when = zone.local(episode.at).format("%a %Y-%m-%d %H:%M");
         let speaker = learning::speaker_name(cx, episode);
@@ -72,13 +86,44 @@ fn prompt(cx: &Ctx, scope: Scope, episodes: &[Episode], with_schema: bool) -> Re
             open.push(as_text(&matter.text));
         }
     }
-    let text = voice.instruct(Instruction::ExtractionCase { lines: &lines, open: &open });
-    let task = Task::Extraction { schema: with_schema.then(|| findings::schema(lines.len())) };
-    Ok(Prompt::single(task, voice.instruct(Instruction::Extraction), text))
+    let shown = known::shown(cx, scope, episodes)?.into_iter();
+    let (known, words): (Vec<_>, Vec<_>) =
+        shown.map(|(label, item, words)| ((label, item), as_text(&words))).unzip();
+    let language = written.filter(|&it| it != Language::ENGLISH).map(|it| cx.config.name_of(it));
+    let text = voice.instruct(Instruction::ExtractionCase {
+        lines: &lines,
+        open: &open,
+        known: &words,
+        language,
+    });
+    let task =
+        Task::Extraction { schema: with_schema.then(|| findings::schema(lines.len(), &known)) };
+    Ok((Prompt::single(task, voice.instruct(Instruction::Extraction), text), known))
+}
+
+/// Only for a talk in a DM that is all still there.
+fn keep_summary(cx: &mut Ctx, scope: Scope, lines: &[Option<Episode>], text: &str) -> Result<()> {
+    let Some(lines) = lines.iter().map(Option::as_ref).collect::<Option<Vec<_>>>() else {
+        return Ok(());
+    };
+    let (Some(first), Some(last), Some(_)) = (lines.first(), lines.last(), scope.owner()) else {
+        return Ok(());
+    };
+    let theirs =
+        Vec::from_iter(lines.iter().filter(|it| it.is_theirs()).map(|it| &*it.text)).join("\n");
+    let is_grounded = Keys::of(cx, text, "").are_in(&Terms::of(&cx.config.search_words, &theirs));
+    if !is_grounded
+        || !lines.iter().all(|it| it.is_live())
+        || last.id.time() - first.id.time() >= Summary::LONGEST_SPAN
+    {
+        return Ok(());
+    }
+    let text = excerpt(text, findings::SENTENCE_CHARACTERS);
+    history::note_summary(cx, &Summary { scope, first: first.id, last: last.id, text })
 }
 
 pub fn on_answer(cx: &mut Ctx, job: Extracting, answer: Answer) -> Result<()> {
-    let Extracting::Extraction(Shown { scope, batch, with_schema, lines }) = job;
+    let Extracting::Extraction(Shown { scope, batch, with_schema, lines, known }) = job;
     let Some(mut batch) = cx.store.get::<Batch>((scope, batch))? else { return Ok(()) };
     let answer = match answer {
         Ok(answer) => answer,
@@ -106,11 +151,25 @@ pub fn on_answer(cx: &mut Ctx, job: Extracting, answer: Answer) -> Result<()> {
         Some(findings) => {
             let current = |&(id, hash): &(EpisodeId, u64)| {
                 let episode = cx.store.get::<Episode>((scope, id))?;
-                Ok(episode.filter(|episode| cx.global.hash(&episode.text) == hash))
+                Ok(episode.filter(|it| cx.global.hash(&it.text) == hash && it.may_be_shown()))
             };
             let lines = lines.iter().map(current).collect::<Result<Vec<_>>>()?;
             let offered = findings.offered;
+            let said = Vec::from_iter(lines.iter().flatten().cloned());
+            // The summary may repeat what it was shown, and that may have been removed meanwhile.
+            if known.iter().all(|(_, item)| item.is_stored(cx, scope)) {
+                keep_summary(cx, scope, &lines, &findings.summary)?;
+            }
+            let changes = Vec::from_iter(
+                known
+                    .iter()
+                    .filter_map(|(label, item)| Some((*item, *findings.changes.get(label)?))),
+            );
             let kept = learning::learn(cx, scope, &lines, findings)?;
+            changes
+                .into_iter()
+                .try_for_each(|(item, change)| known::apply(cx, scope, &said, item, change))?;
+            said.first().map_or(Ok(()), |first| endings::mark(cx, scope, first.id))?;
             cx.broadcast(Broadcast::Learned(scope));
             tally.kept += kept;
             tally.dropped += offered - kept;

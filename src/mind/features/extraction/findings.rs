@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use strum::VariantNames;
 
+use super::known::{Change, Item};
 use crate::mind::shared::prelude::*;
 
 /// Of each kind. A provider that knows no schema may send more, and the rest are dropped.
@@ -15,6 +16,9 @@ pub const SENTENCE_CHARACTERS: usize = 200;
 
 #[derive(Default)]
 pub struct Findings {
+    pub summary: String,
+    /// By the labels under which the items were shown.
+    pub changes: BTreeMap<String, Change>,
     pub entities: Vec<Cited<FoundEntity>>,
     pub facts: Vec<Cited<FoundFact>>,
     pub loops: Vec<Cited<FoundFollowUp>>,
@@ -87,7 +91,12 @@ impl Findings {
         }
         let [entities, facts, loops, busy, signals] =
             lists.map(|list| list.map_or(&[][..], Vec::as_slice));
+        let known = object["known"].as_object().into_iter().flatten();
         Some(Self {
+            summary: object["summary"].as_str().unwrap_or_default().trim().to_owned(),
+            changes: known
+                .filter_map(|(label, it)| Some((label.clone(), Change::deserialize(it).ok()?)))
+                .collect(),
             entities: items(entities),
             facts: items(facts),
             loops: items(loops),
@@ -120,7 +129,7 @@ fn items<T: DeserializeOwned>(list: &[Value]) -> Vec<Cited<T>> {
 
 /// In the subset that OpenAI's strict mode takes: every field required, and no others.
 /// `required` gives the order of writing, in which a sentence comes before its analysis.
-pub fn schema(lines: usize) -> Value {
+pub fn schema(lines: usize, known: &[(String, Item)]) -> Value {
     let text = |most: usize| json!({"type": "string", "maxLength": most});
     let (name, sentence, date) = (&text(NAME_CHARACTERS), &text(SENTENCE_CHARACTERS), &text(16));
     let (flag, number) = (&json!({"type": "boolean"}), &json!({"type": "integer"}));
@@ -143,13 +152,21 @@ pub fn schema(lines: usize) -> Value {
         ("since", date),
         ("ended", flag),
     ];
-    object(&[
+    let changes = Vec::from_iter(
+        known.iter().map(|(_, item)| json!({"type": "string", "enum": item.changes()})),
+    );
+    let changes = object(&Vec::from_iter(known.iter().map(|(label, _)| &**label).zip(&changes)));
+    let lists = [
         ("facts", &list(MOST_ITEMS, &fact)),
         ("entities", &list(4, &[("name", name), ("kind", entity), ("aliases", aliases)])),
         ("loops", &list(6, &[("text", sentence), ("kind", matter), ("due", date), ("done", flag)])),
         ("busy", &list(2, &[("until", date)])),
         ("signals", &list(6, &[("kind", signal), ("about", name), ("minutes", number)])),
-    ])
+    ];
+    let head = [("summary", sentence)]
+        .into_iter()
+        .chain((!known.is_empty()).then_some(("known", &changes)));
+    object(&Vec::from_iter(head.chain(lists)))
 }
 
 fn object(fields: &[(&str, &Value)]) -> Value {

@@ -9,7 +9,7 @@ use super::{
         Cited, Findings, FoundBusy, FoundEntity, FoundFact, FoundFollowUp, FoundSignal,
         NAME_CHARACTERS, SENTENCE_CHARACTERS,
     },
-    matters,
+    matters, relations,
 };
 use crate::{
     language::{Plan, SearchWords},
@@ -36,6 +36,24 @@ pub fn speaker_name<'a>(cx: &Ctx<'a>, episode: &'a Episode) -> &'a str {
     if name.is_empty() { NAMELESS } else { name }
 }
 
+fn human_name(episode: &Episode) -> &str {
+    episode.speaker.name().filter(|name| !name.is_empty()).unwrap_or(NAMELESS)
+}
+
+pub fn speaker(graph: &mut Graph, episode: &Episode) -> Result<RecordId> {
+    // Their id keeps them one entity when they change their name.
+    let id = episode.person.filter(|_| episode.is_theirs()).map(|id| id.to_string());
+    graph.mention(episode, human_name(episode), EntityKind::Person, id.as_slice())
+}
+
+pub fn kind_of_object(relation: Relation) -> EntityKind {
+    match relation {
+        Relation::LivesIn | Relation::ComesFrom => EntityKind::Place,
+        Relation::Partner | Relation::Relative | Relation::Friend => EntityKind::Person,
+        _ => EntityKind::Thing,
+    }
+}
+
 /// A line is `None` if its episode has since been erased or edited. Returns how many items stood.
 pub fn learn(
     cx: &mut Ctx,
@@ -46,12 +64,16 @@ pub fn learn(
     let (config, zone) = (cx.config, zone(cx, scope)?);
     let reading = Reading { lines, zone, words: &config.search_words };
     let mut kept = 0;
+    let (earlier, mut facts) = (reading.read_by_rules(cx, scope)?, Vec::new());
+    for fact in found.facts {
+        facts.extend(reading.checked(cx, fact, &earlier)?);
+    }
     let mut graph = cx.graph(scope)?;
     for entity in found.entities {
         kept += u64::from(reading.entity(&mut graph, entity)?);
     }
-    for fact in found.facts {
-        kept += u64::from(reading.fact(&mut graph, fact)?);
+    for (episode, fact) in facts {
+        kept += u64::from(reading.fact(&mut graph, episode, fact)?);
     }
     if kept > 0 {
         cx.act(Action::Reindex(scope, News::Facts));
@@ -116,13 +138,46 @@ impl Reading<'_> {
             .map(|_| true)
     }
 
-    fn fact(&self, graph: &mut Graph, Cited { line, item }: Cited<FoundFact>) -> Result<bool> {
-        let sentence = excerpt(&item.sentence, SENTENCE_CHARACTERS);
-        let agrees = self.terms(&sentence).overlaps(&self.terms(&item.object));
+    fn read_by_rules(&self, cx: &Ctx, scope: Scope) -> Result<Vec<Fact>> {
+        let has_news = |it: &&Episode| !Analysis::of(cx.config, &it.text).news().is_empty();
+        match &Vec::from_iter(self.lines.iter().flatten().filter(has_news).map(|it| it.id))[..] {
+            [] => Ok(Vec::new()),
+            lines => cx
+                .store
+                .all_that(scope, |it: &Fact| lines.iter().any(|id| it.episodes.contains(id))),
+        }
+    }
+
+    /// With the line that backs it. `None` if none does, or if the rules have read the same there.
+    fn checked(
+        &self,
+        cx: &Ctx,
+        Cited { line, item }: Cited<FoundFact>,
+        by_rules: &[Fact],
+    ) -> Result<Option<(&Episode, FoundFact)>> {
+        let object = self.terms(&item.object);
+        let agrees = self.terms(&item.sentence).overlaps(&object);
         let Some(episode) = self.grounded(line, &item.object).filter(|_| agrees) else {
-            return Ok(false);
+            return Ok(None);
         };
-        let speaker = episode.speaker.name().filter(|name| !name.is_empty()).unwrap_or(NAMELESS);
+        let Some(relation) = relations::checked(cx, episode, &item)? else { return Ok(None) };
+        let is_same = |it: &Fact| {
+            let (known, is_alike) = (self.terms(&it.sentence), it.relation == relation);
+            let says_no_more =
+                Keys::of(cx, &item.sentence, speaker_name(cx, episode)).are_mostly_in(&known);
+            let is_single = relation.is_ending() || relation.has_one_value();
+            it.episodes.contains(&episode.id)
+                && (is_alike && (is_single || known.overlaps(&object))
+                    || says_no_more && !relation.has_one_value())
+        };
+        let ended = item.ended && !relation.is_ending();
+        Ok((ended || !by_rules.iter().any(is_same))
+            .then_some((episode, FoundFact { relation, ended, ..item })))
+    }
+
+    fn fact(&self, graph: &mut Graph, episode: &Episode, item: FoundFact) -> Result<bool> {
+        let sentence = excerpt(&item.sentence, SENTENCE_CHARACTERS);
+        let speaker = human_name(episode);
         let named = self.terms(&item.subject);
         let is_speaker = item.subject == speaker
             || self.words.is_first_person(item.subject.trim())
@@ -131,18 +186,12 @@ impl Reading<'_> {
             return Ok(false);
         }
         let subject = if is_speaker {
-            // Their id keeps them one entity when they change their name.
-            let id = episode.person.filter(|_| episode.is_theirs()).map(|id| id.to_string());
-            graph.mention(episode, speaker, EntityKind::Person, id.as_slice())?
+            self::speaker(graph, episode)?
         } else {
             let name = excerpt(&item.subject, NAME_CHARACTERS);
             graph.mention(episode, &name, EntityKind::Thing, &[])?
         };
-        let kind = match item.relation {
-            Relation::LivesIn | Relation::ComesFrom => EntityKind::Place,
-            Relation::Partner | Relation::Relative | Relation::Friend => EntityKind::Person,
-            _ => EntityKind::Thing,
-        };
+        let kind = kind_of_object(item.relation);
         let object = graph.mention(episode, &excerpt(&item.object, NAME_CHARACTERS), kind, &[])?;
         // A date alone that names the line's own day says less than the line's time does.
         let earlier = |since: &Time| *since < episode.at - Duration::days(1);

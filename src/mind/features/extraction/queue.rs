@@ -7,8 +7,8 @@ use crate::{config::ModelSettings, mind::shared::prelude::*};
 
 /// More lines would hold more than one answer has room for.
 const MOST_LINES: usize = 40;
-/// The instruction, and the matters that are open.
-const FIXED_TOKENS: usize = 1100;
+/// The instruction, and what is open or known.
+const FIXED_TOKENS: usize = 1600;
 const LEAST_ROOM: usize = 200;
 /// A line's number, date and speaker.
 const LINE_TOKENS: usize = 16;

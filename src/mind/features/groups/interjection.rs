@@ -162,7 +162,7 @@ fn request_text(cx: &mut Ctx, matter: Interjection) -> Result<()> {
 fn prompt_for(cx: &Ctx, contact: &Contact, overheard: &[String]) -> Prompt {
     let order = prompt::voice(cx, contact)
         .instruct(Instruction::Interjection { person: &contact.person.name });
-    Frame::new(cx, contact, &[order], &as_text(&overheard.join("\n")), 0).around(Vec::new())
+    Frame::new(cx, contact, None, &[order], &as_text(&overheard.join("\n")), 0).around(Vec::new())
 }
 
 pub fn on_answer(cx: &mut Ctx, Matter::Interjection(matter): Matter, answer: Answer) -> Result<()> {

@@ -5,13 +5,14 @@ use std::{array, ops::Range};
 use chrono::{DurationRound, Timelike};
 
 use super::{
+    chance::Chance,
     habit::{Habit, over_the_hour},
     hold::Stop,
     quiet,
-    state::{Contact, OutreachState},
+    state::Contact,
     thought::Thought,
 };
-use crate::mind::shared::prelude::*;
+use crate::mind::{kernel::happening::Reason, shared::prelude::*};
 
 /// With fewer days than this, an hour without marks says nothing.
 const DAYS_TO_KNOW: u32 = 5;
@@ -25,19 +26,19 @@ const GOOD_ENOUGH: f64 = 0.9;
 /// How likely anyone is to be around, by the hour on their own clock.
 #[rustfmt::skip]
 const ORDINARY_DAY: [f64; 24] = [
-    0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.5, 0.6, 0.6,
+    0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.3, 0.5, 0.6, 0.6,
     0.7, 0.7, 0.6, 0.6, 0.7, 0.9, 1.0, 1.0, 1.0, 0.8, 0.0, 0.0,
 ];
 /// How many marks the ordinary day counts for.
 const ORDINARY_WEIGHT: f64 = 1.5;
-/// Just after they wrote, they are this much likelier than usual to write again.
-const WARMTH: f64 = 5.0;
-const WARMTH_HALF_LIFE: Duration = Duration::hours(2);
-/// The share of its appeal that a thought loses over its life. "How did it go?" is best asked soon.
-const SMALL_TALK_FADES: f64 = 0.5;
+/// The share of its appeal that "how did it go?" loses over its life.
 const PLAN_FADES: f64 = 0.7;
+/// A wish has few hours to choose from, and waits only for one that is this much better.
+const WISH_GOOD_ENOUGH: f64 = 0.3;
 /// After an unanswered opener, more small talk needs this chance of finding them.
-const FAINT_CHANCE: f64 = 0.02;
+const FAINT_CHANCE: f64 = 0.022;
+/// What a first opener costs, as a chance. The more it costs, the longer it waits for a good hour.
+const FIRST_COSTS: f64 = 0.02;
 /// It writes this many seconds before the hour: just ahead of when they would come.
 const LEAD: Range<u64> = 5 * 60..25 * 60;
 
@@ -50,11 +51,7 @@ pub struct Outlook {
 
 impl Outlook {
     pub fn of(contact: &Contact, now: Time) -> Self {
-        let ordinary = contact.person.zone.map(|zone| {
-            let ahead = zone.offset(now).num_hours();
-            array::from_fn(|h| ORDINARY_DAY[(h as i64 + ahead).rem_euclid(24) as usize])
-        });
-        Self::learned(&contact.own.habit, ordinary)
+        Self::learned(&contact.own.habit, ordinary_day(contact, now))
     }
 
     fn learned(habit: &Habit, ordinary: Option<[f64; 24]>) -> Self {
@@ -91,6 +88,12 @@ impl Outlook {
     }
 }
 
+/// By UTC hour, if their zone is known.
+fn ordinary_day(contact: &Contact, now: Time) -> Option<[f64; 24]> {
+    let ahead = contact.person.zone?.offset(now).num_hours();
+    Some(array::from_fn(|h| ORDINARY_DAY[(h as i64 + ahead).rem_euclid(24) as usize]))
+}
+
 /// The hours of their quietest stretch, and of every stretch that is nearly as quiet.
 fn quietest_stretches(marks: &[f64; 24]) -> [bool; 24] {
     let from: [f64; 24] =
@@ -99,10 +102,26 @@ fn quietest_stretches(marks: &[f64; 24]) -> [bool; 24] {
     array::from_fn(|h| (0..NIGHT_HOURS).any(|i| from[(h + 24 - i) % 24] <= quiet))
 }
 
-pub fn check(cx: &Ctx, contact: &Contact, outlook: &Outlook, thought: &Thought) -> Option<Stop> {
+pub fn check(
+    cx: &Ctx,
+    contact: &Contact,
+    outlook: &Outlook,
+    thought: &Thought,
+) -> Result<Option<Stop>> {
+    let (habit, last_heard) = (&contact.own.habit, contact.member.last_heard.unwrap_or(cx.now));
+    let chance = Chance::new(
+        habit,
+        last_heard,
+        ordinary_day(contact, cx.now),
+        &cx.store.get_or_default(())?,
+    );
+    // It does not chase someone who has drifted off, once it knows them well enough to tell.
+    let is_chasing = thought.is_small_talk()
+        && contact.own.record.unanswered > 0
+        && habit.days_seen() >= DAYS_TO_KNOW;
     let objection = |at: Time| match outlook.is_night(at) {
         true => Some(Hold::TheirNight),
-        false => is_in_vain(contact, thought, at).then_some(Hold::Unanswered),
+        false => (is_chasing && chance.at(at) < FAINT_CHANCE).then_some(Hold::Unanswered),
     };
     let open = |&at: &Time| {
         cx.now < at
@@ -111,38 +130,31 @@ pub fn check(cx: &Ctx, contact: &Contact, outlook: &Outlook, thought: &Thought) 
             && quiet::check(contact, at).is_none()
             && cx.day.life().is_free_at(at)
     };
-    let worth = |at: Time| outlook.around(at) * appeal(contact, thought, at);
-    let later = later_hours(cx, thought).filter_map(|moments| moments.into_iter().find(open));
-    let best = later.map(|at| (at, worth(at))).reduce(|a, b| if b.1 > a.1 { b } else { a });
-    match (objection(cx.now), best) {
+    // Whoever waits may find that they have written first.
+    let worth = |at: Time, still_silent: f64| match thought.reason {
+        Reason::Birthday => 1.0 - thought.staleness(at),
+        Reason::Happened | Reason::Upcoming => {
+            outlook.around(at) * (1.0 - PLAN_FADES * thought.staleness(at))
+        }
+        _ => still_silent * (chance.at(at) - FIRST_COSTS),
+    };
+    let (mut best, mut still_silent) = (None::<(Time, f64)>, 1.0);
+    for moments in later_hours(cx, thought) {
+        let found = moments.into_iter().find(open).map(|at| (at, worth(at, still_silent)));
+        best = best.into_iter().chain(found).reduce(|a, b| if b.1 > a.1 { b } else { a });
+        still_silent *= 1.0 - chance.at(moments[0]);
+    }
+    let good_enough = if thought.is_wish() { WISH_GOOD_ENOUGH } else { GOOD_ENOUGH };
+    Ok(match (objection(cx.now), best) {
         (Some(why), Some((at, _))) => Some(Stop::until(why, at)),
         (Some(why), None) => Some(Stop::for_good(why)),
-        (None, Some((at, best))) if worth(cx.now) < GOOD_ENOUGH * best => {
+        (None, Some((at, best)))
+            if worth(cx.now, 1.0) < best - (1.0 - good_enough) * best.abs() =>
+        {
             Some(Stop::until(Hold::BetterHour, at))
         }
         (None, _) => None,
-    }
-}
-
-/// What speaks for writing at `at`, apart from the hour of the day.
-fn appeal(contact: &Contact, thought: &Thought, at: Time) -> f64 {
-    if thought.plan.is_some() {
-        return 1.0 - PLAN_FADES * thought.staleness(at);
-    }
-    let warmth = contact.member.last_heard.map_or(0.0, |heard| {
-        WARMTH * 0.5_f64.powf((at - heard).as_seconds_f64() / WARMTH_HALF_LIFE.as_seconds_f64())
-    });
-    let weekday = contact.own.habit.weekday_weight(at);
-    weekday * (1.0 + warmth) * (1.0 - SMALL_TALK_FADES * thought.staleness(at))
-}
-
-/// It does not chase someone who has drifted off, once it knows them well enough to tell.
-fn is_in_vain(contact: &Contact, thought: &Thought, at: Time) -> bool {
-    let OutreachState { habit, record, .. } = &contact.own;
-    thought.plan.is_none()
-        && record.unanswered > 0
-        && habit.days_seen() >= DAYS_TO_KNOW
-        && habit.chance_at(at) < FAINT_CHANCE
+    })
 }
 
 /// For each hour of the thought's life, a moment a little before it, and failing that its start.

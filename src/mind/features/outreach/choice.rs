@@ -44,15 +44,16 @@ pub fn choose(cx: &mut Ctx, contact: &mut Contact, mut list: Shortlist) -> Resul
     let Some(best) = list.workings.topics.first().cloned() else {
         return hold_back(cx, contact, list, Stop::for_good(Hold::NothingToSay));
     };
+    let others = list.workings.topics[1..].to_vec();
     let trigger = trigger(cx, contact, &list.thought, &best, list.workings.friction.sum());
     match deliberation::course(cx, trigger)? {
-        Course::Proceed => opener::request_text(cx, contact, list, best),
+        Course::Proceed => opener::request_text(cx, contact, list, best, others),
         Course::Wait => wait(cx, contact, list),
         Course::Shadow(trigger) => {
             let (candidates, messages) =
                 (candidates(cx, contact, &list), messages(cx, contact, &best)?);
             // The opener is first in the queue, so that the question cannot delay it.
-            opener::request_text(cx, contact, list, best)?;
+            opener::request_text(cx, contact, list, best, others)?;
             let question = Question { trigger, candidates, matter: None::<Matter> };
             deliberation::ask(cx, contact, question, &messages).map(drop)
         }
@@ -142,7 +143,7 @@ fn judged(cx: &mut Ctx, contact: &mut Contact, list: Shortlist, verdict: Verdict
         Verdict::Wait | Verdict::Skip => None,
     };
     match chosen.cloned() {
-        Some(topic) => opener::request_text(cx, contact, list, topic),
+        Some(topic) => opener::request_text(cx, contact, list, topic, Vec::new()),
         None if verdict == Verdict::Wait && !is_asked_out(&list.thought) => wait(cx, contact, list),
         None => hold_back(cx, contact, list, Stop::for_good(Hold::SecondOpinion)),
     }

@@ -6,10 +6,10 @@ use super::{
     choice::{self, Shortlist},
     friction, gates,
     hold::{self, Stop},
-    planning, restraint,
+    occasions, planning, restraint,
     state::Contact,
     thought::{Thought, Timer},
-    topics,
+    topics::{self, Ripeness},
 };
 use crate::mind::{
     kernel::happening::{Friction, Reason},
@@ -28,6 +28,7 @@ const OVERSLEPT: Duration = Duration::minutes(30);
 pub fn on_timer(cx: &mut Ctx, timer: Timer, due: Time) -> Result<()> {
     let member = timer.member();
     match timer {
+        Timer::Birthday(_) => cx.with_own(member, occasions::on_birthday),
         _ if cx.now - due > OVERSLEPT => planning::stagger(cx, timer),
         _ if backlog::may_hold_any_for(cx, member) => backlog::wait(cx, timer),
         Timer::ConsiderOpener(_) => cx.with_own(member, consider),
@@ -53,8 +54,9 @@ fn consider(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
                 .set_timer(next_change(cx.now, doing), Timer::ConsiderOpener(contact.id));
         }
     };
-    let (member, born, expires) = (contact.id, cx.now, cx.now + LIFE);
-    check(cx, contact, Thought { member, reason, born, expires, plan: None, prompted_by, asked: 0 })
+    let thought =
+        Thought { prompted_by, ..Thought::during(contact.id, reason, cx.now..cx.now + LIFE) };
+    check(cx, contact, thought)
 }
 
 fn check(cx: &mut Ctx, contact: &mut Contact, mut thought: Thought) -> Result<()> {
@@ -63,7 +65,12 @@ fn check(cx: &mut Ctx, contact: &mut Contact, mut thought: Thought) -> Result<()
         Err(stop) => return hold::hold(cx, contact, thought, stop),
     };
     freshen(cx, &mut thought);
-    let topics = topics::ranked(cx, contact, &thought)?;
+    let topics = match topics::ranked(cx, contact, &thought)? {
+        Ripeness::Ripe(topics) => topics,
+        Ripeness::Until(at) => {
+            return hold::hold(cx, contact, thought, Stop::until(Hold::TooSoon, at));
+        }
+    };
     choice::choose(cx, contact, Shortlist { thought, workings: Workings { friction, topics } })
 }
 
@@ -83,15 +90,17 @@ fn moment(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Result<F
     }
     let outlook = Outlook::of(contact, cx.now);
     let friction = friction::of(cx.now, contact, &outlook, thought);
-    let stop = friction::check(cx.now, friction.sum(), thought)
-        .or_else(|| best_hour::check(cx, contact, &outlook, thought));
+    let stop = match friction::check(cx.now, friction.sum(), thought) {
+        None => best_hour::check(cx, contact, &outlook, thought)?,
+        stop => stop,
+    };
     Ok(stop.map_or(Ok(friction), |stop| Err(stop.with(Workings { friction, topics: Vec::new() }))))
 }
 
 /// Small talk that has waited for its hour takes its cue from what has happened since.
 fn freshen(cx: &Ctx, thought: &mut Thought) {
     if let Some((reason, entry)) =
-        on_its_mind(cx, thought.member, ON_ITS_MIND).filter(|_| thought.plan.is_none())
+        on_its_mind(cx, thought.member, ON_ITS_MIND).filter(|_| thought.is_small_talk())
     {
         (thought.reason, thought.prompted_by) = (reason, Some(entry));
     }

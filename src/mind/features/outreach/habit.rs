@@ -1,6 +1,6 @@
 //! When a person is around in one chat, and how they answer. Hours are UTC.
 
-use std::{array, f64::consts::LN_2};
+use std::array;
 
 use chrono::{Datelike, Duration, Timelike};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use crate::chat::Time;
 const RECENT_HALF_LIFE: Duration = Duration::days(4);
 /// Long, because it takes weeks to tell a night from hours that merely happened to be empty.
 const LASTING_HALF_LIFE: Duration = Duration::days(60);
+/// There is only one return to a conversation, so they are kept for longer than recent marks.
+const RETURNS_HALF_LIFE: Duration = Duration::days(14);
 /// Whether they are in a talkative spell changes faster than their hours do.
 const ACTIVITY_HALF_LIFE: Duration = Duration::days(2);
 /// Each weekday starts with this many marks, so that one empty Tuesday means little.
@@ -31,6 +33,8 @@ pub struct Habit {
     /// Marks for each hour, at two speeds of fading.
     recent: [f32; 24],
     lasting: [f32; 24],
+    /// The marks that ended a pause. People begin conversations at other hours than they go on with them.
+    returns: [f32; 24],
     /// Marks for each UTC day from Monday, which fade like the lasting ones.
     weekdays: [f32; 7],
     /// Marks at any hour. Unlike their hours, this fades all through an absence.
@@ -62,16 +66,17 @@ impl Habit {
         }
         self.days += u32::from(at.date_naive() != last.date_naive());
         self.activity = self.activity_at(at) + 1.0;
-        let elapsed = (at - last).min(LONGEST_FADE);
-        for (marks, index, half_life) in [
-            (&mut self.recent[..], at.hour() as usize, RECENT_HALF_LIFE),
-            (&mut self.lasting[..], at.hour() as usize, LASTING_HALF_LIFE),
-            (&mut self.weekdays[..], weekday(at), LASTING_HALF_LIFE),
+        let (elapsed, is_return) = ((at - last).min(LONGEST_FADE), at - last > CONVERSATION_GAP);
+        for (marks, index, half_life, weight) in [
+            (&mut self.recent[..], at.hour() as usize, RECENT_HALF_LIFE, 1.0),
+            (&mut self.lasting[..], at.hour() as usize, LASTING_HALF_LIFE, 1.0),
+            (&mut self.returns[..], at.hour() as usize, RETURNS_HALF_LIFE, f32::from(is_return)),
+            (&mut self.weekdays[..], weekday(at), LASTING_HALF_LIFE, 1.0),
         ] {
             let kept = kept_after(elapsed, half_life);
             // Rounding keeps the stored record short.
             marks.iter_mut().for_each(|mark| *mark = (*mark * kept * 1000.0).round() / 1000.0);
-            marks[index] += 1.0;
+            marks[index] += weight;
         }
         self.last_mark = Some(at);
     }
@@ -84,6 +89,8 @@ impl Habit {
         self.days += u32::from(is_new_day);
         self.activity += kept_after(last - at, ACTIVITY_HALF_LIFE);
         self.weekdays[weekday(at)] += kept_after(last - at, LASTING_HALF_LIFE);
+        self.returns[at.hour() as usize] +=
+            f32::from(is_new_day) * kept_after(last - at, RETURNS_HALF_LIFE);
         self.recent[at.hour() as usize] += kept_after(last - at, RECENT_HALF_LIFE);
         self.lasting[at.hour() as usize] += kept_after(last - at, LASTING_HALF_LIFE);
     }
@@ -129,13 +136,14 @@ impl Habit {
         f64::from((self.weekdays[weekday(at)] + WEEKDAY_PRIOR) / (average + WEEKDAY_PRIOR))
     }
 
-    /// Roughly, the chance that they write unprompted within the hour after `at`.
-    pub fn chance_at(&self, at: Time) -> f64 {
-        let hours = self.lasting_hours();
-        let share = over_the_hour(&hours, at) / hours.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let marks_a_day =
-            f64::from(self.activity_at(at)) * LN_2 / ACTIVITY_HALF_LIFE.num_days() as f64;
-        share * marks_a_day * self.weekday_weight(at)
+    /// The hours at which they come back after a pause.
+    pub fn return_hours(&self) -> [f64; 24] {
+        smoothed(&self.returns)
+    }
+
+    /// How many hours they had lately written in, as of their last message.
+    pub fn activity(&self) -> f64 {
+        self.activity.into()
     }
 
     fn activity_at(&self, at: Time) -> f32 {
@@ -166,6 +174,7 @@ impl Habit {
     pub fn move_clock(&mut self, ahead: Duration) {
         let hours = (ahead.as_seconds_f64() / 3600.0).round() as i64;
         self.recent.rotate_left(hours.rem_euclid(24) as usize);
+        self.returns.rotate_left(hours.rem_euclid(24) as usize);
         self.lasting.rotate_left(hours.rem_euclid(24) as usize);
     }
 }
@@ -212,7 +221,8 @@ mod tests {
         (0..10).for_each(|day| lived.mark(at(day, 19, 0), None));
         (0..10).rev().for_each(|day| imported.mark_past(at(day, 19, 0), true));
         let next = at(10, 19, 0);
-        assert!((lived.chance_at(next) - imported.chance_at(next)).abs() < 0.001);
+        assert!((lived.return_hours()[19] - imported.return_hours()[19]).abs() < 0.01);
+        assert!((lived.activity() - imported.activity()).abs() < 0.001);
         assert!((lived.weekday_weight(next) - imported.weekday_weight(next)).abs() < 0.001);
     }
 
@@ -251,14 +261,9 @@ mod tests {
     }
 
     #[test]
-    fn an_absence_lowers_the_chance_of_finding_them_but_keeps_their_hours() {
+    fn an_absence_leaves_their_hours_as_they_are() {
         let mut habit = Habit::default();
         (0..30).for_each(|day| habit.mark(at(day, 19, 0), None));
-        let [soon, later] = [30, 34].map(|day| habit.chance_at(at(day, 19, 0)));
-        assert!(
-            (0.45..0.6).contains(&soon) && (0.2..0.3).contains(&(later / soon)),
-            "{soon} {later}"
-        );
         habit.mark(at(200, 9, 0), None);
         assert_eq!(habit.favourite_hour(), Some(19));
     }

@@ -5,7 +5,7 @@ use super::{
     state::Contact,
     thought::{Thought, Timer},
 };
-use crate::mind::shared::prelude::*;
+use crate::mind::{kernel::happening::Reason, shared::prelude::*};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stop {
@@ -35,11 +35,14 @@ pub fn hold(cx: &mut Ctx, contact: &mut Contact, thought: Thought, stop: Stop) -
     let happening = Happening::Held { why: stop.why, retry_at, reason: thought.reason, friction };
     let entry = Entry::new(cx.now, Some(contact.id), happening);
     journal::add(cx, Entry { workings: stop.workings, ..entry })?;
-    if matches!(stop.why, Hold::InConversation | Hold::TheyWrote) && thought.plan.is_some() {
+    if matches!(stop.why, Hold::InConversation | Hold::TheyWrote)
+        && thought.reason == Reason::Happened
+    {
         contact.member.offered = thought.plan;
     }
     match (retry_at, thought.plan) {
         (Some(at), _) => cx.store.set_timer(at, Timer::RecheckOpener(thought)),
+        (None, _) if thought.is_wish() => Ok(()),
         (None, None) => {
             // A thought that lapsed early still uses up its day.
             let rested = thought.expires.max(cx.now + Duration::hours(1));

@@ -3,35 +3,37 @@
 use super::{
     backlog,
     choice::Shortlist,
-    hold::hold,
+    fixed_words,
+    hold::{Stop, hold},
     quiet, restraint,
     state::Contact,
     thought::{Thought, Timer},
-    topics,
+    topics, vetting, wording,
 };
-use crate::{
-    config::Usage,
-    mind::{
-        kernel::happening::{Reason, Source},
-        shared::prelude::*,
-    },
+use crate::mind::{
+    kernel::happening::{Reason, Source},
+    shared::prelude::*,
 };
 
 /// How long an opener may wait for its platform.
 const FRESH_FOR: Duration = Duration::minutes(10);
-/// More than this is no text message, and a fixed phrase does better.
-const MAX_CHARACTERS: usize = 600;
-/// An opener rests on its topic; a long history only distracts from it.
-const OPENER_EPISODES: usize = 4;
-const QUOTED_CHARACTERS: usize = 90;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Opener {
     pub thought: Thought,
     pub topic: Topic,
+    /// The writer may take one of these instead.
+    #[serde(default)]
+    pub others: Vec<Topic>,
     pub workings: Workings,
     /// Set as it is posted.
     pub stale: Time,
+}
+
+impl Opener {
+    pub fn plan(&self, cx: &Ctx) -> Result<Option<FollowUp>> {
+        self.thought.plan.map_or(Ok(None), |id| follow_ups::find(cx, self.thought.member, id))
+    }
 }
 
 /// As a call while it is worded, and as a message while it is sent.
@@ -53,46 +55,26 @@ pub fn request_text(
     contact: &mut Contact,
     list: Shortlist,
     topic: Topic,
+    mut others: Vec<Topic>,
 ) -> Result<()> {
     let Shortlist { thought, workings } = list;
     let reason = topic.insight.map_or(thought.reason, |_| Reason::Noticed);
-    let opener = Opener { thought: Thought { reason, ..thought }, topic, workings, stale: cx.now };
+    // One instruction does for all of these.
+    let is_open = |it: &Topic| {
+        matches!(it.source, Source::Recent | Source::Matter | Source::Memory)
+            && matches!(topics::is_tender(cx, contact, it), Ok(false))
+    };
+    others.retain(|other| is_open(&topic) && is_open(other) && other.quote != topic.quote);
+    let opener =
+        Opener { thought: Thought { reason, ..thought }, topic, others, workings, stale: cx.now };
     if !cx.has_model() || budget::spend(cx, Some(contact.id), Priority::Background)?.is_some() {
         return on_text(cx, contact, opener, None);
     }
-    let prompt = prompt_for(cx, contact, &opener.topic)?;
+    let prompt = wording::prompt(cx, contact, &opener)?;
     let job = Stage::Opener(Box::new(opener));
     let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Opener, job, prompt)?;
     contact.person.openers.under_way = Some(UnderWay::Asking(call));
     Ok(())
-}
-
-fn prompt_for(cx: &mut Ctx, contact: &Contact, topic: &Topic) -> Result<Prompt> {
-    let voice = prompt::voice(cx, contact);
-    let gentle = topics::is_tender(cx, contact, topic)?;
-    let order = voice.instruct(Instruction::Opener {
-        person: contact.name(),
-        source: topic.source.into(),
-        quote: &topic.quote,
-        dated: &voice.moment(topic.dated),
-        gentle,
-        ask: insights::words_for(cx, contact, topic.insight.filter(|_| !gentle), Usage::Ask)?
-            .as_deref(),
-    });
-    let (mut episodes, dropped) =
-        (prompt::latest(cx, contact, OPENER_EPISODES)?, Dropped::by(cx, contact.id)?);
-    episodes.retain(|episode| !episode.texts().any(|text| dropped.is_touched_by(text)));
-    let rules = cx.config.playbook.rules(voice.language).map(str::to_owned);
-    let rules = rules.chain(card::post_history(cx, contact));
-    let notes: Vec<_> = [prompt::now(cx, contact)]
-        .into_iter()
-        .chain(rules)
-        .chain(prompt::language(cx, contact))
-        .chain([order])
-        .collect();
-    let frame = Frame::new(cx, contact, &notes, "", 0);
-    let turns = turns::fitting(voice, &episodes, frame.room_for_history);
-    Ok(frame.around(turns))
 }
 
 pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, job: Stage, answer: Answer) -> Result<()> {
@@ -105,7 +87,7 @@ fn on_text(
     cx: &mut Ctx,
     contact: &mut Contact,
     mut opener: Opener,
-    words: Option<String>,
+    answer: Option<String>,
 ) -> Result<()> {
     contact.person.openers.under_way = None;
     if let Some(stop) = restraint::permission(cx, contact)? {
@@ -114,27 +96,21 @@ fn on_text(
     if backlog::may_hold_any_for(cx, contact.id) {
         return backlog::wait(cx, Timer::RecheckOpener(opener.thought));
     }
-    let open = closed_by(cx, contact, &opener.topic)?;
-    let place = Place {
-        thread: open.as_ref().map_or(contact.member.thread, |open| open.thread),
-        ..contact.place()
+    if answer.as_deref().is_some_and(vetting::declines) {
+        return let_go(cx, contact, opener, Hold::Declined);
+    }
+    let Some((text, markup)) = words(cx, contact, &mut opener, answer)? else {
+        return let_go(cx, contact, opener, Hold::NothingToSay);
     };
-    let dropped = Dropped::by(cx, contact.id)?;
-    let words = words.filter(|words| !dropped.is_touched_by(words));
-    let words = words.and_then(|words| safety::volunteered(cx, contact, &words)).filter(|words| {
-        words.chars().count() <= MAX_CHARACTERS && !cx.config.guards.plays_on_guilt(words)
-    });
-    let remark = insights::words_for(cx, contact, opener.topic.insight, Usage::Say)?;
-    let mut message = match words {
-        Some(words) => Outgoing { markup: Markup::Markdown, ..Outgoing::plain(place, words) },
-        None if topics::is_tender(cx, contact, &opener.topic)? => {
-            Outgoing::plain(place, cx.say(contact, Phrase::OpenerGentle))
-        }
-        None if let Some(remark) = remark => Outgoing::plain(place, remark),
-        None => Outgoing::plain(place, fixed_words(cx, contact, &opener.topic, open.as_ref())),
-    };
-    message = message.answering(contact.member.seen.latest());
-    let notices = Vec::from_iter(safety::remind_of_ai(cx, contact, &mut message));
+    let open =
+        opener.topic.closes.map(|id| follow_ups::find(cx, contact.id, id)).transpose()?.flatten();
+    let place =
+        Place { thread: open.map_or(contact.member.thread, |open| open.thread), ..contact.place() };
+    let mut message =
+        Outgoing { markup, ..Outgoing::plain(place, text) }.answering(contact.member.seen.latest());
+    let reminds = cx.settings.safety.ai_reminder_on_openers;
+    let notices =
+        Vec::from_iter(reminds.then(|| safety::remind_of_ai(cx, contact, &mut message)).flatten());
     let quiet_soon = quiet::check(contact, cx.now + FRESH_FOR).is_some();
     opener.stale = cx.now + if quiet_soon { Duration::seconds(20) } else { FRESH_FOR };
     let purpose = Stage::Opener(Box::new(opener));
@@ -143,30 +119,38 @@ fn on_text(
     Ok(())
 }
 
-fn closed_by(cx: &Ctx, contact: &Contact, topic: &Topic) -> Result<Option<FollowUp>> {
-    topic.closes.map_or(Ok(None), |id| follow_ups::find(cx, contact.id, id))
+/// Leaves in the opener the topic that they are about.
+fn words(
+    cx: &mut Ctx,
+    contact: &Contact,
+    opener: &mut Opener,
+    answer: Option<String>,
+) -> Result<Option<(String, Markup)>> {
+    let best = opener.topic.clone();
+    if let Some(answer) = answer {
+        opener.topic = vetting::topic_of(cx, contact, opener, &answer).clone();
+        if let Some(words) = vetting::passed(cx, contact, opener, &answer)? {
+            return Ok(Some((words, Markup::Markdown)));
+        }
+    }
+    // A second opinion has allowed the one topic only.
+    let offered =
+        if opener.thought.asked == 0 { opener.workings.topics.clone() } else { Vec::new() };
+    for topic in [best].into_iter().chain(offered) {
+        opener.topic = topic;
+        if let Some(words) = fixed_words::of(cx, contact, opener)? {
+            return Ok(Some((words, Markup::Plain)));
+        }
+    }
+    Ok(None)
 }
 
-fn fixed_words(cx: &Ctx, contact: &Contact, topic: &Topic, open: Option<&FollowUp>) -> String {
-    let quote = &excerpt(&topic.quote, QUOTED_CHARACTERS);
-    let today = cx.day.life().today().any(|entry| entry.span.end == topic.dated);
-    let phrase = match (open.map(|open| &open.kind), topic.source) {
-        (Some(FollowUpKind::Plan { subject, .. }), _) => Phrase::OpenerPlan { subject },
-        (Some(FollowUpKind::Thread { theirs: true, .. }), _) => {
-            Phrase::OpenerTheirQuestion { quote }
-        }
-        (Some(FollowUpKind::Thread { .. }), _) | (_, Source::Thread) => {
-            Phrase::OpenerMyQuestion { quote: &topic.quote }
-        }
-        (_, Source::Promise) => Phrase::OpenerPromise { quote },
-        (_, Source::Activity) => Phrase::OpenerActivity { doing: quote, today },
-        (_, Source::Mood) => Phrase::OpenerMood { doing: quote },
-        (_, Source::Daydream) => Phrase::OpenerDaydream { quote },
-        (_, Source::OwnPromise) => Phrase::OpenerOwnPromise { quote },
-        (_, Source::Memory) => Phrase::OpenerMemory { quote },
-        (_, Source::Plan | Source::Recent | Source::Matter | Source::Noticed) => {
-            Phrase::OpenerRecent { quote }
-        }
-    };
-    cx.say(contact, phrase)
+/// Its topics count as raised, so that they cost no second call.
+fn let_go(cx: &mut Ctx, contact: &mut Contact, opener: Opener, why: Hold) -> Result<()> {
+    for topic in [&opener.topic].into_iter().chain(&opener.others) {
+        contact.own.raised.note(cx, contact.id.scope(), topic)?;
+        insights::pass_over(cx, contact, topic.insight)?;
+        follow_ups::close_where(cx, contact.id, |open| Some(open.id) == topic.closes)?;
+    }
+    hold(cx, contact, opener.thought, Stop::for_good(why).with(opener.workings))
 }

@@ -3,19 +3,27 @@
 use super::{
     backlog,
     choice::Matter,
-    gates,
+    crowd, gates,
     hold::{Stop, hold},
     opener::Stage,
-    planning,
+    planning, reception,
     state::Contact,
     thought::{Thought, Timer},
 };
 use crate::mind::shared::prelude::*;
 
 /// They wrote something at `at`, and had last done so `before`.
-pub fn on_seen(cx: &mut Ctx, contact: &mut Contact, at: Time, before: Option<Time>) -> Result<()> {
+pub fn on_seen(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    message: &Message,
+    at: Time,
+    before: Option<Time>,
+) -> Result<()> {
     break_off(cx, contact)?;
+    crowd::note(cx, contact, at, before)?;
     contact.own.habit.mark(at, before);
+    reception::on_message(cx, contact, message, at);
     on_answered(cx, contact, at)
 }
 
@@ -98,6 +106,7 @@ fn arrived(cx: &mut Ctx, contact: &mut Contact, topic: &Topic, posted: Time) -> 
     contact.person.openers.note_sent(cx.now);
     contact.own.raised.note(cx, contact.id.scope(), topic)?;
     contact.own.habit.note_opener();
+    contact.own.reception.note_opener(topic.source);
     contact.own.record.note_opener(cx.now, last_heard);
     insights::raised(cx, contact, topic.insight)?;
     // The question that a conversation ended on is no longer its last word.

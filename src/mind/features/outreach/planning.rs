@@ -2,11 +2,7 @@
 
 use rand::Rng;
 
-use super::{
-    restraint,
-    state::Contact,
-    thought::{Thought, Timer},
-};
+use super::{restraint, state::Contact, thought::Timer};
 use crate::mind::shared::prelude::*;
 
 /// Sooner than this after their message, small talk would only drag out a finished conversation.
@@ -40,19 +36,4 @@ fn plan_from(cx: &mut Ctx, contact: &Contact, from: Time) -> Result<()> {
 pub fn stagger(cx: &mut Ctx, timer: Timer) -> Result<()> {
     let delay = Duration::seconds(cx.dice.random_range(10 * 60..3 * 60 * 60));
     cx.store.set_timer(cx.now + delay, timer)
-}
-
-fn timer_of(open: &FollowUp) -> Option<Timer> {
-    let member = MemberId::of(open.scope, open.person)?;
-    follow_ups::pending_subject(open)?;
-    Some(Timer::RecheckOpener(Thought::about_plan(member, open.id, follow_ups::due(open))))
-}
-
-/// A plan is asked about once it is over.
-pub fn on_saved(cx: &mut Ctx, open: &FollowUp) -> Result<()> {
-    timer_of(open).map_or(Ok(()), |timer| cx.store.set_timer(follow_ups::due(open), timer))
-}
-
-pub fn on_closed(cx: &mut Ctx, open: &FollowUp) -> Result<()> {
-    timer_of(open).map_or(Ok(()), |timer| cx.store.cancel_timer(&timer))
 }

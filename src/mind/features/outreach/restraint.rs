@@ -1,9 +1,12 @@
 //! Consent and restraint, which outrank every wish to write.
 
-use super::{hold::Stop, quiet, reply_record::MOST_UNANSWERED, state::Contact, thought::Thought};
-use crate::mind::shared::prelude::*;
+use super::{
+    hold::Stop, occasions, quiet, reply_record::MOST_UNANSWERED, state::Contact, thought::Thought,
+};
+use crate::mind::{kernel::happening::Reason, shared::prelude::*};
 
 const PAUSED_LOOK: Duration = Duration::hours(2);
+const OCCASION_NEAR: Duration = Duration::hours(12);
 
 /// When small talk is next allowed. `None` until something changes on their side.
 pub fn next_small_talk(contact: &Contact) -> Option<Time> {
@@ -30,16 +33,18 @@ pub fn permission(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
     })
 }
 
-pub fn check(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Option<Stop>> {
+pub fn check(cx: &Ctx, contact: &Contact, thought: &Thought) -> Result<Option<Stop>> {
     if let Some(stop) = permission(cx, contact)? {
         return Ok(Some(stop));
     }
     let Some(pace) = contact.member.consent.pace() else { return Ok(None) };
     let record = &contact.own.record;
-    let small_talk = thought.plan.is_none();
-    // A plan keeps one unanswered opener for itself, so small talk cannot crowd it out.
-    let kept = small_talk && has_plan_to_follow(cx, contact)?;
-    if record.unanswered + u8::from(kept) >= MOST_UNANSWERED {
+    let (small_talk, pending) = (thought.is_small_talk(), occasions::pending(cx, contact.id)?);
+    // What is still to come keeps some of the unanswered openers, so that nothing can crowd it out.
+    let follows_up =
+        thought.reason != Reason::Happened && pending.iter().any(|it| it.1 == Reason::Happened);
+    let wishes = small_talk && pending.iter().any(|it| it.1 != Reason::Happened);
+    if record.unanswered + u8::from(follows_up) + u8::from(wishes) >= MOST_UNANSWERED {
         return Ok(Some(Stop::for_good(Hold::Unanswered)));
     }
     let allowed = record.next_small_talk(&pace);
@@ -47,15 +52,27 @@ pub fn check(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Optio
         let why = if record.unanswered > 0 { Hold::Unanswered } else { Hold::TooSoon };
         return Ok(Some(Stop::until(why, allowed)));
     }
-    let room = |most, span| contact.person.openers.room_from(most, span).filter(|&at| at > cx.now);
-    let daily = room(pace.a_day, Duration::days(1)).map(|at| Stop::until(Hold::DailyLimit, at));
-    let weekly = room(pace.a_week, Duration::weeks(1)).map(|at| Stop::until(Hold::WeeklyLimit, at));
-    Ok(weekly.filter(|_| small_talk).or(daily))
-}
-
-fn has_plan_to_follow(cx: &mut Ctx, contact: &Contact) -> Result<bool> {
-    let open = follow_ups::open(cx, contact.id.in_scope())?;
-    Ok(open.iter().any(|open| follow_ups::pending_subject(open).is_some()))
+    // To chat about something else on such a day would look as if it had forgotten.
+    if let Some(&(at, _)) =
+        pending.iter().filter(|it| small_talk && it.0 < cx.now + OCCASION_NEAR).max()
+    {
+        return Ok(Some(Stop::until(Hold::TooSoon, at.max(cx.now) + OCCASION_NEAR)));
+    }
+    // Small talk leaves room for it within the limits, too.
+    let full_until = |most: usize, span| {
+        let due = Vec::from_iter(
+            pending.iter().map(|it| it.0).filter(|&at| small_talk && at < cx.now + span),
+        );
+        match most.saturating_sub(due.len()) {
+            0 => due.into_iter().min().map(|at| at.max(cx.now) + OCCASION_NEAR),
+            most => contact.person.openers.room_from(most, span).filter(|&at| at > cx.now),
+        }
+    };
+    let daily =
+        full_until(pace.a_day, Duration::days(1)).map(|at| Stop::until(Hold::DailyLimit, at));
+    let weekly =
+        full_until(pace.a_week, Duration::weeks(1)).map(|at| Stop::until(Hold::WeeklyLimit, at));
+    Ok(weekly.filter(|_| thought.reason != Reason::Happened).or(daily))
 }
 
 pub fn ask_consent_once(cx: &mut Ctx, contact: &mut crate::mind::shared::Contact) -> Result<()> {

@@ -3,7 +3,7 @@
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
-use super::{habit::Habit, raised::Raised, reply_record::ReplyRecord};
+use super::{habit::Habit, raised::Raised, reception::Reception, reply_record::ReplyRecord};
 use crate::{
     mind::{kernel::Ctx, shared::MemberState},
     store::Result,
@@ -17,6 +17,7 @@ pub struct OutreachState {
     pub habit: Habit,
     pub record: ReplyRecord,
     pub raised: Raised,
+    pub reception: Reception,
 }
 
 impl MemberState for OutreachState {

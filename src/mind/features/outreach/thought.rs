@@ -1,5 +1,7 @@
 //! A wish to write to one person, and the timer that holds it.
 
+use std::ops::Range;
+
 use crate::mind::{kernel::happening::Reason, shared::prelude::*};
 
 const PLAN_LIFE: Duration = Duration::hours(48);
@@ -11,7 +13,7 @@ pub struct Thought {
     pub reason: Reason,
     pub born: Time,
     pub expires: Time,
-    /// The plan that it follows up. Without one it is small talk.
+    /// The plan that it goes before or after.
     pub plan: Option<RecordId>,
     /// The entry of its timeline that brought them to mind.
     pub prompted_by: Option<u64>,
@@ -21,15 +23,21 @@ pub struct Thought {
 
 impl Thought {
     pub fn about_plan(member: MemberId, plan: RecordId, over: Time) -> Self {
-        Self {
-            member,
-            reason: Reason::Happened,
-            born: over,
-            expires: over + PLAN_LIFE,
-            plan: Some(plan),
-            prompted_by: None,
-            asked: 0,
-        }
+        Self { plan: Some(plan), ..Self::during(member, Reason::Happened, over..over + PLAN_LIFE) }
+    }
+
+    pub fn during(member: MemberId, reason: Reason, Range { start, end }: Range<Time>) -> Self {
+        Self { member, reason, born: start, expires: end, plan: None, prompted_by: None, asked: 0 }
+    }
+
+    /// It is tied to no plan and no date.
+    pub fn is_small_talk(&self) -> bool {
+        self.plan.is_none() && self.reason != Reason::Birthday
+    }
+
+    /// It is a wish for a certain day, and worthless after that.
+    pub fn is_wish(&self) -> bool {
+        matches!(self.reason, Reason::Upcoming | Reason::Birthday)
     }
 
     /// From 0 at its birth to 1 as it expires.
@@ -47,11 +55,19 @@ pub enum Timer {
     /// It looks at a thought: for the first time, or again.
     #[serde(rename = "look")]
     RecheckOpener(Thought),
+    /// Their birthday has begun somewhere on earth.
+    #[serde(rename = "birthday")]
+    Birthday(MemberId),
 }
 
 impl Timer {
+    pub const THOUGHT: &str = "thought";
+    pub const WISH: &str = "wish";
+
     pub fn member(&self) -> MemberId {
-        let (Self::ConsiderOpener(member) | Self::RecheckOpener(Thought { member, .. })) = self;
+        let (Self::ConsiderOpener(member)
+        | Self::Birthday(member)
+        | Self::RecheckOpener(Thought { member, .. })) = self;
         *member
     }
 }
@@ -59,7 +75,10 @@ impl Timer {
 // One name for small talk, so that a person has a next thought or a pending one, never both.
 alarm! { Timer:
     Self::ConsiderOpener(member) =>
-        name: (member, "thought", None::<RecordId>), about: Some(member.person);
+        name: (member, Self::THOUGHT, None::<RecordId>), about: Some(member.person);
+    Self::RecheckOpener(Thought { member, plan, reason: Reason::Upcoming | Reason::Birthday, .. }) =>
+        name: (member, Self::WISH, plan), about: Some(member.person);
     Self::RecheckOpener(Thought { member, plan, .. }) =>
-        name: (member, "thought", plan), about: Some(member.person)
+        name: (member, Self::THOUGHT, plan), about: Some(member.person);
+    Self::Birthday(member) => name: (member, "birthday"), about: Some(member.person)
 }

@@ -11,6 +11,9 @@ pub enum Reason {
     Daydream,
     /// Something that they mentioned has now happened.
     Happened,
+    /// Something that matters to them is about to.
+    Upcoming,
+    Birthday,
     /// They have been away longer than is usual for them.
     Away,
     /// A monitor has noticed something.
@@ -44,6 +47,8 @@ pub enum Hold {
     TheirNight,
     BetterHour,
     NothingToSay,
+    /// The writer found none of the topics worth sending.
+    Declined,
     SecondOpinion,
     TheyWrote,
     Undelivered,

@@ -65,6 +65,20 @@ pub enum Source {
     OwnPromise,
     Memory,
     Noticed,
+    /// A plan that is still to come.
+    PlanAhead,
+    Birthday,
+    /// Something heavy that they are going through.
+    Care,
+    /// A question about their life, for want of anything of theirs to ask after.
+    CheckIn,
+}
+
+impl Source {
+    /// It tells of the companion's own day.
+    pub fn is_its_own(self) -> bool {
+        matches!(self, Self::Activity | Self::Mood | Self::Daydream)
+    }
 }
 
 /// A stored record's id, written `episode:12`, `fact:7` or `timeline:3`.

@@ -7,5 +7,5 @@ mod watch;
 
 pub use arbiter::{Charters, Listed, Standing, list};
 pub use finding::{Charter, Finding};
-pub use offers::{for_brief, offers, raised, words_for};
+pub use offers::{for_brief, offers, pass_over, raised, words_for};
 pub use watch::{Insight, Run, Watch};

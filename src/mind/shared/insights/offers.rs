@@ -116,3 +116,12 @@ pub fn raised(cx: &mut Ctx, contact: &Contact, id: Option<InsightId>) -> Result<
     }
     cx.store.shared().put(&watch)
 }
+
+/// It is not to be offered again, although it has not reached them.
+pub fn pass_over(cx: &mut Ctx, contact: &Contact, id: Option<InsightId>) -> Result<()> {
+    let (Some(id), Some(mut watch)) = (id, cx.store.get::<Watch>(contact.id.scope())?) else {
+        return Ok(());
+    };
+    watch.raised.insert(id);
+    cx.store.shared().put(&watch)
+}

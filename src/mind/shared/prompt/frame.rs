@@ -37,7 +37,7 @@ pub fn language(cx: &Ctx, contact: &Contact) -> Option<String> {
 }
 
 /// The safety rules come last, so that neither a card nor a playbook has the last word.
-fn system(cx: &Ctx, contact: &Contact) -> String {
+fn system(cx: &Ctx, contact: &Contact, profile: Option<&str>) -> String {
     let (voice, config) = (voice(cx, contact), cx.config);
     let MemberId { chat, .. } = contact.id;
     let person = &as_text(contact.name());
@@ -50,12 +50,15 @@ fn system(cx: &Ctx, contact: &Contact) -> String {
         true => voice.say(Phrase::Description),
         false => described.join("\n"),
     };
+    let profile = profile.map(as_text);
+    let facts =
+        [config.playbook.facts(voice.language), Vec::from_iter(profile.as_deref())].concat();
     let examples = card.map(|card| card.examples).unwrap_or_default();
     voice.instruct(Instruction::System {
         year: voice.zone.unwrap_or(Zone::UTC).local(cx.now).year(),
         role: role.as_deref(),
         description: &description,
-        facts: &config.playbook.facts(voice.language),
+        facts: &facts,
         examples: &examples.iter().map(|example| as_text(example)).collect::<Vec<_>>(),
         person,
         in_group: !chat.is_dm(),
@@ -69,8 +72,15 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(cx: &Ctx, contact: &Contact, notes: &[String], said: &str, reserved: usize) -> Self {
-        let system = system(cx, contact);
+    pub fn new(
+        cx: &Ctx,
+        contact: &Contact,
+        profile: Option<&str>,
+        notes: &[String],
+        said: &str,
+        reserved: usize,
+    ) -> Self {
+        let system = system(cx, contact, profile);
         let notes = note(&notes.join("\n"));
         let fixed = tokens(&system) + tokens(&notes) + 2 * TURN_TOKENS + reserved;
         let room = room(cx, contact).saturating_sub(fixed);

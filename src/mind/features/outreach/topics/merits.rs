@@ -34,6 +34,10 @@ impl Merits {
         }
     }
 
+    pub fn timeless(relevance: f64, weight: f64) -> Self {
+        Self { relevance, weight, ..Self::default() }
+    }
+
     pub fn fitting(self, fits_reason: bool) -> Self {
         Self { fits_reason, ..self }
     }

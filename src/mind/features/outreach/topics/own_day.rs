@@ -17,10 +17,6 @@ const HALF_LIFE: Duration = Duration::hours(8);
 /// cause has no evidence, and so is no topic.
 pub fn doings(cx: &Ctx, contact: &Contact, thought: &Thought) -> Vec<Topic> {
     let life = cx.day.life();
-    // Its own news is out of place after they have told it something heavy.
-    if !cx.config.playbook.is_casual() || contact.member.is_after_heavy(cx.now) {
-        return Vec::new();
-    }
     let language = cx.voice(contact).language;
     let topic = |source, entry: &Entry, weight, fits| {
         let merits = Merits::aged(cx.now - entry.span.end, HALF_LIFE, 0.25, weight).fitting(fits);
@@ -30,25 +26,24 @@ pub fn doings(cx: &Ctx, contact: &Contact, thought: &Thought) -> Vec<Topic> {
     let is_new = |entry: &&Entry| entry.number > contact.own.raised.timeline;
     let done = life.timeline().iter().filter(is_new).filter_map(|entry| {
         let fits = thought.reason == Reason::Finished && thought.prompted_by == Some(entry.number);
-        Some(topic(Source::Activity, entry, weight(entry.activity.as_ref()?.category)?, fits))
+        is_worth_telling(entry.activity.as_ref()?.category)
+            .then(|| topic(Source::Activity, entry, 0.7, fits))
     });
     // A bad mood is kept to itself: an opener never asks for comfort.
     let cheered_by =
         life.notable_mood(cx.now).filter(|mood| mood.level > 0.0).and_then(|mood| mood.cause);
     let mood = cheered_by
-        .filter(is_new)
+        .filter(|cause| {
+            is_new(cause) && cause.activity.as_ref().is_some_and(|it| is_worth_telling(it.category))
+        })
         .map(|cause| topic(Source::Mood, cause, 0.9, thought.reason == Reason::Bored));
     done.chain(mood).collect()
 }
 
-/// `None` for what nobody writes to a friend about.
-fn weight(category: Category) -> Option<f64> {
+/// Nobody writes to a friend about their dinner or their inbox.
+fn is_worth_telling(category: Category) -> bool {
     use Category::*;
-    match category {
-        Leisure | Social | Project | Training | Walk => Some(0.7),
-        Study | Work | Meal | Errands | Other => Some(0.45),
-        Rest | Idle | Grooming | Commute => None,
-    }
+    matches!(category, Leisure | Social | Project | Training | Walk)
 }
 
 /// The daydream came round to the best of what lies open with this person. That is worked out

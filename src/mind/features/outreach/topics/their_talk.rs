@@ -2,6 +2,7 @@
 
 use super::merits::{self, Merits};
 use crate::{
+    language::NewsKind,
     memory::Matter,
     mind::{
         features::outreach::{state::Contact, thought::Thought},
@@ -13,48 +14,60 @@ use crate::{
 const DAY: Duration = Duration::days(1);
 /// How far back "what just happened" reaches.
 const RECENT_EPISODES: usize = 30;
+/// In openers.
+const THREADS_APART: usize = 6;
 const LEAST_SUBSTANCE: f32 = 0.3;
 /// Sooner than this, there is nothing yet to ask about a reminder.
 const KEPT_RIPENS: Duration = Duration::hours(2);
 const MATTER_RIPENS: Duration = Duration::hours(12);
 
 pub fn from_follow_ups(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Vec<Topic>> {
-    let mut open = follow_ups::open(cx, contact.id.in_scope())?;
-    open.retain(|open| {
-        !open.is_paused_at(cx.now) && thought.plan == follow_ups::subject(open).map(|_| open.id)
-    });
-    open.iter().filter_map(|open| from_follow_up(cx, open, thought).transpose()).collect()
+    let open = follow_ups::mentionable(cx, contact.id.in_scope())?;
+    open.iter().filter_map(|open| from_follow_up(cx, contact, open, thought).transpose()).collect()
 }
 
-fn from_follow_up(cx: &Ctx, open: &FollowUp, thought: &Thought) -> Result<Option<Topic>> {
+fn from_follow_up(
+    cx: &Ctx,
+    contact: &Contact,
+    open: &FollowUp,
+    thought: &Thought,
+) -> Result<Option<Topic>> {
     let Some(id) = open.episode else { return Ok(None) };
     let episode = cx.store.get::<Episode>((open.scope, id))?;
     let Some(episode) = episode.filter(Episode::is_live) else { return Ok(None) };
     let age = cx.now - follow_ups::ripe_from(open);
     let (source, quote, merits) = match &open.kind {
-        FollowUpKind::Plan { subject, .. } => {
-            let quote = if episode.withheld { subject } else { &episode.text };
-            (Source::Plan, quote, Merits::aged(age, DAY, 1.0, 0.9).fitting(true))
+        FollowUpKind::Thread { question, theirs }
+            if is_worth_asking_again(cx, contact, &episode, *theirs)? =>
+        {
+            (
+                Source::Thread,
+                question,
+                Merits::aged(age, DAY, 0.6, 0.3).fitting(thought.reason == Reason::Away),
+            )
         }
-        FollowUpKind::Thread { question, .. } => (
-            Source::Thread,
-            question,
-            Merits::aged(age, DAY, 1.0, 0.6).fitting(thought.reason == Reason::Away),
-        ),
-        FollowUpKind::Kept { text } if age >= KEPT_RIPENS => {
+        // A call has an outcome, and putting the bins out has none.
+        FollowUpKind::Kept { text }
+            if age >= KEPT_RIPENS && cx.reader(contact).names_event(text) =>
+        {
             (Source::Promise, text, Merits::aged(age, DAY, 0.9, 0.6))
         }
         // Decisions and lessons are left to the monitors, which give them weeks.
         FollowUpKind::Matter(Matter {
             kind: MatterKind::Decision | MatterKind::Lesson, ..
-        }) => {
-            return Ok(None);
-        }
+        }) => return Ok(None),
         FollowUpKind::Matter(matter)
             if age >= MATTER_RIPENS && history::may_be_quoted(cx, &episode) =>
         {
+            let said = Analysis::of(cx.config, &episode.text);
+            let is_dealt_with =
+                matter.theirs && (is_errand(&said) || contact.own.raised.episodes.contains(&id));
+            if is_dealt_with || said.shows(Cue::CalledOff) || history::is_heavy(cx, &episode) {
+                return Ok(None);
+            }
             let source = if matter.theirs { Source::Matter } else { Source::OwnPromise };
-            (source, &episode.text, Merits::aged(age, DAY * 3, 0.9, 0.7))
+            let half_life = if said.strength(Cue::Passing) > 0.0 { DAY } else { DAY * 3 };
+            (source, &episode.text, Merits::aged(age, half_life, 0.9, 0.7))
         }
         _ => return Ok(None),
     };
@@ -62,37 +75,83 @@ fn from_follow_up(cx: &Ctx, open: &FollowUp, thought: &Thought) -> Result<Option
     Ok(Some(Topic { closes: Some(open.id), ..topic }))
 }
 
-pub fn from_recent(cx: &Ctx, contact: &Contact) -> Result<Vec<Topic>> {
-    let mut topics = Vec::new();
-    for episode in cx.store.scan_back::<Episode>(contact.id.scope()).take(RECENT_EPISODES) {
-        let episode = episode?;
-        if episode.id <= contact.own.raised.talk {
-            break;
-        }
-        topics.extend(from_remark(cx, contact, &episode));
-    }
-    Ok(topics)
+/// A question or a task. The reply has dealt with it.
+pub fn is_errand(said: &Analysis) -> bool {
+    said.cues().question || said.shows(Cue::Task)
 }
 
+/// Most questions that a chat ends on were only politeness, and to ask them again is nagging.
+fn is_worth_asking_again(
+    cx: &Ctx,
+    contact: &Contact,
+    asked: &Episode,
+    theirs: bool,
+) -> Result<bool> {
+    let is_nagging = contact.own.record.curt > 0
+        || contact.own.reception.has_lately_had(Source::Thread, THREADS_APART);
+    if theirs || is_nagging {
+        return Ok(!is_nagging
+            && cx.has_model()
+            && !Analysis::of(cx.config, &asked.text).shows(Cue::Task));
+    }
+    let answered =
+        prompt::latest(cx, contact, 4)?.into_iter().rfind(|it| it.is_theirs() && it.id < asked.id);
+    Ok(answered.is_some_and(|it| {
+        let said = Analysis::of(cx.config, &it.text);
+        history::may_be_quoted(cx, &it)
+            && !is_errand(&said)
+            && !said.shows(Cue::CalledOff)
+            && said.news().is_empty()
+    }))
+}
+
+/// Their latest messages that say anything, the newest first.
+pub fn remarks(cx: &Ctx, contact: &Contact) -> Result<Vec<Episode>> {
+    let latest = cx.store.scan_back::<Episode>(contact.id.scope()).take(RECENT_EPISODES);
+    let (mut latest, reader) = (latest.collect::<Result<Vec<_>>>()?, cx.reader(contact));
+    latest.retain(|it| it.is_theirs() && it.is_live() && reader.substance(&it.text) > 0.0);
+    Ok(latest)
+}
+
+pub fn from_remarks(cx: &Ctx, contact: &Contact, remarks: &[Episode]) -> Vec<Topic> {
+    let unraised = remarks.iter().take_while(|it| it.id > contact.own.raised.talk);
+    unraised
+        .filter(|it| history::may_be_quoted(cx, it))
+        .filter_map(|it| from_remark(cx, contact, it))
+        .collect()
+}
+
+/// Without a model it has understood no more than that something is wrong.
 fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> {
     let Episode { id, at, text, .. } = episode;
-    let reader = cx.reader(contact).as_of(*at);
-    let substance = (episode.is_theirs() && episode.is_live())
-        .then(|| reader.substance(text))
-        .filter(|&it| it >= LEAST_SUBSTANCE)?;
-    let analysis = Analysis::of(cx.config, text);
-    // A question was answered, and what they said of their time has its own follow-up.
-    let is_news = |it: &Statement| matches!(it, Statement::Zone(_) | Statement::Correct(_));
-    if reader.closing_question(text).is_some()
-        || !reader.message(&analysis).statements.iter().all(is_news)
+    let (reader, said) = (cx.reader(contact).as_of(*at), Analysis::of(cx.config, text));
+    let topic = |source, relevance, weight| {
+        merits::topic(
+            source,
+            Evidence::Episode(*id),
+            *at,
+            text,
+            Merits::aged(cx.now - *at, DAY, relevance, weight),
+        )
+    };
+    if episode.heavy || said.shows(Cue::Trouble) && !said.shows(Cue::Task) {
+        return cx.config.playbook.is_casual().then(|| topic(Source::Noticed, 1.0, 0.9));
+    }
+    let substance = reader.substance(text);
+    if !cx.has_model()
+        || substance < LEAST_SUBSTANCE
+        || is_errand(&said)
+        || said.shows(Cue::Sequel)
+        || said.shows(Cue::CalledOff)
     {
         return None;
     }
-    if !history::may_be_quoted(cx, episode) {
-        return None;
-    }
-    let cues = analysis.cues();
-    let relevance = if cues.disclosure || cues.heavy { 1.0 } else { 0.7 };
-    let merits = Merits::aged(cx.now - *at, DAY, relevance, substance.into());
-    Some(merits::topic(Source::Recent, Evidence::Episode(*id), *at, text, merits))
+    // What they said of their time has its own follow-up, and an allergy is no news to ask after.
+    let is_news = |it: &Statement| matches!(it, Statement::Zone(_) | Statement::Correct(_));
+    let is_for_the_record = said.shows(Cue::Diet)
+        || said.news().iter().any(|it| matches!(it.kind, NewsKind::Birthday | NewsKind::Condition));
+    let is_topic = !is_for_the_record && reader.message(&said).statements.iter().all(is_news);
+    is_topic.then(|| {
+        topic(Source::Recent, if said.cues().disclosure { 1.0 } else { 0.7 }, substance.into())
+    })
 }

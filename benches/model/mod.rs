@@ -1,4 +1,4 @@
-//! The model that reads each turn, and the answers that it has given before.
+//! A real model for a benchmark, and the answers that it has given before.
 
 use std::{
     collections::HashMap,
@@ -20,7 +20,6 @@ const SETTINGS: &str = "
 persona.timezone = 'UTC'
 access.people = '*'
 conversation = { debounce_ms = 0, typing_pace = false }
-memory.extract = false
 life.reply_delay = 'none'
 ";
 
@@ -35,7 +34,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(model: Option<&str>, answers: Option<&Path>) -> Result<Self> {
+    /// `settings` are more lines of the configuration.
+    pub fn new(model: Option<&str>, answers: Option<&Path>, settings: &str) -> Result<Self> {
         let model = match model {
             None => String::new(),
             Some(url) if url.starts_with("http://127.0.0.1:") => {
@@ -44,7 +44,7 @@ impl Model {
             Some("built-in") => "local.chat = 'default'".to_owned(),
             Some(_) => bail!("the model must be on 127.0.0.1, or built-in"),
         };
-        let config = Config::new(toml::from_str(&format!("{SETTINGS}{model}"))?)?;
+        let config = Config::new(toml::from_str(&format!("{SETTINGS}{settings}\n{model}"))?)?;
         let file =
             answers.map(|path| File::options().create(true).append(true).open(path)).transpose()?;
         let kept = answers.map(fs::read_to_string).transpose()?.unwrap_or_default();
@@ -84,7 +84,7 @@ impl Model {
     pub fn print_pace(&mut self) {
         self.times.sort();
         if let Some(median) = self.times.get(self.times.len() / 2) {
-            println!("\n{} readings, in a median of {median:.1?} each", self.times.len());
+            println!("\n{} calls, in a median of {median:.1?} each", self.times.len());
         }
     }
 }

@@ -1,0 +1,150 @@
+//! A death, a break-up or a lost job ends every fact and follow-up that involves the one concerned.
+
+use crate::mind::shared::prelude::*;
+
+/// What they have told that holds as of this message, each with its object's name.
+fn standing(
+    cx: &Ctx,
+    episode: &Episode,
+    is_wanted: impl Fn(Relation) -> bool,
+) -> Result<Vec<(Fact, String)>> {
+    let facts = cx.store.all_that(episode.scope, |it: &Fact| {
+        it.person == episode.person && it.holds_at(episode.at) && is_wanted(it.relation)
+    })?;
+    facts.into_iter().map(|fact| object_of(cx, &fact).map(|name| (fact, name))).collect()
+}
+
+fn object_of(cx: &Ctx, fact: &Fact) -> Result<String> {
+    Ok(cx.store.get::<Entity>((fact.scope, fact.object))?.map(|it| it.name).unwrap_or_default())
+}
+
+fn is_dear(relation: Relation) -> bool {
+    matches!(relation, Relation::HasPet | Relation::Partner | Relation::Relative | Relation::Friend)
+}
+
+/// Whether the name is that of a person or an animal in their life, as far as the facts show.
+pub fn is_someone(cx: &Ctx, episode: &Episode, name: &str) -> Result<bool> {
+    let is_named_in = |sentence: &str| {
+        has_word(sentence, name) && sentence.get(1..).is_some_and(|it| it.contains(name))
+    };
+    let is_them = |(fact, object): &(Fact, String)| {
+        is_dear(fact.relation) && has_word(object, name)
+            || name.starts_with(char::is_uppercase) && is_named_in(&fact.sentence)
+    };
+    Ok(standing(cx, episode, |_| true)?.iter().any(is_them))
+}
+
+/// The name behind "my dog died" or "we broke up", if only one fits.
+pub fn whom(
+    cx: &Ctx,
+    episode: &Episode,
+    ending: Relation,
+    noun: Option<&str>,
+) -> Result<Option<String>> {
+    let mut known = standing(cx, episode, |relation| match ending {
+        Relation::SplitFrom => relation == Relation::Partner,
+        Relation::LostJob => relation == Relation::WorksAt,
+        _ => is_dear(relation),
+    })?;
+    if ending == Relation::Mourns {
+        known.retain(|(fact, _)| {
+            noun.is_some_and(|noun| dropped::holds_all(cx.config, &fact.sentence, noun))
+        });
+    }
+    Ok(known.pop().filter(|_| known.is_empty()).map(|(_, name)| name))
+}
+
+pub fn take_back_break_up(cx: &mut Ctx, episode: &Episode) -> Result<()> {
+    let break_ups = standing(cx, episode, |it| it == Relation::SplitFrom)?;
+    let mut graph = cx.graph(episode.scope)?;
+    break_ups.iter().try_for_each(|(fact, _)| graph.end(fact, episode.at))
+}
+
+/// Applies each ending that was told from this episode on.
+pub fn mark(cx: &mut Ctx, scope: Scope, from: EpisodeId) -> Result<()> {
+    let is_new = |it: &Fact| {
+        it.relation.is_ending() && it.holds_at(cx.now) && it.episodes.last() >= Some(&from)
+    };
+    for ending in cx.store.all_that(scope, is_new)? {
+        let Some(&told) = ending.episodes.last() else { continue };
+        let name = object_of(cx, &ending)?;
+        let concerned = Concerned { ending: &ending, name: &name, told };
+        concerned.end_facts(cx)?;
+        concerned.end_follow_ups(cx)?;
+    }
+    Ok(())
+}
+
+struct Concerned<'a> {
+    ending: &'a Fact,
+    name: &'a str,
+    told: EpisodeId,
+}
+
+impl Concerned<'_> {
+    fn is_in(&self, cx: &Ctx, text: &str) -> bool {
+        dropped::holds_all(cx.config, text, self.name)
+            || self.ending.relation == Relation::LostJob
+                && Analysis::of(cx.config, text).shows(Cue::Work)
+    }
+
+    fn is_in_any(&self, cx: &Ctx, episodes: &[EpisodeId]) -> Result<bool> {
+        let said: Vec<Episode> =
+            cx.store.get_each(episodes.iter().map(|&id| (self.ending.scope, id)))?;
+        Ok(said.iter().any(|it| self.is_in(cx, &it.text)))
+    }
+
+    fn end_facts(&self, cx: &mut Ctx) -> Result<()> {
+        use Relation::*;
+        let (Fact { scope, person, .. }, at) = (self.ending, self.told.time());
+        let is_earlier = |it: &Fact| it.episodes.last().is_some_and(|&last| last <= self.told);
+        let facts = cx.store.all_that(*scope, |it: &Fact| {
+            it.person == *person && is_earlier(it) && it.holds_at(cx.now)
+        })?;
+        let mut ended = Vec::new();
+        for fact in facts {
+            let is_involved = match fact.relation {
+                Mourns | SplitFrom | LostJob | Did | Health | Birthday => false,
+                Partner if self.ending.relation == SplitFrom => fact.subject == self.ending.subject,
+                WorksAt | WorksAs if self.ending.relation == LostJob => {
+                    fact.subject == self.ending.subject
+                }
+                // Its sentence may leave out with whom they do it.
+                Does | Likes | Intends | ForNow => {
+                    self.is_in(cx, &fact.sentence) || self.is_in_any(cx, &fact.episodes)?
+                }
+                _ => self.is_in(cx, &fact.sentence),
+            };
+            ended.extend(is_involved.then_some(fact));
+        }
+        // "My dog died" does not say which of two.
+        if ended.iter().filter(|it| is_dear(it.relation)).count() > 1
+            && !self.name.starts_with(char::is_uppercase)
+        {
+            ended.retain(|it| !is_dear(it.relation));
+        }
+        let mut graph = cx.graph(*scope)?;
+        ended.iter().try_for_each(|fact| graph.end(fact, at))
+    }
+
+    /// A reminder is theirs to cancel.
+    fn end_follow_ups(&self, cx: &mut Ctx) -> Result<()> {
+        for open in follow_ups::open(cx, (self.ending.scope, self.ending.person))? {
+            let is_earlier =
+                open.episode.map_or(open.opened < self.told.time(), |it| it < self.told);
+            let is_involved = open.words().is_some_and(|it| self.is_in(cx, it))
+                || self.is_in_any(cx, open.episode.as_slice())?;
+            match open.kind {
+                _ if !is_earlier || !is_involved => {}
+                FollowUpKind::Plan { .. } => doubts::set(cx, &open, true)?,
+                FollowUpKind::Thread { .. }
+                | FollowUpKind::Kept { .. }
+                | FollowUpKind::Matter(_) => follow_ups::close(cx, &open),
+                FollowUpKind::Promise(_)
+                | FollowUpKind::Rung { .. }
+                | FollowUpKind::Dropped { .. } => {}
+            }
+        }
+        Ok(())
+    }
+}

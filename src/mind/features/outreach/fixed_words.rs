@@ -1,0 +1,66 @@
+//! An opener in fixed phrases: without a model, or where its words will not do.
+
+use super::{
+    occasions::{self, Wish},
+    opener::Opener,
+    state::Contact,
+    topics,
+};
+use crate::{
+    config::Usage,
+    mind::{kernel::happening::Source, shared::prelude::*},
+};
+
+const QUOTED_CHARACTERS: usize = 90;
+
+/// `None` for a remark that only a model could understand. It is not quoted back.
+pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>> {
+    let topic = &opener.topic;
+    if topics::is_tender(cx, contact, topic)? {
+        return Ok(Some(cx.say(contact, Phrase::OpenerGentle)));
+    }
+    if let Some(remark) = insights::words_for(cx, contact, topic.insight, Usage::Say)? {
+        return Ok(Some(remark));
+    }
+    let closed = topic.closes.map(|id| follow_ups::find(cx, contact.id, id)).transpose()?.flatten();
+    let (plan, quote) = (opener.plan(cx)?, &excerpt(&topic.quote, QUOTED_CHARACTERS));
+    let today = cx.day.life().today().any(|entry| entry.span.end == topic.dated);
+    let phrase =
+        match (topic.source, plan.as_ref().zip(plan.as_ref().and_then(follow_ups::subject))) {
+            (Source::Plan, Some((_, subject))) => Phrase::OpenerPlan { subject },
+            (Source::PlanAhead, Some((plan, subject))) => {
+                let when = occasions::when(cx, contact, plan);
+                match occasions::wish_for(cx, plan)? {
+                    Some(Wish::Strength) => Phrase::OpenerStrength { when },
+                    Some(Wish::Enjoy) => Phrase::OpenerEnjoy { subject, when },
+                    Some(Wish::Luck) | None => Phrase::OpenerLuck { subject, when },
+                }
+            }
+            (Source::Thread, _) => match closed.map(|it| it.kind) {
+                Some(FollowUpKind::Thread { theirs: true, .. }) => {
+                    Phrase::OpenerTheirQuestion { quote }
+                }
+                _ => Phrase::OpenerMyQuestion { quote: &topic.quote },
+            },
+            (Source::Daydream, _) if closed.is_some() => Phrase::OpenerDaydream { quote },
+            (Source::Birthday, _) => Phrase::OpenerBirthday { person: contact.name() },
+            (Source::Care, _) => Phrase::OpenerGentle,
+            (Source::Noticed, _) if topic.insight.is_none() => Phrase::OpenerTrouble,
+            (Source::Matter, _) => Phrase::OpenerRecent { quote },
+            (Source::Promise, _) => Phrase::OpenerPromise { quote },
+            (Source::OwnPromise, _) => Phrase::OpenerOwnPromise { quote },
+            (Source::Memory, _) => Phrase::OpenerMemory { quote },
+            (Source::Activity, _) => Phrase::OpenerActivity { doing: quote, today },
+            (Source::Mood, _) => Phrase::OpenerMood { doing: quote },
+            (Source::CheckIn, _) => return Ok(Some(topic.quote.clone())),
+            (
+                Source::Plan
+                | Source::PlanAhead
+                | Source::Recent
+                | Source::Daydream
+                | Source::Noticed,
+                _,
+            ) => return Ok(None),
+        };
+    Ok(Some(cx.say(contact, phrase)))
+}

@@ -1,0 +1,20 @@
+//! A question about their life, for when it knows of nothing of theirs to ask after.
+
+use super::merits::{self, Merits};
+use crate::mind::{
+    features::outreach::state::Contact, kernel::happening::Source, shared::prelude::*,
+};
+
+/// It rests on the last thing that passed between them, or failing that on the last that it did.
+pub fn topic(cx: &Ctx, contact: &Contact) -> Result<Option<Topic>> {
+    let last = prompt::latest(cx, contact, 1)?.pop().map(|it| (Evidence::Episode(it.id), it.at));
+    let done =
+        cx.day.life().timeline().last().map(|it| (Evidence::Timeline(it.number), it.span.end));
+    let first = cx.global.hash(&format!("questions for {}", contact.id.person)) as u32;
+    let voice =
+        Voice { choice: u64::from(first) + contact.own.raised.questions, ..cx.voice(contact) };
+    let merits = Merits::timeless(0.6, 0.35);
+    Ok(last.or(done).map(|(evidence, dated)| {
+        merits::topic(Source::CheckIn, evidence, dated, &voice.say(Phrase::OpenerQuestion), merits)
+    }))
+}

@@ -1,0 +1,72 @@
+//! What the writer has answered: which topic it took, and whether its words will do.
+
+use super::{
+    opener::Opener,
+    state::Contact,
+    topics::{self, truth},
+    wording,
+};
+use crate::mind::{kernel::happening::Source, shared::prelude::*};
+
+/// More than this is no text message, and a fixed phrase does better.
+const MAX_CHARACTERS: usize = 600;
+const DECLINES: &str = "SKIP";
+
+/// However the word is dressed, and with or without a reason after it.
+pub fn declines(answer: &str) -> bool {
+    let mut words = answer.split(|it: char| !it.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+    words.clone().any(|it| it == DECLINES)
+        || words.next().is_some_and(|it| it.eq_ignore_ascii_case(DECLINES))
+            && words.next().is_none()
+}
+
+/// The one whose words it uses most. A small model cannot be trusted to say which it took.
+pub fn topic_of<'a>(cx: &Ctx, contact: &Contact, opener: &'a Opener, words: &str) -> &'a Topic {
+    let terms = Terms::of(&cx.config.search_words, words);
+    let offered = opener.others.iter().rev().chain([&opener.topic]);
+    offered
+        .max_by_key(|it| Keys::of(cx, &it.quote, contact.name()).count_in(&terms))
+        .unwrap_or(&opener.topic)
+}
+
+/// The words as they may go out.
+pub fn passed(
+    cx: &mut Ctx,
+    contact: &Contact,
+    opener: &Opener,
+    answer: &str,
+) -> Result<Option<String>> {
+    let Some(words) = safety::volunteered(cx, contact, answer) else { return Ok(None) };
+    let is_unfit = words.chars().count() > MAX_CHARACTERS
+        || cx.config.guards.plays_on_guilt(&words)
+        || Dropped::by(cx, contact.id)?.is_touched_by(&words)
+        || is_astray(cx, contact, opener, &words)?;
+    Ok((!is_unfit).then_some(words))
+}
+
+/// They are on the wrong side of the event, about someone who is gone, or about something else that it was shown.
+fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> Result<bool> {
+    let (profile, topic) = (Profile::of(cx, contact.id)?, &opener.topic);
+    let said = Analysis::of(cx.config, words);
+    let is_in = |text: &str| Keys::of(cx, text, contact.name()).are_in(said.terms());
+    let (is_on_topic, asks) = (is_in(&topic.quote), words.contains(['?', '？']));
+    let is_tender = topics::is_tender(cx, contact, topic)?;
+    let has_wrong_tense = match topic.source {
+        Source::PlanAhead | Source::Birthday => said.shows(Cue::AsksOutcome),
+        Source::Plan if !is_tender => said.shows(Cue::WishesLuck) || is_on_topic && !asks,
+        _ => false,
+    };
+    let names_the_gone =
+        truth::gone(cx, &profile)?.iter().any(|name| dropped::holds_all(cx.config, words, name));
+    let objects =
+        cx.store.get_each::<Entity>(profile.facts.iter().map(|it| (it.scope, it.object)))?;
+    let strays = !is_on_topic && !is_tender && objects.iter().any(|it| is_in(&it.name));
+    let repeats = |earlier: &String| {
+        let earlier = Keys::of(cx, earlier, &format!("{} {}", contact.name(), topic.quote));
+        !is_tender && earlier.are_mostly_in(said.terms())
+    };
+    Ok(has_wrong_tense
+        || names_the_gone
+        || strays
+        || wording::latest_openers(cx, contact)?.iter().any(repeats))
+}

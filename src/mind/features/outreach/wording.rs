@@ -1,0 +1,133 @@
+//! What the writer is told: the topics, what was said of them since, and what it has sent lately.
+
+use super::{
+    occasions::{self, Wish},
+    opener::Opener,
+    state::Contact,
+    topics::{
+        self,
+        truth::{self, Since},
+    },
+};
+use crate::{
+    config::Usage,
+    mind::{kernel::happening::Source, shared::prelude::*},
+};
+
+const OPENERS_SHOWN: usize = 3;
+/// How far back they are looked for.
+const EPISODES_SEARCHED: usize = 100;
+const SAID_SINCE_SHOWN: usize = 3;
+const LINE_CHARACTERS: usize = 160;
+/// One sentence, or two short ones.
+const ENOUGH_TOKENS: usize = 18;
+
+pub fn prompt(cx: &mut Ctx, contact: &Contact, opener: &Opener) -> Result<Prompt> {
+    let (voice, dropped) = (prompt::voice(cx, contact), Dropped::by(cx, contact.id)?);
+    let profile = Profile::of(cx, contact.id)?.less(&dropped);
+    let profile = Profile::note(cx, contact, &profile.lines(cx, contact))?;
+    let mut sent = latest_openers(cx, contact)?;
+    sent.retain(|it| !dropped.is_touched_by(it));
+    let other = |it: &Topic| {
+        voice.instruct(Instruction::ProfileLine {
+            sentence: &it.quote,
+            told: Some(&voice.day(it.dated)),
+        })
+    };
+    let choices = Instruction::OpenerChoices {
+        since: &said_since(cx, contact, &opener.topic, &dropped)?,
+        others: &Vec::from_iter(opener.others.iter().map(other)),
+        sent: &sent,
+    };
+    let rules = cx.config.playbook.rules(voice.language).map(str::to_owned);
+    let notes: Vec<_> = [prompt::now(cx, contact)]
+        .into_iter()
+        .chain(rules.chain(card::post_history(cx, contact)))
+        .chain([voice.instruct(choices), order(cx, contact, opener)?])
+        .chain(prompt::language(cx, contact))
+        .collect();
+    let frame = Frame::new(cx, contact, profile.as_deref(), &notes, "", 0);
+    // Only their own words show a language that it has no name for.
+    let mut last = prompt::latest(cx, contact, 4)?;
+    last.retain(|it| {
+        it.is_theirs() && it.enclosures.is_empty() && !dropped.is_touched_by(&it.text)
+    });
+    let last =
+        last.pop().filter(|it| contact.person.language(cx.config).is_none() && !it.text.is_ascii());
+    let turns = turns::fitting(voice, last.as_slice(), frame.room_for_history);
+    Ok(Prompt { enough: safety::has_no_body(cx).then_some(ENOUGH_TOKENS), ..frame.around(turns) })
+}
+
+/// The oldest first.
+pub fn latest_openers(cx: &Ctx, contact: &Contact) -> Result<Vec<String>> {
+    let mut latest = prompt::latest(cx, contact, EPISODES_SEARCHED)?;
+    latest.retain(|it| {
+        it.speaker == Speaker::Companion(SentAs::Opener) && it.person == Some(contact.id.person)
+    });
+    Ok(latest[latest.len().saturating_sub(OPENERS_SHOWN)..]
+        .iter()
+        .map(|it| excerpt(&it.text, LINE_CHARACTERS))
+        .collect())
+}
+
+fn said_since(
+    cx: &Ctx,
+    contact: &Contact,
+    topic: &Topic,
+    dropped: &Dropped,
+) -> Result<Vec<String>> {
+    if !truth::is_remark(topic)
+        && !matches!(topic.source, Source::Plan | Source::PlanAhead | Source::Care)
+    {
+        return Ok(Vec::new());
+    }
+    let (voice, since) = (prompt::voice(cx, contact), Since::read(cx, contact, topic.dated)?);
+    // A question has had its answer, and would only draw the writer off.
+    let is_news = |it: &&Episode| {
+        !topics::is_errand(&Analysis::of(cx.config, &it.text)) && !dropped.is_touched_by(&it.text)
+    };
+    let line = |it: &Episode| {
+        let text = &excerpt(&it.text, LINE_CHARACTERS);
+        voice.instruct(Instruction::Recalled {
+            speaker: Some(contact.name()),
+            text,
+            when: &voice.day(it.at),
+        })
+    };
+    let mut lines = Vec::from_iter(
+        since.about(cx, contact, topic).filter(is_news).take(SAID_SINCE_SHOWN).map(line),
+    );
+    lines.reverse();
+    Ok(lines)
+}
+
+fn order(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<String> {
+    let (voice, person, topic) = (prompt::voice(cx, contact), contact.name(), &opener.topic);
+    let (plan, gentle) = (opener.plan(cx)?, topics::is_tender(cx, contact, topic)?);
+    let quote = plan.as_ref().and_then(follow_ups::subject).unwrap_or(&topic.quote);
+    let ask = insights::words_for(cx, contact, topic.insight.filter(|_| !gentle), Usage::Ask)?;
+    let dated = &voice.day(topic.dated);
+    Ok(voice.instruct(match (topic.source, &plan) {
+        (Source::PlanAhead, Some(plan)) if !gentle => {
+            let wish = occasions::wish_for(cx, plan)?.unwrap_or(Wish::Luck).into();
+            Instruction::OpenerWish {
+                person,
+                wish,
+                subject: quote,
+                when: occasions::when(cx, contact, plan),
+            }
+        }
+        (Source::Birthday, _) if !gentle => {
+            Instruction::OpenerWish { person, wish: "birthday", subject: "", when: "today" }
+        }
+        (Source::CheckIn, _) if !gentle => Instruction::OpenerQuestion { person, question: quote },
+        (source, _) => Instruction::Opener {
+            person,
+            source: source.into(),
+            quote,
+            dated,
+            gentle,
+            ask: ask.as_deref(),
+        },
+    }))
+}

@@ -1,0 +1,91 @@
+//! Before, as well as after; and birthdays.
+
+use super::*;
+
+#[test]
+fn what_matters_gets_a_word_the_evening_before_or_that_morning_and_a_question_after() {
+    for seed in 0..8 {
+        let mut story = Story::seeded("", seed, day(0, "19:00")).with_ana();
+        story.say(ANA, "interview on friday at 3pm, what should I wear?");
+        story.pass("9d");
+        let ([(wished, wish)], [(asked, question)]) =
+            (&story.raised_as(Source::PlanAhead)[..], &story.raised_as(Source::Plan)[..])
+        else {
+            panic!("{seed}: {:?}", story.topics());
+        };
+        assert!((day(3, "17:00")..day(4, "15:00")).contains(wished) && *asked > day(4, "15:00"));
+        assert_has(wish, "ood luck");
+        assert_has(wish, if *wished < day(4, "00:00") { "tomorrow" } else { "today" });
+        assert_has(question, "“interview”");
+        assert!(story.openers().len() <= 3 && story.openers_on("wear").is_empty());
+    }
+}
+
+#[test]
+fn the_wish_fits_the_event() {
+    for (plan, wish) in
+        [("surgery", Some("thinking of you")), ("wedding", Some("a good one")), ("haircut", None)]
+    {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, &format!("{plan} on thursday at 2pm"));
+        let wishes = story.pass("5d").raised_as(Source::PlanAhead);
+        assert_eq!(wishes.len(), usize::from(wish.is_some()), "{plan}");
+        wishes.iter().zip(wish).for_each(|((_, text), words)| assert_has(text, words));
+    }
+}
+
+#[test]
+fn the_wish_moves_with_its_plan() {
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "exam on wednesday at 2pm");
+    story.pass("1h").say(ANA, "the exam was moved to friday");
+    let [(at, _)] = story.pass("6d").raised_as(Source::PlanAhead)[..] else {
+        panic!("{:?}", story.topics())
+    };
+    assert!((day(3, "17:00")..day(4, "14:00")).contains(&at));
+}
+
+#[test]
+fn a_wish_keeps_to_their_snooze() {
+    let mut story = Story::new(RULES).with_ana();
+    story.say(ANA, "exam on wednesday at 2pm");
+    story.say(ANA, "my birthday is 4 march");
+    story.say(ANA, "/snooze 5d");
+    assert_eq!(story.at(day(5, "08:00")).openers(), []);
+}
+
+#[test]
+fn a_birthday_is_wished_on_its_morning_in_their_zone_every_year() {
+    let mut story = Story::new(RULES).with_ana();
+    story.say(ANA, "my birthday is 12 march");
+    story.say(ANA, "/timezone Athens");
+    story.at(day(300, "12:00")).say(ANA, "hey");
+    let wishes = story.at(day(380, "12:00")).raised_as(Source::Birthday);
+    let days = Vec::from_iter(wishes.iter().map(|(at, _)| at.format("%F").to_string()));
+    assert_eq!(days, ["2027-03-12", "2028-03-12"]);
+    assert!(
+        wishes
+            .iter()
+            .all(|(at, text)| (6..11).contains(&at.hour()) && text.contains("Happy birthday")),
+        "{wishes:?}"
+    );
+    assert_eq!(story.raised_as(Source::Plan), []);
+}
+
+#[test]
+fn a_birthday_is_wished_on_the_date_last_told_and_not_once_it_is_removed() {
+    let wished_after = |then: &str| {
+        let mut story = Story::new(RULES).with_ana();
+        story.say(ANA, "my birthday is on the 4th of march");
+        story.pass("1h").say(ANA, then);
+        Vec::from_iter(
+            story
+                .pass("9d")
+                .raised_as(Source::Birthday)
+                .iter()
+                .map(|it| (it.0 - day(0, "00:00")).num_days()),
+        )
+    };
+    assert_eq!(wished_after("oops, my birthday is march 6"), [5]);
+    assert_eq!(wished_after("/memory remove history"), [0; 0]);
+}

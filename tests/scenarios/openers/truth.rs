@@ -1,0 +1,98 @@
+//! A topic must still be true.
+
+use super::*;
+
+#[test]
+fn a_plan_that_seems_to_be_off_is_not_raised_before_or_after() {
+    for (plan, news) in [
+        ("gig on saturday!!", "gave priya my ticket"),
+        ("gig on saturday!!", "ugh can't make it on saturday"),
+        ("gig on saturday!!", "the gig got postponed, who knows till when"),
+        ("party on friday", "I'm staying home instead"),
+        ("周六去看演唱会", "票给了室友"),
+    ] {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, plan);
+        story.at(day(2, "19:00")).say(ANA, news);
+        story.each_evening(3..9, "hey");
+        assert_eq!(
+            [story.raised_as(Source::PlanAhead), story.raised_as(Source::Plan)],
+            [[], []],
+            "{news}"
+        );
+    }
+}
+
+#[test]
+fn a_doubt_touches_only_the_plan_that_is_meant_and_lifts_when_it_is_told_again() {
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "gig on saturday");
+    story.say(ANA, "dentist on thursday at 2pm");
+    story.pass("1h").say(ANA, "sold my ticket");
+    story.each_evening(0..5, "hey").say(ANA, "I'm going to the gig on saturday");
+    let asked = story.each_evening(5..9, "hey").raised_as(Source::Plan);
+    assert!(
+        asked.len() == 2 && asked[0].1.contains("dentist") && asked[1].1.contains("gig"),
+        "{asked:?}"
+    );
+}
+
+#[test]
+fn an_ending_brings_care_twice_and_nothing_light_for_a_week() {
+    for (earlier, ending) in [
+        ("dinner with Tom on friday", "tom and i split up"),
+        ("taking Rex to the beach on friday", "we had to put rex down"),
+        ("team presentation on friday", "I got laid off today"),
+    ] {
+        let mut story = Story::new(RULES).with_ana();
+        story.say(ANA, earlier);
+        story.pass("1h").say(ANA, ending);
+        let told = story.now();
+        let raised = story.each_evening(1..14, "hey").topics();
+        let (week, later): (Vec<_>, Vec<_>) =
+            raised.iter().partition(|it| it.0 < told + Duration::days(7));
+        assert!(!week.is_empty() && week.iter().all(|it| it.1 == Source::Care), "{raised:?}");
+        assert_eq!(story.raised_as(Source::Care).len(), 2, "{raised:?}");
+        assert!(later.iter().any(|it| it.1 == Source::CheckIn), "{raised:?}");
+    }
+}
+
+#[test]
+fn a_name_that_dies_is_mourned_only_if_it_is_someones() {
+    for (said, cares) in [("miso died this morning", true), ("phone died this morning", false)] {
+        let mut story = Story::new(RULES).with_ana();
+        story.say(ANA, "my cat Miso says hi");
+        story.pass("1h").say(ANA, said);
+        assert_eq!(!story.pass("3d").raised_as(Source::Care).is_empty(), cares, "{said}");
+    }
+}
+
+#[test]
+fn without_a_model_it_quotes_nothing_that_it_has_not_understood() {
+    let mut story = Story::new(RULES).with_ana();
+    for (number, said) in (0..).zip([
+        "I finally started building my own canoe in the garage",
+        "do you think a canoe needs varnish?",
+        "write me an email to my landlord about the canoe",
+        "my cat is sick after licking the canoe",
+    ]) {
+        story.at(day(number * 3, "19:00")).say(ANA, said);
+    }
+    assert_eq!(story.pass("9d").openers_on("canoe"), []);
+    assert_eq!(story.raised_as(Source::Noticed).len(), 1);
+}
+
+#[test]
+fn a_task_a_question_and_a_remark_that_was_overtaken_are_no_topics() {
+    for (said, later, topics) in [
+        ("finally started building a canoe in the garage", "hey", 1),
+        ("finally started building a canoe in the garage", "sold the canoe", 0),
+        ("write me an email to my landlord about the broken boiler", "hey", 0),
+        ("which wood is best for building a canoe?", "hey", 0),
+    ] {
+        let mut story = Story::new(MODEL).with_ana();
+        story.say(ANA, said);
+        story.pass("1h").say(ANA, later);
+        assert_eq!(story.pass("6d").raised_as(Source::Recent).len(), topics, "{said}, {later}");
+    }
+}

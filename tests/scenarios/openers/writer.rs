@@ -1,0 +1,74 @@
+//! What the writer is told, and what is made of its answer.
+
+use super::*;
+
+/// The writer gives this answer to each opener that it is asked for.
+fn answering(toml: &str, answer: &'static str) -> Story {
+    let mut story = Story::new(&format!("{MODEL}{toml}")).with_ana();
+    story.model = Box::new(move |it| {
+        Some(Ok(if text_of(it).contains("only SKIP") { answer } else { "I see." }.to_owned()))
+    });
+    story
+}
+
+#[test]
+fn it_gets_the_profile_what_was_said_since_and_its_latest_openers() {
+    let mut story = answering(RULES, "Any news?");
+    story.say(ANA, "I'm allergic to peanuts");
+    story.say(ANA, "interview on friday at 3pm, what should I wear?");
+    story.at(day(2, "19:00")).say(ANA, "the interview panel has five people");
+    story.until(|it| !it.raised_as(Source::Plan).is_empty());
+    let prompt = story.last_prompt();
+    ["allergic to peanuts", "five people", "“Any news?”", "Ask how it went"]
+        .iter()
+        .for_each(|it| assert_has(&prompt, it));
+    assert_lacks(&prompt, "wear");
+}
+
+#[test]
+fn it_may_take_another_topic_than_the_best() {
+    for (answer, quoted) in
+        [("Does the canoe float yet?", "canoe"), ("How are the tomatoes?", "tomatoes")]
+    {
+        let mut story = answering("", answer);
+        story.say(ANA, "finally started building a canoe in the garage");
+        story.say(ANA, "planted tomatoes and basil along the fence");
+        story.until(|it| !it.openers().is_empty());
+        assert_has(&story.say(ANA, "/why"), quoted);
+    }
+}
+
+#[test]
+fn declining_is_journalled_and_costs_one_call() {
+    for answer in ["SKIP", "[skip]", "**SKIP** - the exam is over"] {
+        let mut story = answering("", answer);
+        story.say(ANA, "dentist today at 11am");
+        story.until(|it| !it.holds(Hold::Declined).is_empty());
+        assert_eq!((story.calls(CallPurpose::Opener), story.openers().len()), (1, 0));
+        assert_has(&story.say(ANA, "/why"), "nothing that I had was worth sending");
+        assert_eq!(story.pass("3d").raised_as(Source::Plan), []);
+    }
+    let mut story = answering("", "Did you skip the dentist?");
+    story.say(ANA, "dentist today at 11am");
+    assert_eq!(story.pass("1d").openers_on("skip").len(), 1);
+}
+
+#[test]
+fn words_on_the_wrong_side_of_an_event_give_way_to_a_fixed_phrase() {
+    for (answer, source, fixed) in [
+        ("How did the exam go?", Source::PlanAhead, "ood luck"),
+        ("Good luck in the exam!", Source::Plan, "did it go?"),
+    ] {
+        let mut story = answering("", answer);
+        story.say(ANA, "exam on wednesday at 2pm");
+        assert_has(&story.pass("5d").raised_as(source)[0].1, fixed);
+    }
+}
+
+#[test]
+fn it_never_asks_after_the_one_who_is_gone() {
+    let mut story = answering(RULES, "How is Rex?");
+    story.say(ANA, "we had to put rex down");
+    assert_eq!(story.each_evening(1..20, "hey").openers_on("Rex"), []);
+    assert_eq!(story.raised_as(Source::Care).len(), 2);
+}
