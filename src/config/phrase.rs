@@ -313,5 +313,5 @@ pub enum Instruction<'a> {
     },
     OpenerWish { person: &'a str, wish: &'a str, subject: &'a str, when: &'a str },
     OpenerQuestion { person: &'a str, question: &'a str },
-    OpenerChoices { since: &'a [String], others: &'a [String], sent: &'a [String] },
+    OpenerChoices { since: &'a [String], others: &'a [String] },
 }

@@ -74,6 +74,8 @@ pub enum Cue {
     Diet,
     /// It leans on what was said before: "it went well".
     Sequel,
+    /// Something that will have moved on when one asks again: a start, a project, a wait.
+    Unfolding,
     /// Something that they do regularly.
     Habit,
     /// A state of a few days. As a mere hint, a word such as "today".

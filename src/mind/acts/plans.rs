@@ -106,7 +106,7 @@ pub fn shift(
     let Plan { subject, starts, over, has_clock } = plan;
     let kind =
         FollowUpKind::Plan { subject, starts, over, has_clock, lapsed: false, doubted: false };
-    let new = FollowUp { kind, ..old.clone() };
+    let new = FollowUp { kind, opened: cx.now, ..old.clone() };
     follow_ups::close(cx, &old);
     follow_ups::save(cx, &new)?;
     contact.member.focus = Some(Focus::on(new.id, cx.now));

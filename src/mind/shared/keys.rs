@@ -20,6 +20,11 @@ impl Keys {
         Self(keys)
     }
 
+    pub fn among(mut self, text: &Terms) -> Self {
+        self.0.retain(|key| text.0.contains(key));
+        self
+    }
+
     pub fn count_in(&self, text: &Terms) -> usize {
         self.0.iter().filter(|key| text.0.contains(key)).count()
     }

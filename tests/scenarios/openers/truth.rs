@@ -83,11 +83,12 @@ fn without_a_model_it_quotes_nothing_that_it_has_not_understood() {
 }
 
 #[test]
-fn a_task_a_question_and_a_remark_that_was_overtaken_are_no_topics() {
+fn a_task_a_question_a_trifle_and_a_remark_that_was_overtaken_are_no_topics() {
     for (said, later, topics) in [
         ("finally started building a canoe in the garage", "hey", 1),
         ("finally started building a canoe in the garage", "sold the canoe", 0),
         ("write me an email to my landlord about the broken boiler", "hey", 0),
+        ("coffee number three", "hey", 0),
         ("which wood is best for building a canoe?", "hey", 0),
     ] {
         let mut story = Story::new(MODEL).with_ana();

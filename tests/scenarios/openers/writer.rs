@@ -19,7 +19,7 @@ fn it_gets_the_profile_what_was_said_since_and_its_latest_openers() {
     story.at(day(2, "19:00")).say(ANA, "the interview panel has five people");
     story.until(|it| !it.raised_as(Source::Plan).is_empty());
     let prompt = story.last_prompt();
-    ["allergic to peanuts", "five people", "“Any news?”", "Ask how it went"]
+    ["allergic to peanuts", "five people", "You wrote first:</note>\nAny news?", "Ask how it went"]
         .iter()
         .for_each(|it| assert_has(&prompt, it));
     assert_lacks(&prompt, "wear");

@@ -165,10 +165,9 @@ pub fn on_answer(cx: &mut Ctx, job: Extracting, answer: Answer) -> Result<()> {
                     .iter()
                     .filter_map(|(label, item)| Some((*item, *findings.changes.get(label)?))),
             );
+            let summary = findings.summary.clone();
             let kept = learning::learn(cx, scope, &lines, findings)?;
-            changes
-                .into_iter()
-                .try_for_each(|(item, change)| known::apply(cx, scope, &said, item, change))?;
+            changes.into_iter().try_for_each(|it| known::apply(cx, scope, &said, &summary, it))?;
             said.first().map_or(Ok(()), |first| endings::mark(cx, scope, first.id))?;
             cx.broadcast(Broadcast::Learned(scope));
             tally.kept += kept;

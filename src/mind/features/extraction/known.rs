@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::learning;
-use crate::mind::shared::prelude::*;
+use crate::{language::Reader, mind::shared::prelude::*};
 
 const MOST_PLANS: usize = 4;
 const MOST_FACTS: usize = 4;
@@ -79,19 +79,21 @@ pub fn shown(cx: &Ctx, scope: Scope, lines: &[Episode]) -> Result<Vec<(String, I
     Ok(shown)
 }
 
-/// Their later lines, but for those that were acted on as they came and those that say nothing.
+/// Their later lines, but for one that has moved it already and those that say nothing.
 fn news_of_plan<'a>(
     cx: &Ctx,
     plan: &FollowUp,
     lines: &'a [Episode],
 ) -> impl DoubleEndedIterator<Item = &'a Episode> {
-    let reader = crate::language::Reader::new(cx.config, cx.now, None);
+    let reader = Reader::new(cx.config, cx.now, None);
     lines.iter().filter(move |it| {
         let is_later = it.is_theirs()
             && it.is_live()
             && it.person == plan.person
             && Some(it.id) > plan.episode;
-        is_later && !it.settled && (reader.substance(&it.text) > 0.0 || reader.has_time(&it.text))
+        is_later
+            && (!it.settled || it.at > plan.opened)
+            && (reader.substance(&it.text) > 0.0 || reader.has_time(&it.text))
     })
 }
 
@@ -125,13 +127,26 @@ pub fn apply(
     cx: &mut Ctx,
     scope: Scope,
     lines: &[Episode],
-    item: Item,
-    change: Change,
+    summary: &str,
+    (item, change): (Item, Change),
 ) -> Result<()> {
     match (item, change) {
-        (Item::Plan(person, id), Change::Off | Change::Moved) => {
-            let plan = cx.store.get::<FollowUp>((scope, Some(person), id))?;
-            plan.map_or(Ok(()), |plan| change_plan(cx, &plan, lines, change))
+        (Item::Plan(person, id), _) => {
+            let Some(plan) = cx.store.get::<FollowUp>((scope, Some(person), id))? else {
+                return Ok(());
+            };
+            // A small model sums up that they will miss it, and then calls it the same.
+            let is_named = follow_ups::subject(&plan)
+                .is_some_and(|it| Reader::new(cx.config, cx.now, None).mentions(summary, it));
+            match change {
+                Change::Same
+                    if is_named && Analysis::of(cx.config, summary).shows(Cue::CalledOff) =>
+                {
+                    change_plan(cx, &plan, lines, Change::Off)
+                }
+                Change::Same => Ok(()),
+                _ => change_plan(cx, &plan, lines, change),
+            }
         }
         (Item::Fact(subject, id), Change::Ended) => {
             let fact = cx.store.get::<Fact>((scope, subject, id))?;

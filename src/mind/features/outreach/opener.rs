@@ -67,7 +67,14 @@ pub fn request_text(
     others.retain(|other| is_open(&topic) && is_open(other) && other.quote != topic.quote);
     let opener =
         Opener { thought: Thought { reason, ..thought }, topic, others, workings, stale: cx.now };
-    if !cx.has_model() || budget::spend(cx, Some(contact.id), Priority::Background)?.is_some() {
+    // Its question is worded already, and the built-in model would only wander from it.
+    let is_worded = opener.topic.source == Source::CheckIn
+        && cx.settings.built_in_writer().is_some()
+        && safety::has_no_body(cx);
+    if !cx.has_model()
+        || is_worded
+        || budget::spend(cx, Some(contact.id), Priority::Background)?.is_some()
+    {
         return on_text(cx, contact, opener, None);
     }
     let prompt = wording::prompt(cx, contact, &opener)?;

@@ -10,6 +10,7 @@ use crate::mind::{kernel::happening::Source, shared::prelude::*};
 
 /// More than this is no text message, and a fixed phrase does better.
 const MAX_CHARACTERS: usize = 600;
+const EPISODES_SEARCHED: usize = 40;
 const DECLINES: &str = "SKIP";
 
 /// However the word is dressed, and with or without a reason after it.
@@ -36,7 +37,9 @@ pub fn passed(
     opener: &Opener,
     answer: &str,
 ) -> Result<Option<String>> {
-    let Some(words) = safety::volunteered(cx, contact, answer) else { return Ok(None) };
+    let Some(words) = safety::volunteered(cx, contact, answer).map(|it| tidied(&it)) else {
+        return Ok(None);
+    };
     let is_unfit = words.chars().count() > MAX_CHARACTERS
         || cx.config.guards.plays_on_guilt(&words)
         || Dropped::by(cx, contact.id)?.is_touched_by(&words)
@@ -61,12 +64,30 @@ fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> R
     let objects =
         cx.store.get_each::<Entity>(profile.facts.iter().map(|it| (it.scope, it.object)))?;
     let strays = !is_on_topic && !is_tender && objects.iter().any(|it| is_in(&it.name));
-    let repeats = |earlier: &String| {
-        let earlier = Keys::of(cx, earlier, &format!("{} {}", contact.name(), topic.quote));
-        !is_tender && earlier.are_mostly_in(said.terms())
+    // Of an earlier opener, the words that came from them are its subject.
+    let earlier = wording::latest_openers(cx, contact)?;
+    let theirs =
+        prompt::latest(cx, contact, EPISODES_SEARCHED)?.into_iter().filter(Episode::is_theirs);
+    let theirs =
+        Terms::of(&cx.config.search_words, &Vec::from_iter(theirs.map(|it| it.text)).join("\n"));
+    let goes_back = |earlier: &Episode| {
+        let keys = Keys::of(cx, &earlier.text, &format!("{} {}", contact.name(), topic.quote));
+        !is_on_topic
+            && (keys.are_mostly_in(said.terms()) || keys.among(&theirs).are_in(said.terms()))
     };
+    let is_foreign = said
+        .language()
+        .zip(contact.person.language(cx.config))
+        .is_some_and(|(own, theirs)| own != theirs && own == Language::ENGLISH);
     Ok(has_wrong_tense
         || names_the_gone
         || strays
-        || wording::latest_openers(cx, contact)?.iter().any(repeats))
+        || is_foreign
+        || !is_tender && earlier.iter().any(goes_back))
+}
+
+/// Without the layout of a letter, and a quotation mark that nothing closes.
+fn tidied(words: &str) -> String {
+    let words = if words.matches('"').count() == 1 { words.trim_start_matches('"') } else { words };
+    Vec::from_iter(words.trim_end_matches(['-', '—', ' ', '\n']).split_whitespace()).join(" ")
 }

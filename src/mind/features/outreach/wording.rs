@@ -14,7 +14,7 @@ use crate::{
     mind::{kernel::happening::Source, shared::prelude::*},
 };
 
-const OPENERS_SHOWN: usize = 3;
+const OPENERS_SHOWN: usize = 2;
 /// How far back they are looked for.
 const EPISODES_SEARCHED: usize = 100;
 const SAID_SINCE_SHOWN: usize = 3;
@@ -26,8 +26,6 @@ pub fn prompt(cx: &mut Ctx, contact: &Contact, opener: &Opener) -> Result<Prompt
     let (voice, dropped) = (prompt::voice(cx, contact), Dropped::by(cx, contact.id)?);
     let profile = Profile::of(cx, contact.id)?.less(&dropped);
     let profile = Profile::note(cx, contact, &profile.lines(cx, contact))?;
-    let mut sent = latest_openers(cx, contact)?;
-    sent.retain(|it| !dropped.is_touched_by(it));
     let other = |it: &Topic| {
         voice.instruct(Instruction::ProfileLine {
             sentence: &it.quote,
@@ -37,37 +35,37 @@ pub fn prompt(cx: &mut Ctx, contact: &Contact, opener: &Opener) -> Result<Prompt
     let choices = Instruction::OpenerChoices {
         since: &said_since(cx, contact, &opener.topic, &dropped)?,
         others: &Vec::from_iter(opener.others.iter().map(other)),
-        sent: &sent,
     };
     let rules = cx.config.playbook.rules(voice.language).map(str::to_owned);
-    let notes: Vec<_> = [prompt::now(cx, contact)]
-        .into_iter()
-        .chain(rules.chain(card::post_history(cx, contact)))
-        .chain([voice.instruct(choices), order(cx, contact, opener)?])
+    let notes: Vec<_> = rules
+        .chain(card::post_history(cx, contact))
+        .chain([voice.instruct(choices), prompt::now(cx, contact), order(cx, contact, opener)?])
         .chain(prompt::language(cx, contact))
         .collect();
     let frame = Frame::new(cx, contact, profile.as_deref(), &notes, "", 0);
+    // As turns. Quoted in the note, a small model takes them for the topic.
+    let mut shown = latest_openers(cx, contact)?;
     // Only their own words show a language that it has no name for.
-    let mut last = prompt::latest(cx, contact, 4)?;
-    last.retain(|it| {
-        it.is_theirs() && it.enclosures.is_empty() && !dropped.is_touched_by(&it.text)
-    });
-    let last =
-        last.pop().filter(|it| contact.person.language(cx.config).is_none() && !it.text.is_ascii());
-    let turns = turns::fitting(voice, last.as_slice(), frame.room_for_history);
+    if contact.person.language(cx.config).is_none() {
+        shown.extend(
+            prompt::latest(cx, contact, 4)?
+                .into_iter()
+                .rfind(|it| it.is_theirs() && !it.text.is_ascii()),
+        );
+        shown.sort_by_key(|it| it.id);
+    }
+    shown.retain(|it| !it.texts().any(|text| dropped.is_touched_by(text)));
+    let turns = turns::fitting(voice, &shown, frame.room_for_history);
     Ok(Prompt { enough: safety::has_no_body(cx).then_some(ENOUGH_TOKENS), ..frame.around(turns) })
 }
 
 /// The oldest first.
-pub fn latest_openers(cx: &Ctx, contact: &Contact) -> Result<Vec<String>> {
+pub fn latest_openers(cx: &Ctx, contact: &Contact) -> Result<Vec<Episode>> {
     let mut latest = prompt::latest(cx, contact, EPISODES_SEARCHED)?;
     latest.retain(|it| {
         it.speaker == Speaker::Companion(SentAs::Opener) && it.person == Some(contact.id.person)
     });
-    Ok(latest[latest.len().saturating_sub(OPENERS_SHOWN)..]
-        .iter()
-        .map(|it| excerpt(&it.text, LINE_CHARACTERS))
-        .collect())
+    Ok(latest.split_off(latest.len().saturating_sub(OPENERS_SHOWN)))
 }
 
 fn said_since(

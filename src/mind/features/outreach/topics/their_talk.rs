@@ -16,7 +16,9 @@ const DAY: Duration = Duration::days(1);
 const RECENT_EPISODES: usize = 30;
 /// In openers.
 const THREADS_APART: usize = 6;
-const LEAST_SUBSTANCE: f32 = 0.3;
+const LEAST_SUBSTANCE: f32 = 0.2;
+/// Five words of content.
+const TOLD_AT_LENGTH: f32 = 0.6;
 /// Sooner than this, there is nothing yet to ask about a reminder.
 const KEPT_RIPENS: Duration = Duration::hours(2);
 const MATTER_RIPENS: Duration = Duration::hours(12);
@@ -60,8 +62,10 @@ fn from_follow_up(
             if age >= MATTER_RIPENS && history::may_be_quoted(cx, &episode) =>
         {
             let said = Analysis::of(cx.config, &episode.text);
-            let is_dealt_with =
-                matter.theirs && (is_errand(&said) || contact.own.raised.episodes.contains(&id));
+            let is_dealt_with = matter.theirs
+                && (is_errand(&said)
+                    || !has_a_future(cx, contact, &said)
+                    || contact.own.raised.episodes.contains(&id));
             if is_dealt_with || said.shows(Cue::CalledOff) || history::is_heavy(cx, &episode) {
                 return Ok(None);
             }
@@ -78,6 +82,16 @@ fn from_follow_up(
 /// A question or a task. The reply has dealt with it.
 pub fn is_errand(said: &Analysis) -> bool {
     said.cues().question || said.shows(Cue::Task)
+}
+
+/// There will be more to tell of it. Nobody wants to be asked about yesterday's coffee.
+fn has_a_future(cx: &Ctx, contact: &Contact, said: &Analysis) -> bool {
+    let is_of_the_day = said.strength(Cue::Passing) > 0.0 && !said.shows(Cue::Passing);
+    let substance = cx.reader(contact).substance(said.text());
+    said.shows(Cue::Unfolding)
+        || said.shows(Cue::Passing)
+        || said.cues().disclosure
+        || !is_of_the_day && substance >= TOLD_AT_LENGTH
 }
 
 /// Most questions that a chat ends on were only politeness, and to ask them again is nagging.
@@ -102,6 +116,7 @@ fn is_worth_asking_again(
             && !is_errand(&said)
             && !said.shows(Cue::CalledOff)
             && said.news().is_empty()
+            && said.strength(Cue::Passing) == 0.0
     }))
 }
 
@@ -140,6 +155,7 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
     let substance = reader.substance(text);
     if !cx.has_model()
         || substance < LEAST_SUBSTANCE
+        || !has_a_future(cx, contact, &said)
         || is_errand(&said)
         || said.shows(Cue::Sequel)
         || said.shows(Cue::CalledOff)
@@ -150,7 +166,11 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
     let is_news = |it: &Statement| matches!(it, Statement::Zone(_) | Statement::Correct(_));
     let is_for_the_record = said.shows(Cue::Diet)
         || said.news().iter().any(|it| matches!(it.kind, NewsKind::Birthday | NewsKind::Condition));
-    let is_topic = !is_for_the_record && reader.message(&said).statements.iter().all(is_news);
+    // There is nothing to ask yet about a day that is still to come.
+    let is_ahead =
+        reader.plan_within(text, text).is_some_and(|it| it.over > cx.now && it.starts > *at);
+    let is_topic =
+        !is_ahead && !is_for_the_record && reader.message(&said).statements.iter().all(is_news);
     is_topic.then(|| {
         topic(Source::Recent, if said.cues().disclosure { 1.0 } else { 0.7 }, substance.into())
     })
