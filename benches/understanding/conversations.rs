@@ -131,6 +131,7 @@ fn set_up(chat: &mut Chat, case: &Case) -> Result<()> {
             starts,
             over: starts + Duration::hours(2),
             lapsed: false,
+            doubted: false,
             has_clock: true,
         };
         let (thread, episode, paused_until) = Default::default();
@@ -150,6 +151,7 @@ fn set_up(chat: &mut Chat, case: &Case) -> Result<()> {
         let (subject, relation, object, valid_at, learned_at) =
             (id, Relation::Other, id, Some(now), now);
         store.put(&Fact {
+            ended_by: None,
             id,
             scope,
             person,

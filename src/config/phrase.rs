@@ -67,6 +67,7 @@ pub enum Phrase<'a> {
     OpenerStrength { when: &'a str },
     OpenerEnjoy { subject: &'a str, when: &'a str },
     OpenerBirthday { person: &'a str },
+    OpenerSubduedBirthday,
     OpenerTrouble,
     OpenerQuestion,
 

@@ -87,6 +87,10 @@ impl<'a> Analysis<'a> {
         cues.map(|cue| strengths.get(&cue).is_some_and(|&it| it >= Cue::SHOWN))
     }
 
+    pub fn calls_something_off(&self) -> bool {
+        self.shows_each([Cue::NotGoing, Cue::CalledOff]).contains(&true)
+    }
+
     pub fn cues(&self) -> Cues {
         *self.cues.get_or_init(|| Cues::read(&self.text, self.words(), |cue| self.strength(cue)))
     }

@@ -28,6 +28,9 @@ pub struct Fact {
     pub end_learned_at: Option<Time>,
     /// The end that they gave it. A successor may end it sooner, and may itself be erased.
     pub stated_end: Option<Time>,
+    /// A message about something else that made it untrue, such as news of a death.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ended_by: Option<EpisodeId>,
 }
 
 /// A closed list, so that two tellings of one thing agree. The aliases are what a model writes

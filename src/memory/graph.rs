@@ -93,6 +93,7 @@ impl<'a> Graph<'a> {
             learned_at: self.now,
             end_learned_at: None,
             stated_end: until.or(passing),
+            ended_by: None,
         };
         match told.stated_end.filter(|&end| end <= episode.at) {
             Some(end) => place_past(&mut line, told, episode, end),
@@ -149,7 +150,8 @@ impl<'a> Graph<'a> {
     pub fn forget(&mut self, gone: &HashSet<EpisodeId>) -> Result<()> {
         let (mut facts, mut lines) = (self.store.all::<Fact>(self.scope)?, Vec::new());
         for fact in &mut facts {
-            if fact.episodes.extract_if(.., |it| gone.contains(it)).count() > 0 {
+            let is_revived = fact.ended_by.take_if(|it| gone.contains(it)).is_some();
+            if fact.episodes.extract_if(.., |it| gone.contains(it)).count() > 0 || is_revived {
                 self.store.put(fact)?;
                 lines.push((fact.subject, fact.relation));
             }
@@ -169,8 +171,8 @@ impl<'a> Graph<'a> {
     }
 
     /// Something else that they said has made it untrue.
-    pub fn end(&mut self, fact: &Fact, at: Time) -> Result<()> {
-        self.restore(&Fact { stated_end: Some(at), ..fact.clone() })
+    pub fn end(&mut self, fact: &Fact, by: EpisodeId) -> Result<()> {
+        self.restore(&Fact { ended_by: Some(by), ..fact.clone() })
     }
 
     /// Puts back one that was removed.
@@ -213,7 +215,10 @@ impl<'a> Graph<'a> {
         line.sort_by_key(|fact| (fact.valid_at, fact.episodes.first().copied(), fact.id));
         let mut successor = None;
         for mut fact in line.into_iter().rev() {
-            let end = fact.stated_end.into_iter().chain(successor).min();
+            let end = [fact.stated_end, fact.ended_by.map(EpisodeId::time), successor]
+                .into_iter()
+                .flatten()
+                .min();
             if fact.invalid_at != end {
                 (fact.invalid_at, fact.end_learned_at) = (end, end.map(|_| self.now));
             }

@@ -15,7 +15,7 @@ use crate::language::BadValue;
 /// What `<words>` takes at most.
 const LONGEST_BLANK: usize = 7;
 /// So that no form takes long to try.
-const MOST_PARTS: usize = 7;
+const MOST_PARTS: usize = 9;
 
 static PART: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<[a-z]*>|\{[^{}]*\}|[^<{]+|[<{]").expect("the pattern is fixed"));
@@ -35,6 +35,7 @@ enum Part {
 pub struct Filled {
     pub whole: Range<usize>,
     pub noun: Option<Range<usize>>,
+    /// From the first blank to the last.
     pub blank: Option<Range<usize>>,
 }
 
@@ -108,7 +109,9 @@ fn fill(parts: &[Part], sheet: &Sheet, so_far: Filled) -> Option<Filled> {
         match part {
             Part::Fixed(_) => {}
             Part::Noun(_) => next.noun = Some(at..at + length),
-            Part::Name | Part::Word | Part::Words => next.blank = Some(at..at + length),
+            Part::Name | Part::Word | Part::Words => {
+                next.blank = Some(so_far.blank.as_ref().map_or(at, |it| it.start)..at + length)
+            }
         }
         fill(rest, sheet, next)
     })

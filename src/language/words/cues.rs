@@ -82,8 +82,14 @@ pub enum Cue {
     Passing,
     /// Something is no longer so.
     Ceased,
-    /// They will not be going to something.
+    /// They will not be going. It need not say to what.
+    NotGoing,
+    /// Something is off, which may be a train or a subscription.
     CalledOff,
+    /// They will be going after all.
+    BackOn,
+    /// It is done with someone.
+    Company,
     /// Something has been given another date.
     Postponed,
     Ticket,

@@ -31,6 +31,8 @@ pub enum NewsKind {
     Condition,
     /// Something that they are, such as diabetic or vegan.
     Trait,
+    /// One of those three is no longer so.
+    Retraction,
     Pet,
     Partner,
     Relative,
@@ -103,7 +105,10 @@ impl NewsFile {
             let unless = Phrases::any_of(notation.compile("unless", unless)?);
             let rule =
                 Rule { unless, unless_near: alone(&unless_near), ..Rule::of(kind, Vec::new()) };
-            Ok(NewsRule { rule, forms, anchors, no_blank: alone(&no_blank) })
+            // "Friday" is no name, but it is a date.
+            let no_blank =
+                if kind == NewsKind::Birthday { Phrases::any_of([]) } else { alone(&no_blank) };
+            Ok(NewsRule { rule, forms, anchors, no_blank })
         };
         let blame = |kind, bad: BadValue| bad.within(&format!("news.{kind}"));
         self.news
@@ -135,7 +140,8 @@ impl NewsWords {
             text[places[span.start].start..places[span.end - 1].end].to_owned()
         };
         let is_name = |at: usize| {
-            places.get(at).is_some_and(|it| text[it.clone()].starts_with(char::is_uppercase))
+            let word = places.get(at).map_or("", |it| &text[it.clone()]);
+            word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
         };
         let mut starts = BTreeMap::<_, BTreeSet<_>>::new();
         for found in self.anchors.find(&words, |_| true) {

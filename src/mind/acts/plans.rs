@@ -36,7 +36,9 @@ pub fn note(
     };
     if let Some(known) = earlier.iter().find(is_known) {
         contact.member.focus = Some(Focus::on(known.id, cx.now));
-        doubts::set(cx, known, false)?;
+        if Analysis::of(cx.config, &said.text).shows(Cue::BackOn) {
+            doubts::set(cx, known, false)?;
+        }
         return Ok(Some(Deed::silent().due(plan.starts)));
     }
     let Some(open) = follow_ups::note_plan(cx, contact, said, plan)? else { return Ok(None) };

@@ -3,10 +3,12 @@
 //! A wrong doubt costs an opener, and a missed one asks how a cancelled gig went. So it doubts readily.
 
 use super::{follow_ups, identity::Contact};
-use crate::mind::kernel::prelude::*;
+use crate::{language::NewsKind, mind::kernel::prelude::*};
 
 /// A bare "can't make it" is about a plan that is no further off than this.
 const NEAR: Duration = Duration::days(10);
+/// A day that is named without an hour is taken to be over this long before midnight.
+const EVENING: Duration = Duration::hours(5);
 
 pub fn set(cx: &mut Ctx, plan: &FollowUp, is_doubted: bool) -> Result<()> {
     let mut changed = plan.clone();
@@ -27,52 +29,48 @@ pub fn heed(cx: &mut Ctx, contact: &Contact, said: &Episode) -> Result<()> {
     if plans.is_empty() {
         return Ok(());
     }
-    let [is_off, is_moved, has_ticket] = Analysis::of(cx.config, &said.text).shows_each([
-        Cue::CalledOff,
-        Cue::Postponed,
-        Cue::Ticket,
-    ]);
-    let reader = cx.reader(contact);
-    let is_named = |plan: &&FollowUp| {
-        follow_ups::subject(plan).is_some_and(|it| reader.mentions(&said.text, it))
+    let (analysis, reader) =
+        (Analysis::of(cx.config, &said.text), cx.reader(contact).as_of(said.at));
+    let [is_not_going, is_off, is_moved, has_ticket] =
+        analysis.shows_each([Cue::NotGoing, Cue::CalledOff, Cue::Postponed, Cue::Ticket]);
+    let subject = |plan: &FollowUp| follow_ups::subject(plan).unwrap_or_default().to_owned();
+    let shows = |plan: &FollowUp, cue| Analysis::of(cx.config, subject(plan)).shows(cue);
+    let has_died_in = |plan: &FollowUp| {
+        let mut names = analysis
+            .news()
+            .iter()
+            .filter(|it| it.kind == NewsKind::NamedDeath)
+            .flat_map(|it| &it.name);
+        names.any(|name| has_word(&subject(plan), name))
     };
-    let doubted = match is_off {
-        true => meant(cx, contact, said, has_ticket, &plans),
-        false => plans.iter().filter(|it| is_moved && is_named(it)).collect(),
-    };
-    doubted.into_iter().try_for_each(|it| set(cx, it, true))
-}
-
-/// By their subject, else by their day, else by what a ticket is for, else the soonest.
-fn meant<'a>(
-    cx: &Ctx,
-    contact: &Contact,
-    said: &Episode,
-    has_ticket: bool,
-    plans: &'a [FollowUp],
-) -> Vec<&'a FollowUp> {
-    let reader = cx.reader(contact).as_of(said.at);
-    let subject = |plan| follow_ups::subject(plan).unwrap_or_default();
-    let those = |holds: &dyn Fn(&'a FollowUp) -> bool| {
-        Some(Vec::from_iter(plans.iter().filter(|it| holds(it)))).filter(|it| !it.is_empty())
+    let is_named = |plan: &FollowUp| {
+        (is_not_going || is_off || is_moved) && reader.mentions(&said.text, &subject(plan))
     };
     let is_on_that_day =
-        |plan: &'a FollowUp| match (&plan.kind, reader.plan_within(subject(plan), &said.text)) {
+        |plan: &FollowUp| match (&plan.kind, reader.plan_within(&subject(plan), &said.text)) {
             (FollowUpKind::Plan { starts, over, .. }, Some(named)) => {
-                named.starts < *over && *starts < named.over + Duration::hours(5)
+                named.starts < *over && *starts < named.over + EVENING
             }
             _ => false,
         };
-    let shows = |plan, cue| Analysis::of(cx.config, subject(plan)).shows(cue);
-    let soonest = || {
-        let near =
-            plans.iter().filter(|it| has_ticket || follow_ups::ripe_from(it) - said.at < NEAR);
-        let near =
-            near.filter(|it| !has_ticket || !shows(it, Cue::Trial) && !shows(it, Cue::Ordeal));
-        near.min_by_key(|it| follow_ups::ripe_from(it)).filter(|_| !reader.names_event(&said.text))
+    let those = |holds: &dyn Fn(&FollowUp) -> bool| {
+        Some(Vec::from_iter(plans.iter().filter(|it| holds(it)))).filter(|it| !it.is_empty())
     };
-    those(&|it| reader.mentions(&said.text, subject(it)))
-        .or_else(|| those(&is_on_that_day).filter(|_| !reader.names_event(&said.text)))
-        .or_else(|| those(&|it| has_ticket && shows(it, Cue::Treat)))
-        .unwrap_or_else(|| soonest().into_iter().collect())
+    let soonest = || {
+        let is_likely = |it: &&FollowUp| match has_ticket {
+            true => !shows(it, Cue::Trial) && !shows(it, Cue::Ordeal),
+            false => follow_ups::ripe_from(it) - said.at < NEAR,
+        };
+        plans.iter().filter(is_likely).min_by_key(|it| follow_ups::ripe_from(it)).map(|it| vec![it])
+    };
+    // By its subject, else by its day, else by what a ticket is for, else the soonest.
+    let meant = match those(&|it| is_named(it) || has_died_in(it)) {
+        None if (is_not_going || is_off) && !reader.names_event(&said.text) => {
+            those(&is_on_that_day)
+                .or_else(|| those(&|it| is_not_going && has_ticket && shows(it, Cue::Treat)))
+                .or_else(|| soonest().filter(|_| is_not_going))
+        }
+        named => named,
+    };
+    meant.into_iter().flatten().try_for_each(|it| set(cx, it, true))
 }

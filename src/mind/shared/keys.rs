@@ -37,3 +37,11 @@ impl Keys {
         2 * self.count_in(text) > self.0.len()
     }
 }
+
+/// Whether the text names them. A name that is an everyday word too, such as Will, counts only with its capital.
+pub fn names(cx: &Ctx, text: &str, name: &str) -> bool {
+    match cx.config.search_words.is_stop_word(&name.to_lowercase()) {
+        true => has_word(text, name) && text.contains(name),
+        false => super::dropped::holds_all(cx.config, text, name),
+    }
+}

@@ -18,7 +18,7 @@ mod identity;
 pub mod insights;
 pub mod intake;
 pub mod journal;
-mod keys;
+pub mod keys;
 pub mod posting;
 pub mod prelude;
 mod profile;
@@ -33,5 +33,4 @@ pub use identity::{
     Busy, ChatMember, Consent, Contact, Focus, MemberState, Pace, Person, Quiet, Shrunk, UnderWay,
     person_of,
 };
-pub use keys::Keys;
 pub use profile::Profile;

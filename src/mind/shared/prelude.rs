@@ -1,7 +1,7 @@
 //! The names that most features use: the kernel's, and the shared services.
 
 pub use super::{
-    ChatMember, Consent, Contact, Keys, Person, Profile, UnderWay,
+    ChatMember, Consent, Contact, Person, Profile, UnderWay,
     act::{Act, Asked, Question, Receipts, Requests, Which},
     admission, day_words, deferred,
     deliberation::{self, Deliberation},
@@ -13,6 +13,7 @@ pub use super::{
     insights::{self, Finding, Insight, Watch},
     intake::{self, Heard},
     journal,
+    keys::{self, Keys},
     posting::{self, Delivered, Plain},
     prompt::{self, Frame, card, turns},
     questions, recall, rewrite, rooms, safety,

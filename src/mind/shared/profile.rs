@@ -95,23 +95,29 @@ impl Profile {
 /// The first of each relation goes ahead of any second, but for health, which all goes first.
 fn derive(cx: &Ctx, scope: Scope) -> Result<ProfileIndex> {
     let themselves = cx.store.all_that(scope, Entity::is_its_speaker)?;
-    let place = |fact: &Fact| RELATIONS.iter().position(|it| it.0 == fact.relation);
+    // A model, or an earlier release, may have filed an allergy under something else.
+    let is_vital = |fact: &Fact| {
+        matches!(fact.relation, Relation::Health | Relation::Has | Relation::Other)
+            && Analysis::of(cx.config, &fact.sentence).shows_each([Cue::Diet]) == [true]
+    };
+    let place = |fact: &Fact| {
+        RELATIONS
+            .iter()
+            .position(|it| it.0 == fact.relation)
+            .or_else(|| is_vital(fact).then_some(0))
+    };
     let mut facts = cx.store.all_that(scope, |fact: &Fact| {
         let is_theirs = themselves.iter().any(|it| it.id == fact.subject);
         let is_of_others_too =
             matches!(fact.relation, Relation::ForNow | Relation::Relative | Relation::Friend);
-        place(fact).is_some() && fact.holds_at(cx.now) && (is_theirs || is_of_others_too)
+        fact.holds_at(cx.now) && (is_theirs || is_of_others_too) && place(fact).is_some()
     })?;
-    facts.sort_by_cached_key(|fact| {
-        let is_vital = fact.relation == Relation::Health
-            && Analysis::of(cx.config, &fact.sentence).shows(Cue::Diet);
-        Reverse((is_vital, fact.last_told()))
-    });
+    facts.sort_by_cached_key(|fact| Reverse((is_vital(fact), fact.last_told())));
     let (mut counts, mut ranked) = (HashMap::<_, usize>::new(), Vec::new());
     for (fact, place) in facts.iter().filter_map(|it| Some((it, place(it)?))) {
         let nth = *counts.entry(place).and_modify(|it| *it += 1).or_default();
         if nth < RELATIONS[place].1 {
-            let round = if fact.relation == Relation::Health { 0 } else { nth };
+            let round = if place == 0 { 0 } else { nth };
             ranked.push(((round, place, nth), (fact.subject, fact.id)));
         }
     }

@@ -115,6 +115,7 @@ fn a_correction_drops_the_fact_that_it_contradicts_and_can_be_undone() {
         ("Ana has a cat called Miso.".to_owned(), None, story.now());
     let (subject, relation, object) = (id, Relation::HasPet, id);
     let fact = Fact {
+        ended_by: None,
         id,
         scope,
         person,

@@ -69,7 +69,25 @@ fn a_reunion_ends_the_break_up() {
         holding(story.tell("my boyfriend Tom cooks").tell("we broke up")),
         ["Ana has split up with Tom."]
     );
-    assert_eq!(holding(story.tell("tom and i are back together")), [""; 0]);
+    assert_eq!(holding(story.tell("tom and i are back together")), ["Tom is Ana's boyfriend."]);
+}
+
+#[test]
+fn an_ending_that_is_forgotten_at_once_ended_nothing() {
+    let mut story = remembering("", Vec::new());
+    story.tell("my boyfriend Tom cooks").tell("tom and i split up").tell("please forget that");
+    assert_eq!(holding(&story), ["Tom is Ana's boyfriend."]);
+}
+
+#[test]
+fn the_dead_stay_dead_and_a_diet_can_be_taken_back() {
+    let mut story = remembering("", Vec::new());
+    story
+        .tell("I'm vegan")
+        .tell("my dog Rex snores")
+        .tell("we lost rex today")
+        .tell("i miss my dog Rex");
+    assert_eq!(holding(story.tell("i'm not vegan anymore")), ["Rex has died."]);
 }
 
 #[test]

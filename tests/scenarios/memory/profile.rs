@@ -97,3 +97,27 @@ fn talk_that_has_scrolled_away_survives_as_a_dated_summary_until_it_is_removed()
     story.say(ANA, "/memory forget confirm");
     assert_lacks(&prompt_for(&mut story, "hello"), "canoe");
 }
+
+#[test]
+fn a_removal_takes_a_second_telling_and_what_an_ending_had_ended() {
+    let mut story = remembering("", Vec::new());
+    story.tell("i'm allergic to peanuts").tell("my peanut allergy is annoying");
+    story.tell("my boyfriend Tom cooks").tell("tom and i split up");
+    for words in ["peanuts", "split up"] {
+        let number = number_of(&mut story, words);
+        story.say(ANA, &format!("/memory remove {number}"));
+    }
+    let list = story.say(ANA, "/memory");
+    ["peanut", "Tom"].iter().for_each(|it| assert_lacks(&list, it));
+}
+
+#[test]
+fn a_summary_goes_with_a_plan_that_only_it_names() {
+    let mut story =
+        remembering("", vec![("stuck", "summary", json!("Ana is stuck and will miss the viva."))]);
+    story.tell("viva on friday").tell("stuck at work all week");
+    assert_has(&story.stored(), "will miss the viva");
+    let number = number_of(&mut story, "viva");
+    story.say(ANA, &format!("/memory remove {number}"));
+    assert_lacks(&story.stored(), "will miss the viva");
+}

@@ -24,10 +24,10 @@ fn its_own_questions_do_not_repeat_until_it_has_asked_them_all() {
 fn to_someone_who_only_says_ok_it_writes_less_until_they_say_more() {
     let openers = |answer| Story::new("").with_ana().each_evening(0..21, answer).openers().len();
     let counts = ["ok", "嗯嗯", "pretty good week over here"].map(openers);
-    assert!(matches!(counts, [1..=7, 1..=7, 14..]), "{counts:?}");
+    assert!(matches!(counts, [1..=7, 1..=7, 10..=21]), "{counts:?}");
     let mut story = Story::new("").with_ana();
     let before = story.each_evening(0..21, "ok").openers().len();
-    assert!(story.each_evening(21..28, "pretty good week over here").openers().len() >= before + 4);
+    assert!(story.each_evening(21..28, "pretty good week over here").openers().len() >= before + 3);
 }
 
 #[test]

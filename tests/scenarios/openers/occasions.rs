@@ -89,3 +89,45 @@ fn a_birthday_is_wished_on_the_date_last_told_and_not_once_it_is_removed() {
     assert_eq!(wished_after("oops, my birthday is march 6"), [5]);
     assert_eq!(wished_after("/memory remove history"), [0; 0]);
 }
+
+#[test]
+fn a_hard_time_has_no_cheer() {
+    let mut story = Story::new(RULES).with_ana();
+    ["concert on wednesday", "my birthday is 5 march", "my mum died"]
+        .iter()
+        .for_each(|it| drop(story.say(ANA, it)));
+    story.each_evening(1..6, "hey");
+    assert_eq!(story.raised_as(Source::PlanAhead), []);
+    assert_has(&story.raised_as(Source::Birthday)[0].1, "hard time");
+
+    let mut story = Story::new(RULES).with_ana();
+    story.say(ANA, "flight on friday for my grandma's funeral");
+    assert_has(&story.pass("6d").raised_as(Source::PlanAhead)[0].1, "thinking of you");
+}
+
+#[test]
+fn a_birthday_that_is_put_right_the_day_before_is_not_wished() {
+    let mut story = Story::new(RULES).with_ana();
+    story.say(ANA, "my birthday is 4 march");
+    story.at(day(2, "15:00")).say(ANA, "oops my birthday is 4 may");
+    assert_eq!(story.pass("3d").raised_as(Source::Birthday), []);
+}
+
+#[test]
+fn with_their_zone_unknown_a_birthday_is_wished_at_their_hour_and_never_early() {
+    let mut story = Story::seeded(RULES, 1, day(0, "09:10"));
+    story.say(ANA, "/reachout on");
+    story.say(ANA, "my birthday is 4 march");
+    let [(at, _)] = story.pass("6d").raised_as(Source::Birthday)[..] else {
+        panic!("{:?}", story.topics())
+    };
+    assert!((day(3, "08:00")..day(3, "11:00")).contains(&at));
+}
+
+#[test]
+fn wishes_leave_room_to_ask_how_each_plan_went() {
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "exam on tuesday at 2pm");
+    story.say(ANA, "interview on wednesday at 2pm");
+    assert_eq!(story.pass("6d").raised_as(Source::Plan).len(), 2);
+}

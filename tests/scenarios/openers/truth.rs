@@ -97,3 +97,29 @@ fn a_task_a_question_a_trifle_and_a_remark_that_was_overtaken_are_no_topics() {
         assert_eq!(story.pass("6d").raised_as(Source::Recent).len(), topics, "{said}, {later}");
     }
 }
+
+#[test]
+fn something_else_that_is_off_leaves_a_plan_alone() {
+    for said in [
+        "finally got my refund from the shop",
+        "ugh my train got cancelled",
+        "i'm skipping the gym",
+    ] {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, "job interview on friday at 3pm");
+        story.pass("1h").say(ANA, said);
+        assert_eq!(story.pass("8d").raised_as(Source::Plan).len(), 1, "{said}");
+    }
+}
+
+#[test]
+fn regret_does_not_revive_a_plan_and_a_death_ends_one_although_the_name_is_not_known() {
+    for said in [
+        &["gig on saturday!!", "gave priya my ticket", "so sad about the gig on saturday"][..],
+        &["taking Rex to the beach on sunday", "rex died this morning"],
+    ] {
+        let mut story = Story::new(RULES).with_ana();
+        said.iter().for_each(|text| drop(story.pass("1h").say(ANA, text)));
+        assert_eq!(story.pass("9d").raised_as(Source::Plan), [], "{said:?}");
+    }
+}

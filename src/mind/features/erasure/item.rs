@@ -65,6 +65,15 @@ impl Mentions {
             }
             self.next = episode.id.next();
         }
+        // A summary may name what its own talk only hinted at.
+        let within = episodes.first().map_or(self.next, |it| it.id)..self.next;
+        let mut summaries =
+            cx.store.scan_within::<Summary>(self.scope, within).collect::<Result<Vec<_>>>()?;
+        summaries.retain(|it| {
+            let said = terms(&it.text);
+            tells(&said) || said.0.iter().any(|it| self.new_words.contains(it))
+        });
+        forgetting::remove(cx, &summaries);
         let telling = forgetting::with_replies(cx, self.scope, &telling)?;
         forgetting::withhold(cx, self.scope, &telling, |text| tells(&terms(text)))?;
         Ok(progress)

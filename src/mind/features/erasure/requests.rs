@@ -18,8 +18,25 @@ pub struct Confirmation {
 pub fn remove_fact(cx: &mut Ctx, fact: &Fact, then: Option<Confirmation>) -> Result<()> {
     let object = cx.store.get::<Entity>((fact.scope, fact.object))?;
     let words = object.as_ref().map_or(&fact.sentence, |object| &object.name);
-    let since = fact.episodes.first().map_or(fact.learned_at, |first| first.time());
-    let removed = Removed { scope: fact.scope, words, since, sources: &fact.episodes };
+    let terms = |text: &str| Terms::of(&cx.config.search_words, text);
+    let (mut sources, mut ended) = (fact.episodes.clone(), Vec::new());
+    for other in cx.store.all_that(fact.scope, |it: &Fact| it.person == fact.person)? {
+        // It has been told twice, as of "peanuts" and of "peanut".
+        if (other.subject, other.relation) == (fact.subject, fact.relation)
+            && terms(&other.sentence).covers(&terms(words))
+        {
+            sources.extend(&other.episodes);
+        } else if fact.relation.is_ending()
+            && other.ended_by.is_some_and(|it| fact.episodes.contains(&it))
+        {
+            ended.push(other);
+        }
+    }
+    // To hold again would be untrue, and to stay ended would give it away.
+    let mut graph = cx.graph(fact.scope)?;
+    ended.iter().try_for_each(|it| graph.remove(it))?;
+    let since = sources.iter().min().map_or(fact.learned_at, |first| first.time());
+    let removed = Removed { scope: fact.scope, words, since, sources: &sources };
     remove(cx, fact.person, removed, then)
 }
 

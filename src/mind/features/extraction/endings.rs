@@ -24,14 +24,23 @@ fn is_dear(relation: Relation) -> bool {
 
 /// Whether the name is that of a person or an animal in their life, as far as the facts show.
 pub fn is_someone(cx: &Ctx, episode: &Episode, name: &str) -> Result<bool> {
-    let is_named_in = |sentence: &str| {
-        has_word(sentence, name) && sentence.get(1..).is_some_and(|it| it.contains(name))
-    };
-    let is_them = |(fact, object): &(Fact, String)| {
-        is_dear(fact.relation) && has_word(object, name)
-            || name.starts_with(char::is_uppercase) && is_named_in(&fact.sentence)
+    let is_them = |(fact, object): &(Fact, String)| match fact.relation {
+        Relation::Does | Relation::ForNow => {
+            Analysis::of(cx.config, &fact.sentence).shows(Cue::Company)
+                && fact.sentence.contains(name)
+                && name.starts_with(char::is_uppercase)
+        }
+        relation => is_dear(relation) && has_word(object, name),
     };
     Ok(standing(cx, episode, |_| true)?.iter().any(is_them))
+}
+
+/// "I miss my dog Rex" does not bring him back.
+pub fn is_mourned(cx: &Ctx, episode: &Episode, relation: Relation, name: &str) -> Result<bool> {
+    Ok(is_dear(relation)
+        && standing(cx, episode, |it| it == Relation::Mourns)?
+            .iter()
+            .any(|(_, gone)| has_word(name, gone)))
 }
 
 /// The name behind "my dog died" or "we broke up", if only one fits.
@@ -54,10 +63,27 @@ pub fn whom(
     Ok(known.pop().filter(|_| known.is_empty()).map(|(_, name)| name))
 }
 
+/// What the break-up had ended holds again.
 pub fn take_back_break_up(cx: &mut Ctx, episode: &Episode) -> Result<()> {
-    let break_ups = standing(cx, episode, |it| it == Relation::SplitFrom)?;
+    let latest = standing(cx, episode, |it| it == Relation::SplitFrom)?
+        .into_iter()
+        .max_by_key(|it| it.0.last_told());
+    let Some((break_up, _)) = latest else { return Ok(()) };
+    let ended = cx.store.all_that(episode.scope, |it: &Fact| {
+        it.ended_by.is_some_and(|by| break_up.episodes.contains(&by))
+    })?;
     let mut graph = cx.graph(episode.scope)?;
-    break_ups.iter().try_for_each(|(fact, _)| graph.end(fact, episode.at))
+    ended.into_iter().try_for_each(|fact| graph.restore(&Fact { ended_by: None, ..fact }))?;
+    graph.end(&break_up, episode.id)
+}
+
+/// "I'm not vegan any more."
+pub fn take_back_health(cx: &mut Ctx, episode: &Episode, words: &str) -> Result<()> {
+    let mut over = standing(cx, episode, |it| it == Relation::Health)?;
+    // Of "peanuts and shellfish", one may still hold.
+    over.retain(|(_, object)| dropped::holds_all(cx.config, words, object));
+    let mut graph = cx.graph(episode.scope)?;
+    over.iter().try_for_each(|(fact, _)| graph.end(fact, episode.id))
 }
 
 /// Applies each ending that was told from this episode on.
@@ -83,7 +109,7 @@ struct Concerned<'a> {
 
 impl Concerned<'_> {
     fn is_in(&self, cx: &Ctx, text: &str) -> bool {
-        dropped::holds_all(cx.config, text, self.name)
+        keys::names(cx, text, self.name)
             || self.ending.relation == Relation::LostJob
                 && Analysis::of(cx.config, text).shows(Cue::Work)
     }
@@ -96,7 +122,7 @@ impl Concerned<'_> {
 
     fn end_facts(&self, cx: &mut Ctx) -> Result<()> {
         use Relation::*;
-        let (Fact { scope, person, .. }, at) = (self.ending, self.told.time());
+        let Fact { scope, person, .. } = self.ending;
         let is_earlier = |it: &Fact| it.episodes.last().is_some_and(|&last| last <= self.told);
         let facts = cx.store.all_that(*scope, |it: &Fact| {
             it.person == *person && is_earlier(it) && it.holds_at(cx.now)
@@ -105,7 +131,14 @@ impl Concerned<'_> {
         for fact in facts {
             let is_involved = match fact.relation {
                 Mourns | SplitFrom | LostJob | Did | Health | Birthday => false,
-                Partner if self.ending.relation == SplitFrom => fact.subject == self.ending.subject,
+                // They may speak of it again when they have met someone new.
+                Partner
+                    if self.ending.relation == SplitFrom
+                        && !self.name.starts_with(char::is_uppercase) =>
+                {
+                    fact.subject == self.ending.subject
+                        && fact.episodes.first() < self.ending.episodes.first()
+                }
                 WorksAt | WorksAs if self.ending.relation == LostJob => {
                     fact.subject == self.ending.subject
                 }
@@ -124,7 +157,7 @@ impl Concerned<'_> {
             ended.retain(|it| !is_dear(it.relation));
         }
         let mut graph = cx.graph(*scope)?;
-        ended.iter().try_for_each(|fact| graph.end(fact, at))
+        ended.iter().try_for_each(|fact| graph.end(fact, self.told))
     }
 
     /// A reminder is theirs to cancel.
@@ -136,6 +169,9 @@ impl Concerned<'_> {
                 || self.is_in_any(cx, open.episode.as_slice())?;
             match open.kind {
                 _ if !is_earlier || !is_involved => {}
+                // The funeral is still on.
+                FollowUpKind::Plan { ref subject, .. }
+                    if Analysis::of(cx.config, subject).shows(Cue::Ordeal) => {}
                 FollowUpKind::Plan { .. } => doubts::set(cx, &open, true)?,
                 FollowUpKind::Thread { .. }
                 | FollowUpKind::Kept { .. }

@@ -140,7 +140,7 @@ pub fn apply(
                 .is_some_and(|it| Reader::new(cx.config, cx.now, None).mentions(summary, it));
             match change {
                 Change::Same
-                    if is_named && Analysis::of(cx.config, summary).shows(Cue::CalledOff) =>
+                    if is_named && Analysis::of(cx.config, summary).calls_something_off() =>
                 {
                     change_plan(cx, &plan, lines, Change::Off)
                 }
@@ -194,7 +194,7 @@ fn end_fact(cx: &mut Ctx, fact: &Fact, lines: &[Episode]) -> Result<()> {
         is_later && keys.are_in(said.terms()) && (is_plain || !is_vital && !said.cues().question)
     };
     match lines.iter().rfind(ends_it).filter(|it| fact.holds_at(it.at)) {
-        Some(line) => cx.graph(fact.scope)?.end(fact, line.at),
+        Some(line) => cx.graph(fact.scope)?.end(fact, line.id),
         None => Ok(()),
     }
 }

@@ -16,6 +16,7 @@ pub fn checked(cx: &Ctx, said: &Episode, found: &FoundFact) -> Result<Option<Rel
     let is_heavy = history::is_heavy(cx, said);
     Ok(Some(match found.relation {
         Does | Did | Intends | Has | Other if clause.shows(Cue::Task) => return Ok(None),
+        relation if endings::is_mourned(cx, said, relation, &found.object)? => return Ok(None),
         Partner if found.ended && is_heavy => SplitFrom,
         // "My phone died."
         Mourns | SplitFrom | LostJob

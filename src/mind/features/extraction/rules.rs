@@ -38,6 +38,7 @@ fn learn(cx: &mut Ctx, episode: &Episode, mut news: News) -> Result<()> {
     }
     let (relation, kind) = match news.kind {
         Reunion => return endings::take_back_break_up(cx, episode),
+        Retraction => return endings::take_back_health(cx, episode, &news.whole),
         NamedDeath
             if !endings::is_someone(cx, episode, news.name.as_deref().unwrap_or_default())? =>
         {
@@ -61,6 +62,9 @@ fn learn(cx: &mut Ctx, episode: &Episode, mut news: News) -> Result<()> {
             (Relation::Birthday, Birthday)
         }
     };
+    if endings::is_mourned(cx, episode, relation, news.name.as_deref().unwrap_or_default())? {
+        return Ok(());
+    }
     if relation.is_ending() && news.name.is_none() {
         news.name = endings::whom(cx, episode, relation, news.noun.as_deref())?;
     }

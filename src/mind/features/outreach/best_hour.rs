@@ -36,9 +36,11 @@ const PLAN_FADES: f64 = 0.7;
 /// A wish has few hours to choose from, and waits only for one that is this much better.
 const WISH_GOOD_ENOUGH: f64 = 0.3;
 /// After an unanswered opener, more small talk needs this chance of finding them.
-const FAINT_CHANCE: f64 = 0.022;
-/// What a first opener costs, as a chance. The more it costs, the longer it waits for a good hour.
-const FIRST_COSTS: f64 = 0.02;
+const FAINT_CHANCE: f64 = 0.028;
+/// What small talk costs, as a chance. The more it costs, the longer it waits for a good hour.
+const COST: f64 = 0.011;
+/// If they write first while it waits, only this share of the chance is lost, since another comes.
+const FORESTALLED: f64 = 0.5;
 /// It writes this many seconds before the hour: just ahead of when they would come.
 const LEAD: Range<u64> = 5 * 60..25 * 60;
 
@@ -130,19 +132,18 @@ pub fn check(
             && quiet::check(contact, at).is_none()
             && cx.day.life().is_free_at(at)
     };
-    // Whoever waits may find that they have written first.
-    let worth = |at: Time, still_silent: f64| match thought.reason {
+    let worth = |at: Time, unspent: f64| match thought.reason {
         Reason::Birthday => 1.0 - thought.staleness(at),
         Reason::Happened | Reason::Upcoming => {
             outlook.around(at) * (1.0 - PLAN_FADES * thought.staleness(at))
         }
-        _ => still_silent * (chance.at(at) - FIRST_COSTS),
+        _ => unspent * (chance.at(at) - COST),
     };
-    let (mut best, mut still_silent) = (None::<(Time, f64)>, 1.0);
+    let (mut best, mut unspent) = (None::<(Time, f64)>, 1.0);
     for moments in later_hours(cx, thought) {
-        let found = moments.into_iter().find(open).map(|at| (at, worth(at, still_silent)));
+        let found = moments.into_iter().find(open).map(|at| (at, worth(at, unspent)));
         best = best.into_iter().chain(found).reduce(|a, b| if b.1 > a.1 { b } else { a });
-        still_silent *= 1.0 - chance.at(moments[0]);
+        unspent *= 1.0 - FORESTALLED * chance.at(moments[0]);
     }
     let good_enough = if thought.is_wish() { WISH_GOOD_ENOUGH } else { GOOD_ENOUGH };
     Ok(match (objection(cx.now), best) {

@@ -1,8 +1,8 @@
 //! The chance that someone who has been silent comes back within the hour.
 //!
-//! The odds are a product of a few signs, each to the power of its weight. The weights began as a
-//! logistic fit to the traces of the timing benchmark. Their recent hours weigh more than the fit
-//! says, so that a changed routine is followed within days.
+//! The odds are a product of a few signs, each to the power of its weight. The weights were
+//! fitted to the traces of the timing benchmark, on condition that it writes no less often and
+//! follows a changed routine within days.
 
 use super::{
     crowd::Crowd,
@@ -12,12 +12,12 @@ use crate::mind::shared::prelude::*;
 
 const BASE_ODDS: f64 = 0.024;
 const RECENT_HOURS: f64 = 0.6;
-const RETURN_HOURS: f64 = 0.7;
+const RETURN_HOURS: f64 = 0.5;
 const OTHERS_HOURS: f64 = 0.4;
 const ACTIVITY: f64 = 0.7;
-const SILENCE: f64 = -0.9;
+const SILENCE: f64 = -0.7;
 /// Each hour starts with this many marks.
-const RECENT_PRIOR: f64 = 0.5;
+const RECENT_PRIOR: f64 = 0.3;
 const RETURN_PRIOR: f64 = 0.7;
 /// How likely an hour of the ordinary day is at the least, where the likeliest has 1.
 const ORDINARY_FLOOR: f64 = 0.2;

@@ -11,8 +11,8 @@ use crate::chat::Time;
 const RECENT_HALF_LIFE: Duration = Duration::days(4);
 /// Long, because it takes weeks to tell a night from hours that merely happened to be empty.
 const LASTING_HALF_LIFE: Duration = Duration::days(60);
-/// There is only one return to a conversation, so they are kept for longer than recent marks.
-const RETURNS_HALF_LIFE: Duration = Duration::days(14);
+/// Beside a return, what a mark within a conversation counts for.
+const GOING_ON: f32 = 0.2;
 /// Whether they are in a talkative spell changes faster than their hours do.
 const ACTIVITY_HALF_LIFE: Duration = Duration::days(2);
 /// Each weekday starts with this many marks, so that one empty Tuesday means little.
@@ -33,7 +33,7 @@ pub struct Habit {
     /// Marks for each hour, at two speeds of fading.
     recent: [f32; 24],
     lasting: [f32; 24],
-    /// The marks that ended a pause. People begin conversations at other hours than they go on with them.
+    /// Mostly the marks that ended a pause. People begin conversations at other hours than they go on with them.
     returns: [f32; 24],
     /// Marks for each UTC day from Monday, which fade like the lasting ones.
     weekdays: [f32; 7],
@@ -70,7 +70,12 @@ impl Habit {
         for (marks, index, half_life, weight) in [
             (&mut self.recent[..], at.hour() as usize, RECENT_HALF_LIFE, 1.0),
             (&mut self.lasting[..], at.hour() as usize, LASTING_HALF_LIFE, 1.0),
-            (&mut self.returns[..], at.hour() as usize, RETURNS_HALF_LIFE, f32::from(is_return)),
+            (
+                &mut self.returns[..],
+                at.hour() as usize,
+                RECENT_HALF_LIFE,
+                if is_return { 1.0 } else { GOING_ON },
+            ),
             (&mut self.weekdays[..], weekday(at), LASTING_HALF_LIFE, 1.0),
         ] {
             let kept = kept_after(elapsed, half_life);
@@ -90,7 +95,7 @@ impl Habit {
         self.activity += kept_after(last - at, ACTIVITY_HALF_LIFE);
         self.weekdays[weekday(at)] += kept_after(last - at, LASTING_HALF_LIFE);
         self.returns[at.hour() as usize] +=
-            f32::from(is_new_day) * kept_after(last - at, RETURNS_HALF_LIFE);
+            if is_new_day { 1.0 } else { GOING_ON } * kept_after(last - at, RECENT_HALF_LIFE);
         self.recent[at.hour() as usize] += kept_after(last - at, RECENT_HALF_LIFE);
         self.lasting[at.hour() as usize] += kept_after(last - at, LASTING_HALF_LIFE);
     }

@@ -19,6 +19,8 @@ const AFTER_TELLING: Duration = Duration::hours(5);
 const EVENING_BEFORE: Duration = Duration::hours(-7);
 const MIDDAY: Duration = Duration::hours(12);
 const BIRTHDAY: Range<Duration> = Duration::hours(6)..Duration::hours(22);
+/// With their zone unknown, in UTC. It has begun everywhere but in the Pacific, and lasts into an American evening.
+const BIRTHDAY_ANYWHERE: Range<Duration> = Duration::hours(8)..Duration::hours(30);
 /// They are on their way by then.
 const LAST_MOMENT: Duration = Duration::minutes(20);
 /// No zone is further ahead of UTC.
@@ -41,15 +43,14 @@ pub fn wish_for(cx: &Ctx, plan: &FollowUp) -> Result<Option<Wish>> {
     let subject = Analysis::of(cx.config, follow_ups::subject(plan).unwrap_or_default());
     let said =
         plan.episode.map(|id| cx.store.get::<Episode>((plan.scope, id))).transpose()?.flatten();
-    let is_on_their_mind = said.is_some_and(|said| {
-        let said = Analysis::of(cx.config, &said.text);
-        said.shows(Cue::Anxiety) || said.shows(Cue::Trial)
-    });
+    let shows = |cue| said.as_ref().is_some_and(|it| Analysis::of(cx.config, &it.text).shows(cue));
     Ok(match subject.shows_each([Cue::Ordeal, Cue::Trial, Cue::Treat]) {
         [true, ..] => Some(Wish::Strength),
         [_, true, _] => Some(Wish::Luck),
+        // A flight may be to a funeral.
+        _ if said.as_ref().is_some_and(|it| history::is_heavy(cx, it)) => Some(Wish::Strength),
         [.., true] => Some(Wish::Enjoy),
-        _ => is_on_their_mind.then_some(Wish::Luck),
+        _ => (shows(Cue::Anxiety) || shows(Cue::Trial)).then_some(Wish::Luck),
     })
 }
 
@@ -127,7 +128,7 @@ fn at(zone: Zone, day: NaiveDate, after_midnight: Duration) -> Time {
 }
 
 /// The fact, and the next date of it that is not over.
-pub fn next_birthday(
+fn next_birthday(
     cx: &mut Ctx,
     member: MemberId,
     zone: Option<Zone>,
@@ -150,8 +151,20 @@ pub fn next_birthday(
 }
 
 fn birthday_hours(zone: Option<Zone>, date: NaiveDate) -> Range<Time> {
-    let zone = zone.unwrap_or(Zone::UTC);
-    at(zone, date, BIRTHDAY.start)..at(zone, date, BIRTHDAY.end)
+    let (zone, hours) = zone.map_or((Zone::UTC, BIRTHDAY_ANYWHERE), |zone| (zone, BIRTHDAY));
+    at(zone, date, hours.start)..at(zone, date, hours.end)
+}
+
+fn is_wished(contact: &Contact, now: Time) -> bool {
+    contact.own.raised.birthday.is_some_and(|it| now - it < WISHED_FOR)
+}
+
+/// The fact, if it is their birthday now and nothing has been said of it. The date may have been put right.
+pub fn birthday_now(cx: &mut Ctx, contact: &Contact) -> Result<Option<Fact>> {
+    let next = next_birthday(cx, contact.id, contact.person.zone, cx.now)?;
+    let today =
+        next.filter(|(_, date)| birthday_hours(contact.person.zone, *date).contains(&cx.now));
+    Ok(today.map(|(fact, _)| fact).filter(|_| !is_wished(contact, cx.now)))
 }
 
 pub fn on_learned(cx: &mut Ctx, scope: Scope) -> Result<()> {
@@ -178,8 +191,7 @@ pub fn on_birthday(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     if at(Zone::UTC, date, -FURTHEST_EAST) > cx.now {
         return await_birthday(cx, member, zone, cx.now);
     }
-    let is_wished = contact.own.raised.birthday.is_some_and(|it| hours.start - it < WISHED_FOR);
-    if !is_wished && fact.last_told() < hours.start - BIRTHDAY.start {
+    if !is_wished(contact, cx.now) && fact.last_told() < hours.start - BIRTHDAY.start {
         let thought = Thought::during(member, Reason::Birthday, hours.clone());
         cx.store.set_timer(hours.start.max(cx.now), Timer::RecheckOpener(thought))?;
     }

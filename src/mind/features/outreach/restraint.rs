@@ -6,6 +6,10 @@ use super::{
 use crate::mind::{kernel::happening::Reason, shared::prelude::*};
 
 const PAUSED_LOOK: Duration = Duration::hours(2);
+/// A wish leaves room to ask how the plans of the next days went.
+const PLANS_NEAR: Duration = Duration::days(3);
+/// From an unanswered opener to a wish.
+const WISHES_APART: Duration = Duration::hours(6);
 const OCCASION_NEAR: Duration = Duration::hours(12);
 
 /// When small talk is next allowed. `None` until something changes on their side.
@@ -41,11 +45,22 @@ pub fn check(cx: &Ctx, contact: &Contact, thought: &Thought) -> Result<Option<St
     let record = &contact.own.record;
     let (small_talk, pending) = (thought.is_small_talk(), occasions::pending(cx, contact.id)?);
     // What is still to come keeps some of the unanswered openers, so that nothing can crowd it out.
-    let follows_up =
-        thought.reason != Reason::Happened && pending.iter().any(|it| it.1 == Reason::Happened);
-    let wishes = small_talk && pending.iter().any(|it| it.1 != Reason::Happened);
-    if record.unanswered + u8::from(follows_up) + u8::from(wishes) >= MOST_UNANSWERED {
+    let follow_ups = pending.iter().filter(|it| it.1 == Reason::Happened);
+    let kept = match thought.reason {
+        Reason::Happened => 0,
+        _ if small_talk => {
+            follow_ups.count().min(1)
+                + usize::from(pending.iter().any(|it| it.1 != Reason::Happened))
+        }
+        _ => follow_ups.filter(|it| it.0 < cx.now + PLANS_NEAR).count().min(2),
+    };
+    if usize::from(record.unanswered) + kept >= MOST_UNANSWERED.into() {
         return Ok(Some(Stop::for_good(Hold::Unanswered)));
+    }
+    let apart =
+        record.last_opener.filter(|_| record.unanswered > 0).map(|last| last + WISHES_APART);
+    if let Some(at) = apart.filter(|&at| thought.is_wish() && at > cx.now) {
+        return Ok(Some(Stop::until(Hold::Unanswered, at)));
     }
     let allowed = record.next_small_talk(&pace);
     if small_talk && allowed > cx.now {

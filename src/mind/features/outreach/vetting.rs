@@ -59,8 +59,7 @@ fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> R
         Source::Plan if !is_tender => said.shows(Cue::WishesLuck) || is_on_topic && !asks,
         _ => false,
     };
-    let names_the_gone =
-        truth::gone(cx, &profile)?.iter().any(|name| dropped::holds_all(cx.config, words, name));
+    let names_the_gone = truth::gone(cx, &profile)?.iter().any(|name| keys::names(cx, words, name));
     let objects =
         cx.store.get_each::<Entity>(profile.facts.iter().map(|it| (it.scope, it.object)))?;
     let strays = !is_on_topic && !is_tender && objects.iter().any(|it| is_in(&it.name));

@@ -115,9 +115,12 @@ fn order(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<String> {
                 when: occasions::when(cx, contact, plan),
             }
         }
-        (Source::Birthday, _) if !gentle => {
-            Instruction::OpenerWish { person, wish: "birthday", subject: "", when: "today" }
-        }
+        (Source::Birthday, _) if !gentle => Instruction::OpenerWish {
+            person,
+            wish: if topic.subdued { "subdued_birthday" } else { "birthday" },
+            subject: "",
+            when: "today",
+        },
         (Source::CheckIn, _) if !gentle => Instruction::OpenerQuestion { person, question: quote },
         (source, _) => Instruction::Opener {
             person,

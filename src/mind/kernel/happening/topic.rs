@@ -48,6 +48,9 @@ pub struct Topic {
     pub closes: Option<RecordId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub insight: Option<InsightId>,
+    /// A wish that falls in a hard time, and is to have no cheer in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub subdued: bool,
 }
 
 #[apply(Label!)]

@@ -13,6 +13,11 @@ const FIRST_WORD_WITHIN: Duration = Duration::days(5);
 const SECOND_WORD_AFTER: Duration = Duration::days(5);
 const FORGOTTEN_AFTER: Duration = Duration::days(14);
 
+pub fn is_a_hard_time(cx: &Ctx, contact: &Contact, profile: &Profile) -> bool {
+    contact.member.is_after_heavy(cx.now)
+        || profile.those(Relation::is_ending).any(|it| cx.now - it.last_told() < MOURNED_FOR)
+}
+
 pub struct Sorrow {
     pub said: Episode,
     is_ending: bool,

@@ -1,8 +1,15 @@
 //! The one topic of a thought that belongs to a date.
 
-use super::merits::{self, Merits};
+use super::{
+    care,
+    merits::{self, Merits},
+};
 use crate::mind::{
-    features::outreach::{state::Contact, thought::Thought},
+    features::outreach::{
+        occasions::{self, Wish},
+        state::Contact,
+        thought::Thought,
+    },
     kernel::happening::{Reason, Source},
     shared::prelude::*,
 };
@@ -10,17 +17,15 @@ use crate::mind::{
 const CLAUSE_ENDS: [char; 9] = [',', '.', '!', '?', '\n', '，', '。', '！', '？'];
 
 pub fn topic(
-    cx: &Ctx,
+    cx: &mut Ctx,
     contact: &Contact,
     thought: &Thought,
     profile: &Profile,
 ) -> Result<Option<Topic>> {
     let merits = Merits::aged(cx.now - thought.born, Duration::days(1), 1.0, 0.9).fitting(true);
+    let subdued = care::is_a_hard_time(cx, contact, profile);
     let Some(plan) = thought.plan else {
-        // The date may have been put right since the thought was born.
-        let fact =
-            profile.those(|it| it == Relation::Birthday).find(|it| it.learned_at <= thought.born);
-        return Ok(fact.map(|fact| {
+        return Ok(occasions::birthday_now(cx, contact)?.map(|fact| {
             let mut topic = merits::topic(
                 Source::Birthday,
                 Evidence::Fact(fact.id),
@@ -29,7 +34,7 @@ pub fn topic(
                 merits,
             );
             topic.evidence.extend(fact.episodes.iter().copied().map(Evidence::Episode));
-            topic
+            Topic { subdued, ..topic }
         }));
     };
     let plan = follow_ups::find(cx, contact.id, plan)?
@@ -44,6 +49,9 @@ pub fn topic(
     let quote = clauses.find(|it| has_word(it, subject)).unwrap_or(subject);
     let topic = |source| merits::topic(source, Evidence::Episode(told), said.at, quote, merits);
     Ok(Some(match thought.reason {
+        Reason::Upcoming if subdued && occasions::wish_for(cx, &plan)? == Some(Wish::Enjoy) => {
+            return Ok(None);
+        }
         Reason::Upcoming => topic(Source::PlanAhead),
         _ => Topic { closes: Some(plan.id), ..topic(Source::Plan) },
     }))

@@ -67,6 +67,7 @@ pub fn topic(
         score: merits.score(),
         closes: None,
         insight: None,
+        subdued: false,
     }
 }
 

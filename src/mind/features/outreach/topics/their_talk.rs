@@ -2,6 +2,7 @@
 
 use super::merits::{self, Merits};
 use crate::{
+    chat::is_han,
     language::NewsKind,
     memory::Matter,
     mind::{
@@ -17,8 +18,8 @@ const RECENT_EPISODES: usize = 30;
 /// In openers.
 const THREADS_APART: usize = 6;
 const LEAST_SUBSTANCE: f32 = 0.2;
-/// Five words of content.
-const TOLD_AT_LENGTH: f32 = 0.6;
+/// In words of content.
+const TOLD_AT_LENGTH: usize = 5;
 /// Sooner than this, there is nothing yet to ask about a reminder.
 const KEPT_RIPENS: Duration = Duration::hours(2);
 const MATTER_RIPENS: Duration = Duration::hours(12);
@@ -66,7 +67,7 @@ fn from_follow_up(
                 && (is_errand(&said)
                     || !has_a_future(cx, contact, &said)
                     || contact.own.raised.episodes.contains(&id));
-            if is_dealt_with || said.shows(Cue::CalledOff) || history::is_heavy(cx, &episode) {
+            if is_dealt_with || said.calls_something_off() || history::is_heavy(cx, &episode) {
                 return Ok(None);
             }
             let source = if matter.theirs { Source::Matter } else { Source::OwnPromise };
@@ -87,11 +88,12 @@ pub fn is_errand(said: &Analysis) -> bool {
 /// There will be more to tell of it. Nobody wants to be asked about yesterday's coffee.
 fn has_a_future(cx: &Ctx, contact: &Contact, said: &Analysis) -> bool {
     let is_of_the_day = said.strength(Cue::Passing) > 0.0 && !said.shows(Cue::Passing);
-    let substance = cx.reader(contact).substance(said.text());
+    let content = cx.reader(contact).content_of(said.text());
+    let length = content.split_whitespace().count().max(content.matches(is_han).count() / 2);
     said.shows(Cue::Unfolding)
         || said.shows(Cue::Passing)
         || said.cues().disclosure
-        || !is_of_the_day && substance >= TOLD_AT_LENGTH
+        || !is_of_the_day && length >= TOLD_AT_LENGTH
 }
 
 /// Most questions that a chat ends on were only politeness, and to ask them again is nagging.
@@ -114,7 +116,7 @@ fn is_worth_asking_again(
         let said = Analysis::of(cx.config, &it.text);
         history::may_be_quoted(cx, &it)
             && !is_errand(&said)
-            && !said.shows(Cue::CalledOff)
+            && !said.calls_something_off()
             && said.news().is_empty()
             && said.strength(Cue::Passing) == 0.0
     }))
@@ -158,7 +160,7 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
         || !has_a_future(cx, contact, &said)
         || is_errand(&said)
         || said.shows(Cue::Sequel)
-        || said.shows(Cue::CalledOff)
+        || said.calls_something_off()
     {
         return None;
     }

@@ -1,7 +1,8 @@
 //! Whether a topic still holds, given all that they have said since its evidence.
 
-use crate::mind::{
-    features::outreach::state::Contact, kernel::happening::Source, shared::prelude::*,
+use crate::{
+    language::NewsKind,
+    mind::{features::outreach::state::Contact, kernel::happening::Source, shared::prelude::*},
 };
 
 /// What lies further back has had extraction to end what it made untrue.
@@ -75,13 +76,13 @@ pub fn keep_those_that_hold(
     };
     let (since, gone) = (Since::read(cx, contact, earliest)?, gone(cx, profile)?);
     let is_off_limits = |text: &str| {
-        dropped.is_touched_by(text)
-            || gone.iter().any(|name| dropped::holds_all(cx.config, text, name))
+        dropped.is_touched_by(text) || gone.iter().any(|name| keys::names(cx, text, name))
     };
     let unmakes = |topic: &Topic, later: &Episode| {
-        let has_ended = Analysis::of(cx.config, &later.text)
-            .shows_each([Cue::Ceased, Cue::CalledOff])
-            .contains(&true);
+        let said = Analysis::of(cx.config, &later.text);
+        let has_ended = said.shows(Cue::Ceased)
+            || said.calls_something_off()
+            || said.news().iter().any(|it| it.kind == NewsKind::NamedDeath);
         // A remark gives way to a later one on the same subject.
         let is_overtaken = matches!(
             topic.source,
