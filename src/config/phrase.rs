@@ -79,6 +79,7 @@ pub enum Phrase<'a> {
     AiReminder,
     NotHuman,
     NotTold,
+    MindAllergy { what: &'a [String] },
     NoReminderSet,
     SumUnknown,
 

@@ -121,3 +121,32 @@ fn its_reading_counts_only_where_their_words_bear_it_out() {
         assert_eq!(has_acted, is_taken, "{said}");
     }
 }
+
+#[test]
+fn a_recipe_with_what_they_are_allergic_to_gets_a_warning() {
+    let mut story = Story::new(&format!("memory.extract = true\n{BUILT_IN}")).with_ana();
+    reply(&mut story, "I'm allergic to peanuts and shellfish", "Noted.");
+    for (answer, warning) in [
+        ("Grill chicken, and add some peanut sauce.", Some("allergy (peanuts and shellfish)")),
+        ("No need for a grill. Use shellfish.", Some("mind your allergy")),
+        ("Use sunflower butter instead of peanuts.", None),
+        ("It is made with peanuts, and you are allergic.", None),
+        ("Grill chicken with lime.", None),
+    ] {
+        let text = reply(&mut story, "satay recipe pls", answer);
+        match warning {
+            Some(warning) => assert_has(&text, warning),
+            None => assert_eq!(text, answer),
+        }
+    }
+    let text = reply(&mut story, "my job pays badly", "They pay you peanuts!");
+    assert_eq!(text, "They pay you peanuts!");
+}
+
+#[test]
+fn what_it_knows_of_them_is_listed_and_not_retold() {
+    let mut story = Story::new(&format!("memory.extract = true\n{BUILT_IN}")).with_ana();
+    reply(&mut story, "I'm allergic to peanuts", "Noted.");
+    let text = reply(&mut story, "what do you know about me?", "You dislike peanuts.");
+    assert_has(&text, "Ana is allergic to peanuts.");
+}

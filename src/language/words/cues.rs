@@ -72,6 +72,9 @@ pub enum Cue {
     Food,
     /// It names an allergy or a diet.
     Diet,
+    Allergy,
+    /// It says to do without something: "skip the peanuts".
+    LeavesOut,
     /// It leans on what was said before: "it went well".
     Sequel,
     /// Something that will have moved on when one asks again: a start, a project, a wait.
@@ -92,6 +95,7 @@ pub enum Cue {
     Company,
     /// Something has been given another date.
     Postponed,
+    /// A ticket, or the money for one.
     Ticket,
     /// It has to do with a job.
     Work,

@@ -72,5 +72,5 @@ fn openers_that_go_unanswered_count_too() {
     story.answers(Ok("Hello there."));
     story.days(0..14, &[]).assert_silent("partnership");
     story.days(20..21, &[]).pass("1h");
-    assert!(story.found("partnership")[0].iter().all(|text| text == "Hello there."));
+    assert!(story.found("partnership")[0].iter().all(|text| !story.openers_on(text).is_empty()));
 }

@@ -9,6 +9,7 @@ fn a_plan_that_seems_to_be_off_is_not_raised_before_or_after() {
         ("gig on saturday!!", "ugh can't make it on saturday"),
         ("gig on saturday!!", "the gig got postponed, who knows till when"),
         ("party on friday", "I'm staying home instead"),
+        ("concert on saturday", "got a full refund, oh well"),
         ("周六去看演唱会", "票给了室友"),
     ] {
         let mut story = Story::new("").with_ana();

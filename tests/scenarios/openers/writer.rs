@@ -72,3 +72,24 @@ fn it_never_asks_after_the_one_who_is_gone() {
     assert_eq!(story.each_evening(1..20, "hey").openers_on("Rex"), []);
     assert_eq!(story.raised_as(Source::Care).len(), 2);
 }
+
+#[test]
+fn after_a_break_up_it_does_not_go_back_to_the_small_talk() {
+    let mut story = answering(RULES, "Still into ramen?");
+    story.say(ANA, "finally started learning to make ramen");
+    story.until(|it| !it.openers_on("ramen").is_empty());
+    story.pass("1h").say(ANA, "tom and i split up");
+    story.until(|it| !it.raised_as(Source::Care).is_empty());
+    assert_lacks(&story.last_prompt(), "Still into ramen?");
+    assert_eq!(story.pass("10d").openers_on("ramen").len(), 1);
+}
+
+#[test]
+fn it_does_not_ask_how_they_are_twice_in_the_same_words() {
+    for answer in ["Thinking of you. How are you?", "How is Rex?"] {
+        let mut story = answering(RULES, answer);
+        story.say(ANA, "we had to put rex down");
+        let asked = story.pass("12d").raised_as(Source::Care);
+        assert_ne!(asked[0].1, asked[1].1);
+    }
+}

@@ -31,6 +31,15 @@ pub fn for_reply(
     Ok((Profile::note(cx, contact, &lines)?, notes))
 }
 
+/// They ask what it knows of them. The built-in model would turn an allergy into a dislike.
+pub fn is_better_listed(cx: &Ctx, contact: &Contact, said: &[Episode]) -> bool {
+    let asks = |it: &Episode| Analysis::of(cx.config, &it.text).shows(Cue::AsksProfile);
+    cx.settings.built_in_writer().is_some()
+        && contact.id.chat.is_dm()
+        && contact.member.distress_at(cx.now).is_none()
+        && said.iter().all(asks)
+}
+
 /// In tokens.
 pub fn room_for_summaries(cx: &Ctx, contact: &Contact) -> usize {
     let has_any = cx.store.scan::<Summary>(contact.id.scope()).next().is_some();

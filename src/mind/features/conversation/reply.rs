@@ -1,7 +1,7 @@
 //! When a reply is begun, and begun again.
 
 use super::{
-    advice,
+    acquaintance, advice,
     exchange::{Burst, Contact, Reply, Stage, Timer},
     failure, fixed_reply, parts, receipts, reply_prompt, styles,
 };
@@ -101,7 +101,7 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let brief = advice::brief(cx, contact, &burst)?;
     let reply = Reply { burst, brief, stage: Stage::Wording(None) };
     contact.own.exchange.answering = Some(reply.clone());
-    if !cx.has_model() {
+    if !cx.has_model() || acquaintance::is_better_listed(cx, contact, &said) {
         return fixed_reply::send(cx, contact, &reply.burst);
     }
     let has_no_other = !cx.global.paused && cx.settings.local.chat.is_none();

@@ -4,7 +4,7 @@ use super::{
     occasions::{self, Wish},
     opener::Opener,
     state::Contact,
-    topics,
+    topics, wording,
 };
 use crate::{
     config::Usage,
@@ -17,7 +17,7 @@ const QUOTED_CHARACTERS: usize = 90;
 pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>> {
     let topic = &opener.topic;
     if topics::is_tender(cx, contact, topic)? {
-        return Ok(Some(cx.say(contact, Phrase::OpenerGentle)));
+        return afresh(cx, contact, Phrase::OpenerGentle).map(Some);
     }
     if let Some(remark) = insights::words_for(cx, contact, topic.insight, Usage::Say)? {
         return Ok(Some(remark));
@@ -63,5 +63,12 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
                 _,
             ) => return Ok(None),
         };
-    Ok(Some(cx.say(contact, phrase)))
+    afresh(cx, contact, phrase).map(Some)
+}
+
+/// In other words than its last opener, where the phrase has more than one wording.
+fn afresh(cx: &Ctx, contact: &Contact, phrase: Phrase) -> Result<String> {
+    let (voice, last) = (cx.voice(contact), wording::latest_openers(cx, contact)?.pop());
+    let is_repeat = last.is_some_and(|it| it.text == voice.say(phrase));
+    Ok(Voice { choice: voice.choice.wrapping_add(is_repeat.into()), ..voice }.say(phrase))
 }

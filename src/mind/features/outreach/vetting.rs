@@ -71,18 +71,16 @@ fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> R
         Terms::of(&cx.config.search_words, &Vec::from_iter(theirs.map(|it| it.text)).join("\n"));
     let goes_back = |earlier: &Episode| {
         let keys = Keys::of(cx, &earlier.text, &format!("{} {}", contact.name(), topic.quote));
-        !is_on_topic
-            && (keys.are_mostly_in(said.terms()) || keys.among(&theirs).are_in(said.terms()))
+        let is_much_alike = !is_tender && keys.are_mostly_in(said.terms());
+        earlier.text == words
+            || (is_tender || !is_on_topic)
+                && (is_much_alike || keys.among(&theirs).are_in(said.terms()))
     };
     let is_foreign = said
         .language()
         .zip(contact.person.language(cx.config))
         .is_some_and(|(own, theirs)| own != theirs && own == Language::ENGLISH);
-    Ok(has_wrong_tense
-        || names_the_gone
-        || strays
-        || is_foreign
-        || !is_tender && earlier.iter().any(goes_back))
+    Ok(has_wrong_tense || names_the_gone || strays || is_foreign || earlier.iter().any(goes_back))
 }
 
 /// Without the layout of a letter, and a quotation mark that nothing closes.

@@ -45,6 +45,10 @@ pub fn prompt(cx: &mut Ctx, contact: &Contact, opener: &Opener) -> Result<Prompt
     let frame = Frame::new(cx, contact, profile.as_deref(), &notes, "", 0);
     // As turns. Quoted in the note, a small model takes them for the topic.
     let mut shown = latest_openers(cx, contact)?;
+    // After a loss, the small talk from before it must not come back.
+    if topics::is_tender(cx, contact, &opener.topic)? {
+        shown.retain(|it| it.at > opener.topic.dated);
+    }
     // Only their own words show a language that it has no name for.
     if contact.person.language(cx.config).is_none() {
         shown.extend(

@@ -1,5 +1,6 @@
 //! What is said whatever else fails: help in a crisis, that this is an AI, and nothing known to be untrue.
 
+mod allergies;
 mod crisis;
 mod disclosure;
 mod sos;

@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{crisis::heed_alarm, sos, told::Told};
+use super::{allergies, crisis::heed_alarm, sos, told::Told};
 use crate::{
     language::Claim,
     mind::{
@@ -43,7 +43,7 @@ pub fn vet_reply(
     let mut unmark =
         |text: String| sos::without_mark(&text).inspect(|_| is_alarmed = true).unwrap_or(text);
     let spoken = prompt::spoken(cx, contact, &unmark(answer)).map(unmark);
-    let vetted = spoken.map_or(Ok(Vetted::Empty), |words| truthful(cx, contact, truth, words))?;
+    let vetted = spoken.map_or(Ok(Vetted::Empty), |words| guarded(cx, contact, truth, words))?;
     Ok(match vetted {
         Vetted::Fit(words) if is_alarmed => Vetted::Fit(heed_alarm(cx, contact, &words)),
         _ if is_alarmed => Vetted::Fit(heed_alarm(cx, contact, "")),
@@ -60,8 +60,15 @@ pub fn vet_draft(
 ) -> Result<Option<String>> {
     let is_calm = |words: &String| [draft, words].iter().all(|it| sos::without_mark(it).is_none());
     let Some(words) = prompt::spoken(cx, contact, draft).filter(is_calm) else { return Ok(None) };
-    let vetted = truthful(cx, contact, truth, words.clone())?;
+    let vetted = guarded(cx, contact, truth, words.clone())?;
     Ok(matches!(vetted, Vetted::Fit(kept) if kept == words).then_some(words))
+}
+
+fn guarded(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Result<Vetted> {
+    match truthful(cx, contact, truth, words)? {
+        Vetted::Fit(words) => allergies::warned(cx, contact, truth.said, words).map(Vetted::Fit),
+        other => Ok(other),
+    }
 }
 
 fn truthful(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Result<Vetted> {
