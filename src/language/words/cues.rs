@@ -111,6 +111,14 @@ pub enum Cue {
     AsksOutcome,
     /// It wishes luck.
     WishesLuck,
+    /// It asks how they are, or says that it thinks of them.
+    Concern,
+    /// It speaks of something as their idea: "just like you said".
+    Credits,
+    /// It ends on someone dear, whose name may follow: "my dog".
+    Introduces,
+    /// The whole text is "my", in any of its languages.
+    Mine,
 }
 
 impl Cue {

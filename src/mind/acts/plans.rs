@@ -29,6 +29,13 @@ pub fn note(
     };
     let mut earlier = follow_ups::tellings(cx, contact, &plan.subject)?;
     earlier.retain(|it| it.episode != Some(said.id));
+    // A small model reads "got a refund, sofa weekend it is" as the old plan on a new day.
+    if !earlier.is_empty()
+        && Analysis::of(cx.config, &said.text).shows(Cue::NotGoing)
+        && !cx.reader(contact).mentions(&said.text, &plan.subject)
+    {
+        return Ok(None);
+    }
     // "My interview is tomorrow" takes nothing from the hour that they gave before.
     let is_known = |it: &&FollowUp| {
         matches!(it.kind, FollowUpKind::Plan { starts, has_clock, .. }
@@ -41,12 +48,30 @@ pub fn note(
         }
         return Ok(Some(Deed::silent().due(plan.starts)));
     }
+    let plan = &at_its_old_hour(cx, contact, plan, &earlier).unwrap_or_else(|| plan.clone());
     let Some(open) = follow_ups::note_plan(cx, contact, said, plan)? else { return Ok(None) };
     contact.member.focus = Some(Focus::on(open.id, cx.now));
     let line = cx.say(contact, Phrase::PlanNoted { line: &line(cx, contact, &open), moved: false });
     let reversals =
         [Reversal::Close(open.id)].into_iter().chain(earlier.into_iter().map(Reversal::Restore));
     with_its_reminders(cx, contact, &open, Deed::done(line, reversals).due(plan.starts)).map(Some)
+}
+
+/// A plan that is still to come keeps its hour when it is told again with only a new day.
+fn at_its_old_hour(cx: &Ctx, contact: &Contact, plan: &Plan, earlier: &[FollowUp]) -> Option<Plan> {
+    let FollowUpKind::Plan { starts: was, over, has_clock: true, .. } = earlier.last()?.kind else {
+        return None;
+    };
+    let zone = contact.person.zone?;
+    let starts = zone.instant(zone.local(plan.starts).date().and_time(zone.local(was).time()));
+    let fits = (plan.starts..plan.over + USUAL_LENGTH).contains(&starts)
+        && plan.over - plan.starts <= A_DAY_AT_MOST;
+    (!plan.has_clock && was.min(starts) > cx.now && fits).then(|| Plan {
+        starts,
+        over: starts + (over - was),
+        has_clock: true,
+        ..plan.clone()
+    })
 }
 
 fn with_its_reminders(

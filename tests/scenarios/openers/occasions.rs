@@ -131,3 +131,14 @@ fn wishes_leave_room_to_ask_how_each_plan_went() {
     story.say(ANA, "interview on wednesday at 2pm");
     assert_eq!(story.pass("6d").raised_as(Source::Plan).len(), 2);
 }
+
+#[test]
+fn a_round_birthday_is_wished_although_the_word_is_not_said() {
+    let mut story = Story::new(RULES).with_ana();
+    story.say(ANA, "i hit the big 4-0 on the 5th, not ready");
+    story.each_evening(1..8, "hey");
+    assert_eq!(
+        (story.raised_as(Source::Birthday).len(), story.raised_as(Source::Plan).len()),
+        (1, 0)
+    );
+}

@@ -124,3 +124,44 @@ fn regret_does_not_revive_a_plan_and_a_death_ends_one_although_the_name_is_not_k
         assert_eq!(story.pass("9d").raised_as(Source::Plan), [], "{said:?}");
     }
 }
+
+#[test]
+fn a_name_in_small_letters_is_known_from_how_it_was_first_told() {
+    for (first, later, words_of_care) in [
+        ("my dog pepper and i play frisbee a lot", "pepper died this morning", 2),
+        ("我家猫汤圆每天都要玩逗猫棒", "汤圆今天早上去世了", 2),
+        ("dominoes with grandad again", "we lost grandad last night", 2),
+        ("bought my cat fountain filters", "the fountain died", 0),
+        ("my sister's phone is ancient", "phone died", 0),
+    ] {
+        let mut story = Story::new(RULES).with_ana();
+        story.say(ANA, first);
+        story.pass("2h").say(ANA, later);
+        let care = story.each_evening(2..12, "hey").raised_as(Source::Care);
+        assert_eq!(care.len(), words_of_care, "{later}");
+    }
+}
+
+#[test]
+fn after_heavy_news_its_own_day_waits_five_days() {
+    let mut story = Story::new(RULES).with_ana();
+    story.say(ANA, "my dad is in hospital");
+    story.each_evening(1..5, "hey");
+    assert_eq!((story.openers().len(), story.raised_as(Source::Care).len()), (1, 1));
+    assert!(story.each_evening(5..12, "hey").openers().len() > 1);
+}
+
+#[test]
+fn it_asks_no_idle_question_while_a_plan_of_theirs_is_near() {
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "dentist on friday at 2pm");
+    assert_eq!(story.each_evening(0..4, "hey").raised_as(Source::CheckIn), []);
+    assert_ne!(story.each_evening(4..12, "hey").raised_as(Source::CheckIn), []);
+}
+
+#[test]
+fn a_plan_that_is_told_again_for_another_day_keeps_its_hour() {
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "job interview on thursday at 8pm");
+    assert_has(&story.pass("1d").say(ANA, "I have a job interview on saturday"), "20:00");
+}

@@ -93,3 +93,35 @@ fn it_does_not_ask_how_they_are_twice_in_the_same_words() {
         assert_ne!(asked[0].1, asked[1].1);
     }
 }
+
+#[test]
+fn the_built_in_model_may_only_ask_how_they_are_after_a_blow() {
+    for (answer, is_sent) in [
+        ("Thinking of you. How are you holding up?", true),
+        ("Thinking of you. How is the search going?", false),
+        ("That must be very hard.", false),
+    ] {
+        let mut story = Story::new(&format!("{RULES}\nlocal.chat = 'default'")).with_ana();
+        story.answers(Ok("I see."));
+        story.say(ANA, "got laid off today");
+        story.answers(Ok(answer));
+        story.until(|it| !it.raised_as(Source::Care).is_empty());
+        assert_eq!(story.raised_as(Source::Care)[0].1.contains(answer), is_sent, "{answer}");
+    }
+}
+
+#[test]
+fn it_does_not_take_their_parents_for_its_own() {
+    let mut story = answering("", "How was dinner with my parents?");
+    story.say(ANA, "dinner with my parents on tuesday at 7pm");
+    story.until(|it| !it.raised_as(Source::Plan).is_empty());
+    assert_has(&story.raised_as(Source::Plan)[0].1, "“dinner with my parents”");
+}
+
+#[test]
+fn it_does_not_credit_them_with_its_own_day() {
+    let mut story = answering("", "Made a stew, just like you said.");
+    story.each_evening(0..14, "hey");
+    let own_day = story.raised_as(Source::Activity);
+    assert!(!own_day.is_empty() && own_day.iter().all(|it| !it.1.contains("you said")));
+}

@@ -2,6 +2,9 @@
 
 use crate::mind::shared::prelude::*;
 
+/// How far back a name is looked for.
+const EPISODES_SEARCHED: usize = 400;
+
 /// What they have told that holds as of this message, each with its object's name.
 fn standing(
     cx: &Ctx,
@@ -22,7 +25,7 @@ fn is_dear(relation: Relation) -> bool {
     matches!(relation, Relation::HasPet | Relation::Partner | Relation::Relative | Relation::Friend)
 }
 
-/// Whether the name is that of a person or an animal in their life, as far as the facts show.
+/// Whether the name is that of a person or an animal in their life.
 pub fn is_someone(cx: &Ctx, episode: &Episode, name: &str) -> Result<bool> {
     let is_them = |(fact, object): &(Fact, String)| match fact.relation {
         Relation::Does | Relation::ForNow => {
@@ -32,7 +35,25 @@ pub fn is_someone(cx: &Ctx, episode: &Episode, name: &str) -> Result<bool> {
         }
         relation => is_dear(relation) && has_word(object, name),
     };
-    Ok(standing(cx, episode, |_| true)?.iter().any(is_them))
+    Ok(standing(cx, episode, |_| true)?.iter().any(is_them) || was_introduced(cx, episode, name)?)
+}
+
+/// In "my dog pepper and i play frisbee", only hindsight shows which word is a name.
+fn was_introduced(cx: &Ctx, episode: &Episode, name: &str) -> Result<bool> {
+    let name = name.to_lowercase();
+    // "The fountain died" is no loss, although there was "my cat fountain".
+    if !episode.text.to_lowercase().starts_with(&name) && !history::is_heavy(cx, episode) {
+        return Ok(false);
+    }
+    let introduces = |earlier: &Episode| {
+        let text = earlier.text.to_lowercase();
+        let before = text.split_once(&name).filter(|_| has_word(&text, &name));
+        before.is_some_and(|it| Analysis::of(cx.config, it.0).shows(Cue::Introduces))
+    };
+    let earlier = cx.store.scan_back::<Episode>(episode.scope).take(EPISODES_SEARCHED);
+    Ok(earlier.collect::<Result<Vec<_>>>()?.iter().any(|it| {
+        it.is_theirs() && it.person == episode.person && it.may_be_shown() && introduces(it)
+    }))
 }
 
 /// "I miss my dog Rex" does not bring him back.

@@ -1,5 +1,7 @@
 //! What the writer has answered: which topic it took, and whether its words will do.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::{
     opener::Opener,
     state::Contact,
@@ -43,8 +45,18 @@ pub fn passed(
     let is_unfit = words.chars().count() > MAX_CHARACTERS
         || cx.config.guards.plays_on_guilt(&words)
         || Dropped::by(cx, contact.id)?.is_touched_by(&words)
+        || is_tactless(cx, &opener.topic, &words)
         || is_astray(cx, contact, opener, &words)?;
     Ok((!is_unfit).then_some(words))
+}
+
+/// The built-in model asks about the job search on the day after the sack.
+fn is_tactless(cx: &Ctx, topic: &Topic, words: &str) -> bool {
+    let cares = |text: &str| Analysis::of(cx.config, text).shows(Cue::Concern);
+    let mut questions = words.split_sentence_bounds().filter(|it| it.contains(['?', '？']));
+    topic.source == Source::Care
+        && cx.settings.built_in_writer().is_some()
+        && !(cares(words) && questions.all(cares))
 }
 
 /// They are on the wrong side of the event, about someone who is gone, or about something else that it was shown.
@@ -80,7 +92,27 @@ fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> R
         .language()
         .zip(contact.person.language(cx.config))
         .is_some_and(|(own, theirs)| own != theirs && own == Language::ENGLISH);
-    Ok(has_wrong_tense || names_the_gone || strays || is_foreign || earlier.iter().any(goes_back))
+    let invents =
+        matches!(topic.source, Source::Activity | Source::Mood) && said.shows(Cue::Credits);
+    Ok(has_wrong_tense
+        || names_the_gone
+        || strays
+        || invents
+        || takes_their_part(cx, topic, words)
+        || is_foreign
+        || earlier.iter().any(goes_back))
+}
+
+/// It has copied their "my": "How was dinner with my parents?"
+fn takes_their_part(cx: &Ctx, topic: &Topic, words: &str) -> bool {
+    let (theirs, own) = (topic.quote.to_lowercase(), words.to_lowercase());
+    let theirs = Vec::from_iter(theirs.unicode_words());
+    let is_copied = |pair: &[&str]| {
+        has_word(&own, &pair.join(" ")) && Analysis::of(cx.config, pair[0]).shows(Cue::Mine)
+    };
+    !topic.source.is_its_own()
+        && topic.source != Source::CheckIn
+        && theirs.windows(2).any(is_copied)
 }
 
 /// Without the layout of a letter, and a quotation mark that nothing closes.

@@ -8,6 +8,8 @@ use crate::mind::{
 const FRESH_FOR: Duration = Duration::days(2);
 /// After an ending, it keeps its own news and its idle questions to itself for this long.
 const MOURNED_FOR: Duration = Duration::days(7);
+/// The same after other heavy news, which may be an ending that was not recognised.
+const HUSHED_FOR: Duration = Duration::days(5);
 const FIRST_WORD_WITHIN: Duration = Duration::days(5);
 /// After an ending it asks once more, when most people have stopped asking.
 const SECOND_WORD_AFTER: Duration = Duration::days(5);
@@ -37,9 +39,7 @@ impl Sorrow {
             told.map(|id| cx.store.get::<Episode>((contact.id.scope(), id))).transpose()?.flatten();
         let is_recent = |it: &Episode| it.is_live() && cx.now - it.at < FORGOTTEN_AFTER;
         let ending = ending.filter(is_recent).map(|said| Self { said, is_ending: true });
-        let heavy = remarks
-            .iter()
-            .find(|it| is_recent(it) && Analysis::of(cx.config, &it.text).shows(Cue::Heavy));
+        let heavy = remarks.iter().find(|it| is_recent(it) && history::is_heavy(cx, it));
         let heavy = heavy.map(|said| Self { said: said.clone(), is_ending: ending.is_some() });
         Ok(heavy.into_iter().chain(ending).max_by_key(|it| it.said.id))
     }
@@ -54,7 +54,7 @@ impl Sorrow {
     }
 
     pub fn is_mourned(&self, now: Time) -> bool {
-        self.is_ending && now - self.said.at < MOURNED_FOR
+        now - self.said.at < if self.is_ending { MOURNED_FOR } else { HUSHED_FOR }
     }
 
     pub fn topic(self, cx: &Ctx, contact: &Contact) -> Option<Topic> {

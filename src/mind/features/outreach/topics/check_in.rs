@@ -5,8 +5,16 @@ use crate::mind::{
     features::outreach::state::Contact, kernel::happening::Source, shared::prelude::*,
 };
 
+/// With a plan of theirs this near, "anything coming up?" would show that it had not listened.
+const NEAR: Duration = Duration::days(5);
+
 /// It rests on the last thing that passed between them, or failing that on the last that it did.
-pub fn topic(cx: &Ctx, contact: &Contact) -> Result<Option<Topic>> {
+pub fn topic(cx: &mut Ctx, contact: &Contact) -> Result<Option<Topic>> {
+    let soon = cx.now..cx.now + NEAR;
+    let is_near = |it: &FollowUp| matches!(it.kind, FollowUpKind::Plan { starts, .. } if soon.contains(&starts));
+    if follow_ups::mentionable(cx, contact.id.in_scope())?.iter().any(is_near) {
+        return Ok(None);
+    }
     let last = prompt::latest(cx, contact, 1)?.pop().map(|it| (Evidence::Episode(it.id), it.at));
     let done =
         cx.day.life().timeline().last().map(|it| (Evidence::Timeline(it.number), it.span.end));
