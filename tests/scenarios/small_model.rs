@@ -95,6 +95,7 @@ fn a_stage_direction_or_a_garbled_old_reminder_is_dropped_without_a_fuss() {
         "poor you, that is rough."
     );
     assert_eq!(reply(&mut story, "hi", "Hi Wren! How are you?"), "Hi! How are you?");
+    assert_eq!(reply(&mut story, "I moved", "\"Wow, Lisbon!"), "Wow, Lisbon!");
     assert_eq!(reply(&mut story, "so awful", "Poor you.\n(I mean it.)"), "Poor you.\n(I mean it.)");
 }
 
@@ -102,6 +103,8 @@ fn a_stage_direction_or_a_garbled_old_reminder_is_dropped_without_a_fuss() {
 fn its_reading_counts_only_where_their_words_bear_it_out() {
     for (said, act, is_taken) in [
         ("work was a mess today", "plan", false),
+        ("I moved to a new place of work today", "plan", false),
+        ("today I can do the work by myself", "plan", false),
         ("I have work today", "plan", true),
         ("write me a haiku about rain", "write_first", false),
         ("write me whenever you like", "write_first", true),

@@ -107,6 +107,8 @@ pub enum Cue {
     Treat,
     /// The whole text names their birthday, and no party.
     OwnBirthday,
+    /// It tells how something went.
+    Outcome,
     /// It asks how something went.
     AsksOutcome,
     /// It wishes luck.

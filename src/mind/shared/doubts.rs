@@ -70,6 +70,8 @@ pub fn heed(cx: &mut Ctx, contact: &Contact, said: &Episode) -> Result<()> {
                 .or_else(|| those(&|it| is_not_going && has_ticket && shows(it, Cue::Treat)))
                 .or_else(|| soonest().filter(|_| is_not_going))
         }
+        // The event that they name is what keeps them from it.
+        None if is_not_going => those(&is_on_that_day),
         named => named,
     };
     meant.into_iter().flatten().try_for_each(|it| set(cx, it, true))

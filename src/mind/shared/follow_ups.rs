@@ -12,6 +12,7 @@ const MOST_PLANS: usize = 20;
 const FADES_AFTER: Duration = Duration::days(7);
 /// For so long a reminder that was sent can be put off.
 const RUNG_FADES_AFTER: Duration = Duration::days(1);
+const REPORTED_WITHIN: Duration = Duration::days(2);
 /// The monitors have a use for these for longer.
 const MATTER_FADES_AFTER: Duration = Duration::days(120);
 
@@ -162,9 +163,13 @@ pub fn subject(open: &FollowUp) -> Option<&str> {
 pub fn close_spoken_of(cx: &mut Ctx, contact: &Contact, episode: &Episode) -> Result<()> {
     let reader = cx.reader(contact);
     let spoken_of = |subject: &str| reader.mentions(&episode.text, subject);
-    for open in &open(cx, contact.id.in_scope())? {
+    let all = open(cx, contact.id.in_scope())?;
+    let reported = reported_on(cx, &all, episode);
+    for open in &all {
         let done = match &open.kind {
-            FollowUpKind::Plan { subject, over, .. } => episode.at >= *over && spoken_of(subject),
+            FollowUpKind::Plan { subject, over, .. } => {
+                episode.at >= *over && spoken_of(subject) || reported == Some(open.id)
+            }
             FollowUpKind::Kept { text } => spoken_of(text),
             FollowUpKind::Thread { .. } => episode.is_theirs(),
             _ => false,
@@ -174,6 +179,17 @@ pub fn close_spoken_of(cx: &mut Ctx, contact: &Contact, episode: &Episode) -> Re
         }
     }
     Ok(())
+}
+
+/// "They offered me the job!" tells how the latest plan went, without naming it.
+fn reported_on(cx: &Ctx, all: &[FollowUp], episode: &Episode) -> Option<RecordId> {
+    let has_just_been = |it: &&FollowUp| {
+        matches!(it.kind, FollowUpKind::Plan { starts, over, .. }
+        if (starts..over + REPORTED_WITHIN).contains(&episode.at) && it.opened < starts)
+    };
+    let latest = all.iter().filter(has_just_been).max_by_key(|it| ripe_from(it))?;
+    (episode.is_theirs() && Analysis::of(cx.config, &episode.text).shows(Cue::Outcome))
+        .then_some(latest.id)
 }
 
 /// The subject of a plan that is still to be asked about.

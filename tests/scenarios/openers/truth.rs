@@ -9,6 +9,7 @@ fn a_plan_that_seems_to_be_off_is_not_raised_before_or_after() {
         ("gig on saturday!!", "ugh can't make it on saturday"),
         ("gig on saturday!!", "the gig got postponed, who knows till when"),
         ("party on friday", "I'm staying home instead"),
+        ("karaoke on friday night", "got a late shift on friday. they'll have to sing without me"),
         ("concert on saturday", "got a full refund, oh well"),
         ("周六去看演唱会", "票给了室友"),
     ] {
@@ -164,4 +165,19 @@ fn a_plan_that_is_told_again_for_another_day_keeps_its_hour() {
     let mut story = Story::new("").with_ana();
     story.say(ANA, "job interview on thursday at 8pm");
     assert_has(&story.pass("1d").say(ANA, "I have a job interview on saturday"), "20:00");
+}
+
+#[test]
+fn it_does_not_ask_how_it_went_once_they_have_told() {
+    for (news, is_asked) in [
+        ("They offered me the job!", false),
+        ("went really well I think", false),
+        ("我过了！", false),
+        ("it's raining again", true),
+    ] {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, "interview on wednesday at 10am");
+        story.at(day(2, "11:00")).say(ANA, news);
+        assert_eq!(!story.pass("4d").raised_as(Source::Plan).is_empty(), is_asked, "{news}");
+    }
 }

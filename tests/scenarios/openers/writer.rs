@@ -125,3 +125,29 @@ fn it_does_not_credit_them_with_its_own_day() {
     let own_day = story.raised_as(Source::Activity);
     assert!(!own_day.is_empty() && own_day.iter().all(|it| !it.1.contains("you said")));
 }
+
+#[test]
+fn quotation_marks_from_the_prompt_are_left_out() {
+    let mut story = answering("", r#""How did your "interview" go?""#);
+    story.say(ANA, "interview on tuesday at 7pm");
+    story.until(|it| !it.raised_as(Source::Plan).is_empty());
+    assert_eq!(story.raised_as(Source::Plan)[0].1, "How did your interview go?");
+}
+
+#[test]
+fn the_built_in_model_must_keep_to_the_plan() {
+    for (answer, is_sent) in [
+        ("Happy with the haircut?", true),
+        ("How did it go?", true),
+        ("Found your swimsuit?", false),
+        ("Does Miso like the haircut?", false),
+    ] {
+        let mut story = Story::new(&format!("{RULES}\nlocal.chat = 'default'")).with_ana();
+        story.answers(Ok("I see."));
+        story.say(ANA, "my cat is called Miso");
+        story.say(ANA, "haircut on tuesday at 9am");
+        story.answers(Ok(answer));
+        story.until(|it| !it.raised_as(Source::Plan).is_empty());
+        assert_eq!(story.raised_as(Source::Plan)[0].1 == answer, is_sent, "{answer}");
+    }
+}

@@ -74,7 +74,13 @@ fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> R
     let names_the_gone = truth::gone(cx, &profile)?.iter().any(|name| keys::names(cx, words, name));
     let objects =
         cx.store.get_each::<Entity>(profile.facts.iter().map(|it| (it.scope, it.object)))?;
-    let strays = !is_on_topic && !is_tender && objects.iter().any(|it| is_in(&it.name));
+    let named = Vec::from_iter(objects.iter().filter(|it| is_in(&it.name)));
+    // The built-in model asks about the move to Berlin, where they lived before.
+    let muddles = topic.source == Source::Plan
+        && cx.settings.built_in_writer().is_some()
+        && (!is_on_topic && !said.shows(Cue::AsksOutcome)
+            || named.iter().any(|it| !keys::names(cx, &topic.quote, &it.name)));
+    let strays = !is_tender && (muddles || !is_on_topic && !named.is_empty());
     // Of an earlier opener, the words that came from them are its subject.
     let earlier = wording::latest_openers(cx, contact)?;
     let theirs =
@@ -115,8 +121,8 @@ fn takes_their_part(cx: &Ctx, topic: &Topic, words: &str) -> bool {
         && theirs.windows(2).any(is_copied)
 }
 
-/// Without the layout of a letter, and a quotation mark that nothing closes.
+/// Without the layout of a letter, and the quotation marks that it copies from its prompt.
 fn tidied(words: &str) -> String {
-    let words = if words.matches('"').count() == 1 { words.trim_start_matches('"') } else { words };
+    let words = words.replace('"', "");
     Vec::from_iter(words.trim_end_matches(['-', '—', ' ', '\n']).split_whitespace()).join(" ")
 }

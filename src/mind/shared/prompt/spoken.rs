@@ -51,6 +51,8 @@ pub fn spoken(cx: &Ctx, contact: &Contact, answer: &str) -> Option<String> {
     let words = ASIDE.replace(words.trim(), "");
     let words = words.trim();
     let words = unwrapped(words, &['"', '“', '”']).unwrap_or(words);
+    // It was stopped before the closing mark.
+    let words = words.strip_prefix('"').filter(|it| !it.contains('"')).unwrap_or(words);
     // It has taken the note's tags for a way to write. One word in them may be a mention or an emoji.
     let words = unwrapped(words, &['<', '>'])
         .filter(|it| it.contains(' ') && words.starts_with('<'))

@@ -110,6 +110,10 @@ fn is_worth_asking_again(
             && cx.has_model()
             && !Analysis::of(cx.config, &asked.text).shows(Cue::Task));
     }
+    // The built-in model's own questions are idle ones: "How many coffees is that?"
+    if cx.settings.built_in_writer().is_some() {
+        return Ok(false);
+    }
     let answered =
         prompt::latest(cx, contact, 4)?.into_iter().rfind(|it| it.is_theirs() && it.id < asked.id);
     Ok(answered.is_some_and(|it| {
