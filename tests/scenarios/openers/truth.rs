@@ -132,6 +132,8 @@ fn a_name_in_small_letters_is_known_from_how_it_was_first_told() {
         ("my dog pepper and i play frisbee a lot", "pepper died this morning", 2),
         ("我家猫汤圆每天都要玩逗猫棒", "汤圆今天早上去世了", 2),
         ("dominoes with grandad again", "we lost grandad last night", 2),
+        ("my hamster nib runs all night", "nib had to be put to sleep today", 2),
+        ("we picked a venue", "we called off the wedding", 1),
         ("bought my cat fountain filters", "the fountain died", 0),
         ("my sister's phone is ancient", "phone died", 0),
     ] {

@@ -151,3 +151,12 @@ fn the_built_in_model_must_keep_to_the_plan() {
         assert_eq!(story.raised_as(Source::Plan)[0].1 == answer, is_sent, "{answer}");
     }
 }
+
+#[test]
+fn its_day_is_not_told_half_in_english() {
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "/language de");
+    story.each_evening(0..14, "hallo");
+    assert!(story.raised_as(Source::CheckIn).len() > 2);
+    assert_eq!([story.raised_as(Source::Activity), story.raised_as(Source::Mood)], [[], []]);
+}

@@ -51,6 +51,9 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
             (Source::Promise, _) => Phrase::OpenerPromise { quote },
             (Source::OwnPromise, _) => Phrase::OpenerOwnPromise { quote },
             (Source::Memory, _) => Phrase::OpenerMemory { quote },
+            (Source::Activity | Source::Mood, _) if is_untranslated(cx, contact, topic) => {
+                return Ok(None);
+            }
             (Source::Activity, _) => Phrase::OpenerActivity { doing: quote, today },
             (Source::Mood, _) => Phrase::OpenerMood { doing: quote },
             (Source::CheckIn, _) => return Ok(Some(topic.quote.clone())),
@@ -64,6 +67,19 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
             ) => return Ok(None),
         };
     afresh(cx, contact, phrase).map(Some)
+}
+
+/// Their language has no words for what it did, and half the sentence would be English.
+fn is_untranslated(cx: &Ctx, contact: &Contact, topic: &Topic) -> bool {
+    let (theirs, words) = (cx.voice(contact).language, &cx.config.life_words);
+    theirs != Language::ENGLISH
+        && cx.config.language_of(&topic.quote) != Some(theirs)
+        && cx
+            .day
+            .life()
+            .timeline()
+            .iter()
+            .any(|it| it.describe(words, Language::ENGLISH) == topic.quote)
 }
 
 /// In other words than its last opener, where the phrase has more than one wording.

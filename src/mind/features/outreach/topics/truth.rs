@@ -90,10 +90,18 @@ pub fn keep_those_that_hold(
         );
         topic.insight.is_none() && (is_overtaken || history::is_heavy(cx, later)) || has_ended
     };
+    // A fact may have lost the word by which they end it: "the wall", of bouldering.
+    let is_given_up = |topic: &Topic, source: &Episode| {
+        let as_told = Topic { quote: source.text.clone(), ..topic.clone() };
+        let mut later = since.about(cx, contact, &as_told);
+        later.any(|it| Analysis::of(cx.config, &it.text).shows(Cue::Ceased))
+    };
     for topic in std::mem::take(topics) {
         let is_untrue = is_remark(&topic)
             && (is_off_limits(&topic.quote)
-                || sources(cx, contact, &topic)?.iter().any(|it| is_off_limits(&it.text))
+                || sources(cx, contact, &topic)?
+                    .iter()
+                    .any(|it| is_off_limits(&it.text) || is_given_up(&topic, it))
                 || since.about(cx, contact, &topic).any(|later| unmakes(&topic, later)));
         topics.extend((!is_untrue).then_some(topic));
     }
