@@ -111,3 +111,11 @@ fn imported_history_raises_no_thought() {
     keep_in_touch(&mut story, 5);
     assert!(["plan", "matter", "recent"].iter().all(|source| topics(&story, source).is_empty()));
 }
+
+#[test]
+fn a_habit_is_not_raised_once_it_is_given_up_in_words_that_its_fact_lacks() {
+    let mut story = remembering("", vec![fact("bouldering", "does", "bouldering")]).with_ana();
+    story.tell("I love bouldering, I'm at the wall every week");
+    keep_in_touch(story.tell("cancelled my wall membership"), 21);
+    assert!(topics(&story, "memory").is_empty());
+}
