@@ -21,12 +21,18 @@ fn write_scenario(bot: &Bot, lines: impl IntoIterator<Item = Value>) {
 }
 
 #[test]
-fn the_example_week_follows_up_each_plan_and_leaves_alone_whoever_did_not_say_yes() {
+fn the_example_week_keeps_up_with_each_plan_and_leaves_alone_whoever_did_not_say_yes() {
     let bot = Bot::new("");
     let week = journal(&bot, WEEK, &[]);
     let openers = sent_as(&week, "opener");
-    let about_plans = openers.iter().filter(|it| it["topic"]["source"] == "plan");
-    assert_eq!(about_plans.map(|it| &it["to"]).take(2).collect::<Vec<_>>(), ["ana", "mei"]);
+    let got = |source: &str| {
+        Vec::from_iter(
+            openers.iter().filter(|it| it["topic"]["source"] == source).map(|it| &it["to"]),
+        )
+    };
+    assert_eq!(got("plan_ahead"), ["ana", "mei"]);
+    // Mei tells how it went before she is asked.
+    assert_eq!(got("plan"), ["ana"]);
     assert!(openers.iter().all(|it| it["to"] != "bo" && it["topic"]["evidence"][0].is_string()));
     let reminded: Vec<_> = sent_as(&week, "reminder").iter().map(|it| &it["chat"]).collect();
     assert_eq!(reminded, [&Value::Null, &json!("climbing")]);
