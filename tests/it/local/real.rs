@@ -76,6 +76,11 @@ fn real_embeddings_find_by_meaning_and_the_reranker_finds_the_answer() {
         api.post("episodes", json!({"group_id": "notes", "episode_body": text}));
     }
     let best = |query: &str| api.find("notes", query).into_iter().next();
-    assert_eq!(wait_for("the embeddings", || best("unwell pet")), kitten);
+    // Each search interrupts the embedding of episodes, so that needs a gap.
+    let after_a_pause = || {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        best("unwell pet")
+    };
+    assert_eq!(wait_for("the embeddings", after_a_pause), kitten);
     assert_eq!(best("how tall is the Eiffel Tower").unwrap(), eiffel);
 }
