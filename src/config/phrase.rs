@@ -69,6 +69,7 @@ pub enum Phrase<'a> {
     OpenerBirthday { person: &'a str },
     OpenerSubduedBirthday,
     OpenerTrouble,
+    OpenerGoodNews,
     OpenerQuestion,
 
     Crisis { danger: bool, contacts: &'a str },

@@ -109,6 +109,8 @@ pub enum Cue {
     OwnBirthday,
     /// It tells how something went.
     Outcome,
+    /// It tells of a success of their own that is worth celebrating.
+    GoodNews,
     /// It asks how something went.
     AsksOutcome,
     /// It wishes luck.

@@ -142,3 +142,42 @@ fn a_round_birthday_is_wished_although_the_word_is_not_said() {
         (1, 0)
     );
 }
+
+fn words_of_joy_after(said: &[&str]) -> Vec<(Time, String)> {
+    let mut story = Story::new("").with_ana();
+    said.iter().for_each(|it| drop(story.pass("20m").say(ANA, it)));
+    story.each_evening(1..7, "hey").raised_as(Source::GoodNews)
+}
+
+#[test]
+fn good_news_is_remembered_once_on_a_later_day() {
+    for news in [
+        "They offered me the job! It's at a map company in Lisbon",
+        "passed, with four minors",
+        "i finally passed my driving test",
+        "we got engaged!!",
+        "答辩通过了！",
+    ] {
+        let [(at, _)] = words_of_joy_after(&[news])[..] else { panic!("{news}") };
+        assert!((day(1, "09:00")..day(4, "00:00")).contains(&at), "{news}");
+    }
+}
+
+#[test]
+fn nothing_is_celebrated_that_is_not_theirs_not_new_or_no_longer_so() {
+    for said in [
+        &["I didn't get the job"][..],
+        &["my sister got the job"],
+        &["I hope I passed"],
+        &["I got a job interview"],
+        &["I got promoted two years ago"],
+        &["I got the job but I don't want it"],
+        &["grandpa passed"],
+        &["I passed the bakery"],
+        &["I got the job!", "the offer fell through"],
+        &["I got the job!", "my dog died"],
+        &["我朋友被录取了"],
+    ] {
+        assert_eq!(words_of_joy_after(said), [], "{said:?}");
+    }
+}

@@ -160,3 +160,13 @@ fn its_day_is_not_told_half_in_english() {
     assert!(story.raised_as(Source::CheckIn).len() > 2);
     assert_eq!([story.raised_as(Source::Activity), story.raised_as(Source::Mood)], [[], []]);
 }
+
+#[test]
+fn the_built_in_model_does_not_answer_its_own_question() {
+    let mut story = Story::new(&format!("{RULES}\nlocal.chat = 'default'")).with_ana();
+    story.answers(Ok("I see."));
+    story.say(ANA, "haircut on tuesday at 9am");
+    story.answers(Ok("How was the haircut? It looks good on you."));
+    story.until(|it| !it.raised_as(Source::Plan).is_empty());
+    assert_eq!(story.raised_as(Source::Plan)[0].1, "How was the haircut?");
+}

@@ -45,6 +45,7 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
             (Source::Daydream, _) if closed.is_some() => Phrase::OpenerDaydream { quote },
             (Source::Birthday, _) if topic.subdued => Phrase::OpenerSubduedBirthday,
             (Source::Birthday, _) => Phrase::OpenerBirthday { person: contact.name() },
+            (Source::GoodNews, _) => Phrase::OpenerGoodNews,
             (Source::Care, _) => Phrase::OpenerGentle,
             (Source::Noticed, _) if topic.insight.is_none() => Phrase::OpenerTrouble,
             (Source::Matter, _) => Phrase::OpenerRecent { quote },

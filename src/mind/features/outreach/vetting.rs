@@ -42,87 +42,145 @@ pub fn passed(
     let Some(words) = safety::volunteered(cx, contact, answer).map(|it| tidied(&it)) else {
         return Ok(None);
     };
+    let words = up_to_its_question(cx, &opener.topic, &words).to_owned();
+    let draft = Draft::of(cx, contact, &opener.topic, &words)?;
     let is_unfit = words.chars().count() > MAX_CHARACTERS
         || cx.config.guards.plays_on_guilt(&words)
         || Dropped::by(cx, contact.id)?.is_touched_by(&words)
-        || is_tactless(cx, &opener.topic, &words)
-        || is_astray(cx, contact, opener, &words)?;
+        || draft.is_tactless(cx)
+        || draft.has_the_wrong_tense()
+        || draft.invents_their_advice()
+        || draft.takes_their_part(cx)
+        || draft.falls_into_english(cx)
+        || draft.names_the_gone(cx)?
+        || draft.strays(cx)?
+        || draft.goes_back(cx)?;
     Ok((!is_unfit).then_some(words))
 }
 
-/// The built-in model asks about the job search on the day after the sack.
-fn is_tactless(cx: &Ctx, topic: &Topic, words: &str) -> bool {
-    let cares = |text: &str| Analysis::of(cx.config, text).shows(Cue::Concern);
-    let mut questions = words.split_sentence_bounds().filter(|it| it.contains(['?', '？']));
-    topic.source == Source::Care
-        && cx.settings.built_in_writer().is_some()
-        && !(cares(words) && questions.all(cares))
+struct Draft<'a> {
+    contact: &'a Contact,
+    profile: Profile,
+    topic: &'a Topic,
+    words: &'a str,
+    said: Analysis<'a>,
+    is_on_topic: bool,
+    is_tender: bool,
 }
 
-/// They are on the wrong side of the event, about someone who is gone, or about something else that it was shown.
-fn is_astray(cx: &mut Ctx, contact: &Contact, opener: &Opener, words: &str) -> Result<bool> {
-    let (profile, topic) = (Profile::of(cx, contact.id)?, &opener.topic);
-    let said = Analysis::of(cx.config, words);
-    let is_in = |text: &str| Keys::of(cx, text, contact.name()).are_in(said.terms());
-    let (is_on_topic, asks) = (is_in(&topic.quote), words.contains(['?', '？']));
-    let is_tender = topics::is_tender(cx, contact, topic)?;
-    let has_wrong_tense = match topic.source {
-        Source::PlanAhead | Source::Birthday => said.shows(Cue::AsksOutcome),
-        Source::Plan if !is_tender => said.shows(Cue::WishesLuck) || is_on_topic && !asks,
-        _ => false,
-    };
-    let names_the_gone = truth::gone(cx, &profile)?.iter().any(|name| keys::names(cx, words, name));
-    let objects =
-        cx.store.get_each::<Entity>(profile.facts.iter().map(|it| (it.scope, it.object)))?;
-    let named = Vec::from_iter(objects.iter().filter(|it| is_in(&it.name)));
-    // The built-in model asks about the move to Berlin, where they lived before.
-    let muddles = topic.source == Source::Plan
-        && cx.settings.built_in_writer().is_some()
-        && (!is_on_topic && !said.shows(Cue::AsksOutcome)
-            || named.iter().any(|it| !keys::names(cx, &topic.quote, &it.name)));
-    let strays = !is_tender && (muddles || !is_on_topic && !named.is_empty());
-    // Of an earlier opener, the words that came from them are its subject.
-    let earlier = wording::latest_openers(cx, contact)?;
-    let theirs =
-        prompt::latest(cx, contact, EPISODES_SEARCHED)?.into_iter().filter(Episode::is_theirs);
-    let theirs =
-        Terms::of(&cx.config.search_words, &Vec::from_iter(theirs.map(|it| it.text)).join("\n"));
-    let goes_back = |earlier: &Episode| {
-        let keys = Keys::of(cx, &earlier.text, &format!("{} {}", contact.name(), topic.quote));
-        let is_much_alike = !is_tender && keys.are_mostly_in(said.terms());
-        earlier.text == words
-            || (is_tender || !is_on_topic)
-                && (is_much_alike || keys.among(&theirs).are_in(said.terms()))
-    };
-    let is_foreign = said
-        .language()
-        .zip(contact.person.language(cx.config))
-        .is_some_and(|(own, theirs)| own != theirs && own == Language::ENGLISH);
-    let invents =
-        matches!(topic.source, Source::Activity | Source::Mood) && said.shows(Cue::Credits);
-    Ok(has_wrong_tense
-        || names_the_gone
-        || strays
-        || invents
-        || takes_their_part(cx, topic, words)
-        || is_foreign
-        || earlier.iter().any(goes_back))
+impl<'a> Draft<'a> {
+    fn of<'c: 'a>(
+        cx: &mut Ctx<'c>,
+        contact: &'a Contact,
+        topic: &'a Topic,
+        words: &'a str,
+    ) -> Result<Self> {
+        let said = Analysis::of(cx.config, words);
+        Ok(Self {
+            profile: Profile::of(cx, contact.id)?,
+            is_on_topic: Keys::of(cx, &topic.quote, contact.name()).are_in(said.terms()),
+            is_tender: topics::is_tender(cx, contact, topic)?,
+            contact,
+            topic,
+            words,
+            said,
+        })
+    }
+
+    /// The built-in model asks about the job search on the day after the sack.
+    fn is_tactless(&self, cx: &Ctx) -> bool {
+        let cares = |text: &str| Analysis::of(cx.config, text).shows(Cue::Concern);
+        let mut questions = self.words.split_sentence_bounds().filter(|it| asks(it));
+        self.topic.source == Source::Care
+            && cx.settings.built_in_writer().is_some()
+            && !(cares(self.words) && questions.all(cares))
+    }
+
+    /// It asks how something went that is still to come, or wishes luck with what is over.
+    fn has_the_wrong_tense(&self) -> bool {
+        match self.topic.source {
+            Source::PlanAhead | Source::Birthday => self.said.shows(Cue::AsksOutcome),
+            Source::Plan if !self.is_tender => {
+                self.said.shows(Cue::WishesLuck) || self.is_on_topic && !asks(self.words)
+            }
+            _ => false,
+        }
+    }
+
+    /// "I made soup, just like you said."
+    fn invents_their_advice(&self) -> bool {
+        matches!(self.topic.source, Source::Activity | Source::Mood)
+            && self.said.shows(Cue::Credits)
+    }
+
+    /// It has copied their "my": "How was dinner with my parents?"
+    fn takes_their_part(&self, cx: &Ctx) -> bool {
+        let (theirs, own) = (self.topic.quote.to_lowercase(), self.words.to_lowercase());
+        let theirs = Vec::from_iter(theirs.unicode_words());
+        let is_copied = |pair: &[&str]| {
+            has_word(&own, &pair.join(" ")) && Analysis::of(cx.config, pair[0]).shows(Cue::Mine)
+        };
+        !self.topic.source.is_its_own()
+            && self.topic.source != Source::CheckIn
+            && theirs.windows(2).any(is_copied)
+    }
+
+    fn falls_into_english(&self, cx: &Ctx) -> bool {
+        self.said.language() == Some(Language::ENGLISH)
+            && self.contact.person.language(cx.config).is_some_and(|it| it != Language::ENGLISH)
+    }
+
+    fn names_the_gone(&self, cx: &Ctx) -> Result<bool> {
+        Ok(truth::gone(cx, &self.profile)?.iter().any(|name| keys::names(cx, self.words, name)))
+    }
+
+    /// It is about something else that the profile showed it.
+    fn strays(&self, cx: &Ctx) -> Result<bool> {
+        let objects = self.profile.facts.iter().map(|it| (it.scope, it.object));
+        let mut named = cx.store.get_each::<Entity>(objects)?;
+        named.retain(|it| Keys::of(cx, &it.name, self.contact.name()).are_in(self.said.terms()));
+        // The built-in model asks about the move to Berlin, where they lived before.
+        let muddles = self.topic.source == Source::Plan
+            && cx.settings.built_in_writer().is_some()
+            && (!self.is_on_topic && !self.said.shows(Cue::AsksOutcome)
+                || named.iter().any(|it| !keys::names(cx, &self.topic.quote, &it.name)));
+        Ok(!self.is_tender && (muddles || !self.is_on_topic && !named.is_empty()))
+    }
+
+    /// It repeats an earlier opener, or its subject: those of its words that came from them.
+    fn goes_back(&self, cx: &Ctx) -> Result<bool> {
+        let Self { contact, topic, words, is_on_topic, is_tender, .. } = *self;
+        let latest = prompt::latest(cx, contact, EPISODES_SEARCHED)?;
+        let theirs = latest.into_iter().filter(Episode::is_theirs).map(|it| it.text);
+        let theirs = Terms::of(&cx.config.search_words, &Vec::from_iter(theirs).join("\n"));
+        let is_echoed = |earlier: &Episode| {
+            let keys = Keys::of(cx, &earlier.text, &format!("{} {}", contact.name(), topic.quote));
+            let is_much_alike = !is_tender && keys.are_mostly_in(self.said.terms());
+            earlier.text == words
+                || (is_tender || !is_on_topic)
+                    && (is_much_alike || keys.among(&theirs).are_in(self.said.terms()))
+        };
+        Ok(wording::latest_openers(cx, contact)?.iter().any(is_echoed))
+    }
 }
 
-/// It has copied their "my": "How was dinner with my parents?"
-fn takes_their_part(cx: &Ctx, topic: &Topic, words: &str) -> bool {
-    let (theirs, own) = (topic.quote.to_lowercase(), words.to_lowercase());
-    let theirs = Vec::from_iter(theirs.unicode_words());
-    let is_copied = |pair: &[&str]| {
-        has_word(&own, &pair.join(" ")) && Analysis::of(cx.config, pair[0]).shows(Cue::Mine)
-    };
-    !topic.source.is_its_own()
-        && topic.source != Source::CheckIn
-        && theirs.windows(2).any(is_copied)
+fn asks(text: &str) -> bool {
+    text.contains(['?', '？'])
 }
 
 /// Without the layout of a letter, and the quotation marks that it copies from its prompt.
 fn tidied(words: &str) -> String {
     let words = words.replace('"', "");
     Vec::from_iter(words.trim_end_matches(['-', '—', ' ', '\n']).split_whitespace()).join(" ")
+}
+
+/// The built-in model goes on to answer for them: "How is your gran? She looks well."
+fn up_to_its_question<'a>(cx: &Ctx, topic: &Topic, words: &'a str) -> &'a str {
+    let only_asks =
+        matches!(topic.source, Source::Plan | Source::Recent | Source::Matter | Source::Memory);
+    let last = words.rmatch_indices(['?', '？']).next();
+    match last.filter(|_| only_asks && cx.settings.built_in_writer().is_some()) {
+        Some((at, mark)) => &words[..at + mark.len()],
+        None => words,
+    }
 }

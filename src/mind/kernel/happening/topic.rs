@@ -71,6 +71,8 @@ pub enum Source {
     /// A plan that is still to come.
     PlanAhead,
     Birthday,
+    /// A success that they told of a day or two ago.
+    GoodNews,
     /// Something heavy that they are going through.
     Care,
     /// A question about their life, for want of anything of theirs to ask after.

@@ -3,6 +3,7 @@
 mod care;
 mod check_in;
 mod dated;
+mod good_news;
 mod merits;
 mod noticed;
 mod own_day;
@@ -59,7 +60,9 @@ pub fn ranked(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Ripe
 fn ripe_from(topic: &Topic) -> Time {
     topic.dated
         + match topic.source {
-            Source::Recent | Source::Thread | Source::Daydream => Duration::hours(14),
+            Source::Recent | Source::GoodNews | Source::Thread | Source::Daydream => {
+                Duration::hours(14)
+            }
             Source::Care => Duration::hours(8),
             Source::Noticed if topic.insight.is_none() => Duration::hours(8),
             _ => return Time::UNIX_EPOCH,
@@ -103,6 +106,7 @@ fn small_talk(
     }
     if is_light {
         topics.extend(remembered::shared_memories(cx, contact, thought)?);
+        topics.extend(good_news::topic(cx, contact, &remarks));
     }
     topics.retain(|topic| !contact.own.raised.includes(cx, topic));
     topics.extend(noticed::offered(cx, contact)?);

@@ -53,7 +53,7 @@ pub fn is_remark(topic: &Topic) -> bool {
     use Source::*;
     matches!(
         topic.source,
-        Recent | Thread | Matter | Memory | Daydream | Promise | OwnPromise | Noticed
+        Recent | GoodNews | Thread | Matter | Memory | Daydream | Promise | OwnPromise | Noticed
     )
 }
 
