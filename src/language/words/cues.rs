@@ -33,6 +33,8 @@ pub enum Cue {
     Disclosure,
     Sadness,
     Anxiety,
+    /// Anxiety that is of these days, which a fear of spiders is not.
+    Stress,
     Anger,
     Joy,
     Tiredness,

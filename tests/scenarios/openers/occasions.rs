@@ -145,7 +145,9 @@ fn a_round_birthday_is_wished_although_the_word_is_not_said() {
 
 fn words_of_joy_after(said: &[&str]) -> Vec<(Time, String)> {
     let mut story = Story::new("").with_ana();
-    said.iter().for_each(|it| drop(story.pass("20m").say(ANA, it)));
+    for it in said {
+        story.pass("20m").say(ANA, it);
+    }
     story.each_evening(1..7, "hey").raised_as(Source::GoodNews)
 }
 

@@ -183,3 +183,36 @@ fn it_does_not_ask_how_it_went_once_they_have_told() {
         assert_eq!(!story.pass("4d").raised_as(Source::Plan).is_empty(), is_asked, "{news}");
     }
 }
+
+#[test]
+fn it_does_not_ask_after_a_trouble_that_has_passed() {
+    for (later, asks) in
+        [("slept ten hours and feel human again", 0), ("I just want to feel human again", 1)]
+    {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, "overwhelmed and worn out, honestly");
+        story.pass("2h").say(ANA, later);
+        assert_eq!(
+            story.each_evening(1..4, "hey").raised_as(Source::Noticed).len(),
+            asks,
+            "{later}"
+        );
+    }
+}
+
+#[test]
+fn strain_is_asked_after_every_few_days_and_meets_no_idle_question() {
+    for said in ["so stressed about work", "I'm exhausted", "压力好大"] {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, said);
+        for n in 0..8 {
+            story.each_evening(n..n + 1, &format!("{said} ({n})"));
+        }
+        let raised = story.topics();
+        assert_eq!(story.raised_as(Source::Noticed).len(), 2, "{said}: {raised:?}");
+        assert_eq!(story.raised_as(Source::CheckIn), []);
+    }
+    let mut story = Story::new("").with_ana();
+    story.say(ANA, "I'm afraid of spiders");
+    assert_eq!(story.each_evening(0..3, "hey").raised_as(Source::Noticed), []);
+}

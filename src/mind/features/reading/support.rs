@@ -143,9 +143,14 @@ impl<'a> Support<'a> {
             |hint, text: &str| self.words.has(hint, text),
             Vec::from_iter(clause.split_whitespace()),
         );
-        let is_another_time = |word: &&str| {
-            self.reader.has_time(word) && !has(Hint::Today, word) || word.contains(char::is_numeric)
+        let is_another_time = |word: &&str| self.reader.has_time(word) && !has(Hint::Today, word);
+        // "At 5" is an hour, and "swim 25" is none.
+        let is_an_hour = |pair: &[&str]| {
+            pair[1].contains(char::is_numeric) && self.reader.has_time(&pair.join(" "))
         };
-        has(Hint::Today, clause) && has(Hint::Past, clause) && !words.iter().any(is_another_time)
+        has(Hint::Today, clause)
+            && has(Hint::Past, clause)
+            && !words.iter().any(is_another_time)
+            && !words.windows(2).any(is_an_hour)
     }
 }

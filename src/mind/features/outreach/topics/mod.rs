@@ -82,6 +82,16 @@ fn small_talk(
     if cx.config.playbook.is_casual() {
         topics.extend(remembered::noticed(cx, contact)?);
     }
+    // Once they feel better, nobody asks whether things are still bad.
+    if let Some(relief) =
+        remarks.iter().find(|it| Analysis::of(cx.config, &it.text).shows(Cue::Relief))
+    {
+        topics.retain(|it| {
+            it.source != Source::Noticed
+                || it.dated >= relief.at
+                || contact.member.is_after_crisis(cx.now)
+        });
+    }
     let is_heavy = contact.member.is_after_heavy(cx.now)
         || sorrow.as_ref().is_some_and(|it| it.is_fresh(cx.now));
     // What was said before has paled beside it. What was said in the same breath is raised gently, if at all.
@@ -112,7 +122,7 @@ fn small_talk(
     topics.extend(noticed::offered(cx, contact)?);
     topics.extend(sorrow.and_then(|it| it.topic(cx, contact)));
     if is_light {
-        topics.extend(check_in::topic(cx, contact)?);
+        topics.extend(check_in::topic(cx, contact, &remarks)?);
     }
     Ok(topics)
 }

@@ -3,7 +3,7 @@
 use super::merits::{self, Merits};
 use crate::{
     chat::is_han,
-    language::NewsKind,
+    language::{NewsKind, Sign},
     memory::Matter,
     mind::{
         features::outreach::{state::Contact, thought::Thought},
@@ -23,6 +23,8 @@ const TOLD_AT_LENGTH: usize = 5;
 /// Sooner than this, there is nothing yet to ask about a reminder.
 const KEPT_RIPENS: Duration = Duration::hours(2);
 const MATTER_RIPENS: Duration = Duration::hours(12);
+/// Someone who is worn out every day does not want to be asked about it every day.
+const STRAIN_ASKED_APART: Duration = Duration::days(4);
 
 pub fn from_follow_ups(cx: &mut Ctx, contact: &Contact, thought: &Thought) -> Result<Vec<Topic>> {
     let open = follow_ups::mentionable(cx, contact.id.in_scope())?;
@@ -83,6 +85,11 @@ fn from_follow_up(
 /// A question or a task. The reply has dealt with it.
 pub fn is_errand(said: &Analysis) -> bool {
     said.cues().question || said.shows(Cue::Task)
+}
+
+pub fn shows_strain(said: &Analysis) -> bool {
+    !is_errand(said)
+        && (said.sign(Sign::Overwhelm) || said.sign(Sign::Exhaustion) || said.shows(Cue::Stress))
 }
 
 /// There will be more to tell of it. Nobody wants to be asked about yesterday's coffee.
@@ -155,7 +162,9 @@ fn from_remark(cx: &Ctx, contact: &Contact, episode: &Episode) -> Option<Topic> 
             Merits::aged(cx.now - *at, DAY, relevance, weight),
         )
     };
-    if episode.heavy || said.shows(Cue::Trouble) && !said.shows(Cue::Task) {
+    let is_strained = shows_strain(&said)
+        && contact.own.raised.care.is_none_or(|asked| cx.now - asked >= STRAIN_ASKED_APART);
+    if episode.heavy || (said.shows(Cue::Trouble) || is_strained) && !said.shows(Cue::Task) {
         return cx.config.playbook.is_casual().then(|| topic(Source::Noticed, 1.0, 0.9));
     }
     let substance = reader.substance(text);
