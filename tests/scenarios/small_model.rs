@@ -111,12 +111,14 @@ fn its_reading_counts_only_where_their_words_bear_it_out() {
         ("I have work today", "plan", true),
         ("write me a haiku about rain", "write_first", false),
         ("write me whenever you like", "write_first", true),
+        ("passed my driving test, with four minors", "heavy", false),
         ("the slugs have eaten all my lettuces", "heavy", false),
         ("the vet put Rex down this morning, he's gone", "heavy", true),
     ] {
         let mut story = Story::new(&format!("{BUILT_IN}\nconversation.read = true"));
         story.say(ANA, "/timezone UTC");
-        let reading = serde_json::json!({"english": said, "acts": [{"act": act, "what": "work", "when": "today"}]});
+        let gist = if said.is_ascii() { said } else { "I will swim today" };
+        let reading = serde_json::json!({"english": gist, "acts": [{"act": act, "what": "work", "when": "today"}]});
         story.model = Box::new(move |it| {
             Some(Ok(if it.prompt.task.is_reading() { reading.to_string() } else { "Oh.".into() }))
         });

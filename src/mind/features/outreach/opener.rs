@@ -67,8 +67,8 @@ pub fn request_text(
     others.retain(|other| is_open(&topic) && is_open(other) && other.quote != topic.quote);
     let opener =
         Opener { thought: Thought { reason, ..thought }, topic, others, workings, stale: cx.now };
-    // Its question is worded already, and the built-in model would only wander from it.
-    let is_worded = opener.topic.source == Source::CheckIn
+    // These have good words already, and the built-in model would only wander from them.
+    let is_worded = matches!(opener.topic.source, Source::CheckIn | Source::GoodNews)
         && cx.settings.built_in_writer().is_some()
         && safety::has_no_body(cx);
     if !cx.has_model()

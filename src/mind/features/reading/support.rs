@@ -117,7 +117,14 @@ impl<'a> Support<'a> {
             && !self.own.iter().any(|it| self.says(tag, it));
         // "Don't call me Samuel, call me Sam" is judged clause by clause.
         let is_by_clause = matches!(tag, Tag::Timezone | Tag::CallMe);
-        is_only_mentioned || !is_by_clause && self.words.speaks_against(tag, &self.both)
+        is_only_mentioned
+            || tag == Tag::Plan && self.only_looks_back()
+            || !is_by_clause && self.words.speaks_against(tag, &self.both)
+    }
+
+    /// In any language, since a gist may lose the tense.
+    fn only_looks_back(&self) -> bool {
+        !self.own.is_empty() && self.own.iter().all(|it| self.looks_back_on_today(it.text))
     }
 
     /// What they quoted has been left out, and nothing else is said in earnest.
