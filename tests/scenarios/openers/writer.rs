@@ -170,3 +170,26 @@ fn the_built_in_model_does_not_answer_its_own_question() {
     story.until(|it| !it.raised_as(Source::Plan).is_empty());
     assert_eq!(story.raised_as(Source::Plan)[0].1, "How was the haircut?");
 }
+
+#[test]
+fn a_memory_is_asked_after_by_name_where_the_built_in_model_is_vague() {
+    for (answer, is_sent) in
+        [("How is Miso?", true), ("How are you? How are you?", false), ("Pat Miso for me.", false)]
+    {
+        let mut story = Story::new(&format!("{RULES}\nlocal.chat = 'default'")).with_ana();
+        story.answers(Ok("I see."));
+        story.say(ANA, "my cat is called Miso");
+        story.at(day(3, "09:00")).answers(Ok(answer));
+        let sent = story.each_evening(3..12, "hey").raised_as(Source::Memory).remove(0).1;
+        let fixed = "I was thinking of what you told me about “Miso”. What's the latest?";
+        assert_eq!(sent, if is_sent { answer } else { fixed });
+    }
+}
+
+#[test]
+fn the_built_in_model_does_not_word_its_own_day() {
+    let mut story = Story::new("local.chat = 'default'").with_ana();
+    story.answers(Ok("Just you."));
+    let told = story.each_evening(0..14, "hey").raised_as(Source::Activity);
+    assert!(!told.is_empty() && told.iter().all(|it| it.1.ends_with('?')), "{told:?}");
+}

@@ -25,6 +25,7 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
     let closed = topic.closes.map(|id| follow_ups::find(cx, contact.id, id)).transpose()?.flatten();
     let (plan, quote) = (opener.plan(cx)?, &excerpt(&topic.quote, QUOTED_CHARACTERS));
     let today = cx.day.life().today().any(|entry| entry.span.end == topic.dated);
+    let remembered = &object_of(cx, contact, topic)?.unwrap_or_else(|| quote.clone());
     let phrase =
         match (topic.source, plan.as_ref().zip(plan.as_ref().and_then(follow_ups::subject))) {
             (Source::Plan, Some((_, subject))) => Phrase::OpenerPlan { subject },
@@ -51,7 +52,7 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
             (Source::Matter, _) => Phrase::OpenerRecent { quote },
             (Source::Promise, _) => Phrase::OpenerPromise { quote },
             (Source::OwnPromise, _) => Phrase::OpenerOwnPromise { quote },
-            (Source::Memory, _) => Phrase::OpenerMemory { quote },
+            (Source::Memory, _) => Phrase::OpenerMemory { quote: remembered },
             (Source::Activity | Source::Mood, _) if is_untranslated(cx, contact, topic) => {
                 return Ok(None);
             }
@@ -68,6 +69,14 @@ pub fn of(cx: &Ctx, contact: &Contact, opener: &Opener) -> Result<Option<String>
             ) => return Ok(None),
         };
     afresh(cx, contact, phrase).map(Some)
+}
+
+/// A fact's sentence speaks of them in the third person, so only what it is about is named.
+fn object_of(cx: &Ctx, contact: &Contact, topic: &Topic) -> Result<Option<String>> {
+    let Some(&Evidence::Fact(id)) = topic.evidence.first() else { return Ok(None) };
+    let told = cx.store.all_that(contact.id.scope(), |it: &Fact| it.id == id)?;
+    let Some(fact) = told.first() else { return Ok(None) };
+    Ok(cx.store.get::<Entity>((fact.scope, fact.object))?.map(|it| it.name))
 }
 
 /// Their language has no words for what it did, and half the sentence would be English.

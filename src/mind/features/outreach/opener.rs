@@ -67,9 +67,11 @@ pub fn request_text(
     others.retain(|other| is_open(&topic) && is_open(other) && other.quote != topic.quote);
     let opener =
         Opener { thought: Thought { reason, ..thought }, topic, others, workings, stale: cx.now };
-    // These have good words already, and the built-in model would only wander from them.
-    let is_worded = matches!(opener.topic.source, Source::CheckIn | Source::GoodNews)
-        && cx.settings.built_in_writer().is_some()
+    // The built-in model would only wander from these phrases: "Walked the park today. Just you."
+    let is_worded = matches!(
+        opener.topic.source,
+        Source::CheckIn | Source::GoodNews | Source::Activity | Source::Mood
+    ) && cx.settings.built_in_writer().is_some()
         && safety::has_no_body(cx);
     if !cx.has_model()
         || is_worded

@@ -48,6 +48,7 @@ pub fn passed(
         || cx.config.guards.plays_on_guilt(&words)
         || Dropped::by(cx, contact.id)?.is_touched_by(&words)
         || draft.is_tactless(cx)
+        || draft.is_vague(cx)
         || draft.has_the_wrong_tense()
         || draft.invents_their_advice()
         || draft.takes_their_part(cx)
@@ -94,6 +95,14 @@ impl<'a> Draft<'a> {
         self.topic.source == Source::Care
             && cx.settings.built_in_writer().is_some()
             && !(cares(self.words) && questions.all(cares))
+    }
+
+    /// The built-in model was to ask about something, and asks nothing or does not name it.
+    fn is_vague(&self, cx: &Ctx) -> bool {
+        is_follow_up(self.topic)
+            && !self.is_tender
+            && cx.settings.built_in_writer().is_some()
+            && !(self.is_on_topic && asks(self.words))
     }
 
     /// It asks how something went that is still to come, or wishes luck with what is over.
@@ -164,6 +173,10 @@ impl<'a> Draft<'a> {
     }
 }
 
+fn is_follow_up(topic: &Topic) -> bool {
+    matches!(topic.source, Source::Recent | Source::Matter | Source::Memory)
+}
+
 fn asks(text: &str) -> bool {
     text.contains(['?', '？'])
 }
@@ -176,8 +189,7 @@ fn tidied(words: &str) -> String {
 
 /// The built-in model goes on to answer for them: "How is your gran? She looks well."
 fn up_to_its_question<'a>(cx: &Ctx, topic: &Topic, words: &'a str) -> &'a str {
-    let only_asks =
-        matches!(topic.source, Source::Plan | Source::Recent | Source::Matter | Source::Memory);
+    let only_asks = topic.source == Source::Plan || is_follow_up(topic);
     let last = words.rmatch_indices(['?', '？']).next();
     match last.filter(|_| only_asks && cx.settings.built_in_writer().is_some()) {
         Some((at, mark)) => &words[..at + mark.len()],
