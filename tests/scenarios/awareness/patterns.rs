@@ -201,3 +201,14 @@ fn a_subject_has_not_faded_if_it_only_eased_or_had_no_base_or_they_wrote_less() 
         .pass("9d")
         .assert_silent("interest");
 }
+
+#[test]
+fn the_built_in_model_leaves_an_insight_in_its_own_words() {
+    let mut story = Story::new("local.chat = 'default'");
+    story.answers(Ok("I see."));
+    story.say(ANA, "/timezone UTC");
+    story.under_strain().say(ANA, "/reachout on");
+    story.pass("3d");
+    let openers = story.openers();
+    assert!(openers.iter().any(|it| it.message.text.contains("had a lot on you")), "{openers:?}");
+}

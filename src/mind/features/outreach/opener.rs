@@ -10,9 +10,12 @@ use super::{
     thought::{Thought, Timer},
     topics, vetting, wording,
 };
-use crate::mind::{
-    kernel::happening::{Reason, Source},
-    shared::prelude::*,
+use crate::{
+    config::Usage,
+    mind::{
+        kernel::happening::{Reason, Source},
+        shared::prelude::*,
+    },
 };
 
 /// How long an opener may wait for its platform.
@@ -67,14 +70,8 @@ pub fn request_text(
     others.retain(|other| is_open(&topic) && is_open(other) && other.quote != topic.quote);
     let opener =
         Opener { thought: Thought { reason, ..thought }, topic, others, workings, stale: cx.now };
-    // The built-in model would only wander from these phrases: "Walked the park today. Just you."
-    let is_worded = matches!(
-        opener.topic.source,
-        Source::CheckIn | Source::GoodNews | Source::Activity | Source::Mood
-    ) && cx.settings.built_in_writer().is_some()
-        && safety::has_no_body(cx);
     if !cx.has_model()
-        || is_worded
+        || is_better_fixed(cx, contact, &opener.topic)?
         || budget::spend(cx, Some(contact.id), Priority::Background)?.is_some()
     {
         return on_text(cx, contact, opener, None);
@@ -84,6 +81,15 @@ pub fn request_text(
     let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Opener, job, prompt)?;
     contact.person.openers.under_way = Some(UnderWay::Asking(call));
     Ok(())
+}
+
+/// The built-in model would only wander from these phrases: "Walked the park today. Just you."
+fn is_better_fixed(cx: &Ctx, contact: &Contact, topic: &Topic) -> Result<bool> {
+    let has_a_phrase = matches!(
+        topic.source,
+        Source::CheckIn | Source::GoodNews | Source::Activity | Source::Mood
+    ) || insights::words_for(cx, contact, topic.insight, Usage::Say)?.is_some();
+    Ok(has_a_phrase && cx.settings.built_in_writer().is_some() && safety::has_no_body(cx))
 }
 
 pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, job: Stage, answer: Answer) -> Result<()> {
