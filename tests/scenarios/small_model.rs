@@ -108,6 +108,8 @@ fn its_reading_counts_only_where_their_words_bear_it_out() {
         ("I can work 25 minutes without a break today", "plan", false),
         ("今天能游二十五米了", "plan", false),
         ("today I can start work at 11", "plan", true),
+        ("I got promoted at work today!!", "plan", false),
+        ("I got a work meeting today", "plan", true),
         ("I have work today", "plan", true),
         ("write me a haiku about rain", "write_first", false),
         ("write me whenever you like", "write_first", true),
