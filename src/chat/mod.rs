@@ -1,6 +1,7 @@
 //! The vocabulary that every other part speaks: ids, messages and commands.
 
 mod command;
+mod completion;
 mod excerpt;
 mod ids;
 mod incoming;
@@ -10,9 +11,11 @@ mod outgoing;
 mod person;
 mod prompt;
 mod reminder;
+mod tool;
 mod zone;
 
 pub use command::{Command, CommandName};
+pub use completion::{Completion, Ending, ModelFailure, ModelResult, TokenCounts};
 pub use excerpt::excerpt;
 pub use ids::{
     AccountId, ChatId, DmChannelId, GroupId, InsightId, MessageId, PersonaId, Place, Platform,
@@ -28,11 +31,9 @@ pub use outgoing::{
     Attachment, Button, Delivery, Markup, MenuItem, Moment, Outgoing, Ping, SentAs,
 };
 pub use person::{MemberId, PersonId, Scope};
-pub use prompt::{
-    BYTES_A_TOKEN, Completion, Ending, Host, ModelFailure, ModelResult, Prompt, Role, Task,
-    TokenCounts, Turn,
-};
+pub use prompt::{BYTES_A_TOKEN, Host, Prompt, Role, Task, Turn};
 pub use reminder::{Ahead, Errand, Period, Repeat};
+pub use tool::{Effect, Tool, ToolCall, ToolId};
 pub use zone::{Tz, Zone};
 
 /// An instant. Stored times are UTC; a zone is applied only to read or show one.

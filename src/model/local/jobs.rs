@@ -120,6 +120,7 @@ impl Chat for Writer {
                 prompt: written.prompt_tokens as u32,
                 answer: written.answer_tokens as u32,
             }),
+            calls: Vec::new(),
             stood_in_for: None,
             text: match prompt.task {
                 // It may quote a marker, and would no longer parse without it.

@@ -66,7 +66,7 @@ impl Chat for OpenAi {
         {
             return Err(ModelFailure::Empty);
         }
-        Ok(Completion { text, ending, tokens: wire::tokens(&body), stood_in_for: None })
+        Ok(Completion { ending, tokens: wire::tokens(&body), ..Completion::of(text) })
     }
 }
 
