@@ -20,4 +20,5 @@ mod platform;
 pub mod runtime;
 pub mod store;
 mod tls;
+pub mod tools;
 mod web;

@@ -9,6 +9,7 @@ use anyhow::Result;
 use chrono::Utc;
 
 use super::{
+    check_tools,
     folders::{self, Whose},
     restore,
     run::{self, NO_TOKEN, NOBODY_ADMITTED},
@@ -60,6 +61,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
                     .block_on(ask_models(settings, built_in_ready && config.is_default()))?)?;
             }
         }
+        problems += report(threads.block_on(check_tools::findings(&configs[0].settings.tools)))?;
     }
     match problems {
         0 => Ok(()),

@@ -2,6 +2,7 @@
 
 mod chat;
 mod check;
+mod check_tools;
 mod completions;
 mod export;
 mod folders;
@@ -11,6 +12,7 @@ mod interview;
 mod keepers;
 #[cfg(feature = "local")]
 mod models;
+mod read;
 mod restore;
 mod run;
 mod scenario;
@@ -30,6 +32,7 @@ use crate::{
     platform::Fatal,
     runtime::OfPersona,
     store::{self, OpenError, Sign},
+    tools,
 };
 
 /// `EX_CONFIG`: the operator must fix something, so systemd does not restart on it.
@@ -54,8 +57,13 @@ enum Command {
     Chat(chat::Options),
     /// Write a commented config.toml
     Init,
-    /// Check the configuration, the tokens and the model
+    /// Check the configuration, the tokens, the model and the tools
     Check(check::Options),
+    /// Print the text that the companion gets from a link or a file
+    Read(read::Options),
+    /// Take the text out of a page or a PDF for the process that started this one
+    #[command(name = tools::SUBCOMMAND, hide = true)]
+    Extract { format: tools::Format },
     /// Fetch, list or remove the built-in models
     #[cfg(feature = "local")]
     #[command(subcommand)]
@@ -91,6 +99,8 @@ pub fn main() -> ExitCode {
         Command::Models(action) => models::run(&source, &action),
         #[cfg(feature = "local")]
         Command::Infer => betimes_inference::serve(),
+        Command::Read(options) => read::run(&source, &options),
+        Command::Extract { format } => tools::extract_for_parent(format).map_err(Into::into),
         Command::Simulate(options) => simulate::run(&source, &options),
         Command::Import(options) => import::run(&source, options),
         Command::Export(options) => export::run(&source, &options),

@@ -79,6 +79,7 @@ impl Source {
         let mut files = Vec::from_iter(self.file.clone());
         if let Ok((_, mut settings)) = self.read() {
             files.extend(secrets(&mut settings).into_iter().filter_map(|it| it.file.clone()));
+            files.extend(settings.tools.mcp.values().flat_map(|it| it.env_files.values().cloned()));
             files.extend(settings.words_dir.iter().flat_map(|folder| word_files(folder)));
             for persona in personas(&mut settings) {
                 files.extend(persona.playbook_file().map(Path::to_owned));
@@ -153,6 +154,10 @@ fn make_paths_absolute(settings: &mut Settings, folder: &Path) {
         if let Some(playbook) = persona.playbook_file() {
             persona.playbook = full_path(folder, playbook).display().to_string();
         }
+    }
+    for server in settings.tools.mcp.values_mut() {
+        server.make_paths_absolute(folder, |path| full_path(folder, path));
+        server.env_files.values_mut().for_each(|file| *file = secret_path(folder, file));
     }
     for SecretSetting { file, .. } in secrets(settings) {
         *file = file.as_ref().map(|file| secret_path(folder, file));

@@ -42,6 +42,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tools;
 mod values;
 mod web;
 mod word_files;
@@ -77,6 +78,7 @@ pub use secrets::{Address, Secret};
 pub use settings::{ConversationSettings, Settings, StyleChoice};
 pub use shared_words::SharedWords;
 pub use snapshot::Snapshot;
+pub use tools::{McpServer, ToolSettings};
 pub use values::host_zone;
 pub use web::WebSettings;
 

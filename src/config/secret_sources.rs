@@ -29,9 +29,13 @@ impl<'a> SecretSetting<'a> {
 }
 
 pub fn secrets(settings: &mut Settings) -> Vec<SecretSetting<'_>> {
-    let Settings { discord, telegram, model, web, personas, .. } = settings;
+    let Settings { discord, telegram, model, web, tools, personas, .. } = settings;
     let mut all = secrets_of(Some(discord), Some(telegram), Some(model));
     all.push(SecretSetting::new((&mut web.token, &mut web.token_file), "web.token_file", None));
+    for (name, server) in &mut tools.mcp {
+        let key = format!("tools.mcp.{name}.token_file");
+        all.push(SecretSetting::new((&mut server.token, &mut server.token_file), &key, None));
+    }
     for (id, table) in &mut personas.0 {
         let OwnTables { discord, telegram, model } = &mut table.extra;
         let model = model.as_mut().map(|it| &mut it.value);
@@ -77,6 +81,14 @@ pub fn fetch_secrets(settings: &mut Settings) -> Result<(), BadValue> {
             (None, Some(file)) => Some(read_secret(file, &key)?),
             (written, None) => written.or_else(|| variable(usual_variable?).map(Secret::from)),
         };
+    }
+    for (name, server) in &mut settings.tools.mcp {
+        for (variable, file) in &server.env_files {
+            let key = format!("tools.mcp.{name}.env_files.{variable}");
+            if server.env.insert(variable.clone(), read_secret(file, &key)?).is_some() {
+                return Err(BadValue::new(key, "the variable is also set in env; keep one"));
+            }
+        }
     }
     let model = &mut settings.model;
     if let (None, Some(url)) = (&model.base_url, variable("OPENAI_BASE_URL")) {

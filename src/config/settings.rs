@@ -8,7 +8,7 @@ use smart_default::SmartDefault;
 use super::{
     Access, AwarenessSettings, BadValue, Deliberation, Groups, LifeSettings, LocalModel,
     LocalSettings, MemorySettings, ModelSettings, Persona, Personas, PlatformSettings,
-    SafetySettings, WebSettings,
+    SafetySettings, ToolSettings, WebSettings,
     values::{choice, millis},
 };
 
@@ -35,6 +35,7 @@ pub struct Settings {
     pub safety: SafetySettings,
     pub memory: MemorySettings,
     pub awareness: AwarenessSettings,
+    pub tools: ToolSettings,
     pub web: WebSettings,
 }
 
@@ -52,6 +53,7 @@ impl Settings {
             .map_err(|bad| bad.within("semantic_deliberation"))?;
         self.safety.validate()?;
         self.awareness.validate()?;
+        self.tools.validate().map_err(|bad| bad.within("tools"))?;
         let has_words = self.words_dir.as_ref().is_none_or(|folder| folder.is_dir());
         BadValue::unless(has_words, "words_dir", "there is no such folder")?;
         let is_short = self.conversation.debounce <= ConversationSettings::LONGEST_BURST;

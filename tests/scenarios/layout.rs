@@ -23,7 +23,7 @@ const ORDER: &[&[&str]] = &[
     &["mind/commands", "mind/admin", "mind/views", "mind/event"],
     &["mind/router"],
     &["mind"],
-    &["model", "platform"],
+    &["model", "platform", "tools"],
     &["runtime"],
     &["web"],
     &["cli"],
@@ -36,6 +36,8 @@ const KEPT_APART: &[(&str, &str)] = &[
     ("model", "store"),
     ("platform", "mind"),
     ("platform", "store"),
+    ("tools", "mind"),
+    ("tools", "store"),
     ("life", "store"),
     ("brief", "store"),
 ];

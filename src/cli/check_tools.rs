@@ -1,0 +1,49 @@
+//! The lines of `betimes check` about MCP servers.
+
+use futures::future::join_all;
+
+use crate::{
+    chat::{Effect, Tool},
+    config::ToolSettings,
+    platform::Finding,
+    tools::{self, Listing},
+};
+
+pub async fn findings(settings: &ToolSettings) -> Vec<Finding> {
+    let each = settings.mcp.iter().map(async |(name, server)| {
+        let table = format!("tools.mcp.{name}");
+        match tools::survey(name, server).await {
+            Ok(listing) => of_listing(&table, &listing),
+            Err(why) => vec![Finding::Problem(format!("{table}: {why}"))],
+        }
+    });
+    join_all(each).await.into_iter().flatten().collect()
+}
+
+fn of_listing(table: &str, Listing { offered, withheld, missing }: &Listing) -> Vec<Finding> {
+    let mut findings = vec![match offered.is_empty() {
+        true => Finding::Warning(format!("{table} offers nothing; name its tools in allow")),
+        false => Finding::Fine(format!("{table} offers {}", names(offered))),
+    }];
+    if !withheld.is_empty() {
+        findings.push(Finding::Fine(format!(
+            "{table} also has, if you allow them: {}",
+            names(withheld)
+        )));
+    }
+    if !missing.is_empty() {
+        findings.push(Finding::Problem(format!(
+            "{table}.allow: the server has no {}",
+            missing.join(", ")
+        )));
+    }
+    findings
+}
+
+fn names(tools: &[Tool]) -> String {
+    let name = |tool: &Tool| match tool.effect {
+        Effect::Reads => tool.id.name.escape_debug().to_string(),
+        Effect::Changes => format!("{} (asks first)", tool.id.name.escape_debug()),
+    };
+    Vec::from_iter(tools.iter().map(name)).join(", ")
+}
