@@ -29,12 +29,15 @@ pub fn with_overrides(mut file: toml::Table) -> Result<Settings, ConfigError> {
         *tables = std::mem::take(tables).into_iter().map(in_lower_case).collect();
         personas.extend(tables.keys().cloned());
     }
+    let servers = file.get("tools").and_then(|it| it.get("mcp")?.as_table());
+    let servers = Vec::from_iter(servers.into_iter().flat_map(|it| it.keys().cloned()));
     let mut layers = Figment::from(Serialized::defaults(file));
     for (key, text) in Env::prefixed("BETIMES_").split("__").iter() {
         if is_service_link(key.as_str(), &text) {
             continue;
         }
         let key = as_in_the_file(key.as_str(), &personas);
+        let key = in_a_server(&key, &servers).unwrap_or(key);
         // Its key says whether `007` is a number or a token. Only the provider's keys cannot.
         let is_typed = text.starts_with(['[', '{', '"']) || key.contains("model.extra_body");
         let Ok(value) = if is_typed { text.parse() } else { Ok(Value::from(text)) };
@@ -54,6 +57,16 @@ fn as_in_the_file(key: &str, personas: &[String]) -> String {
         Some(format!("personas.{meant}.{rest}"))
     };
     respelled().unwrap_or_else(|| key.to_owned())
+}
+
+/// Keys arrive in lower case, but a server's name is as in the file, and its variables in capitals.
+fn in_a_server(key: &str, servers: &[String]) -> Option<String> {
+    let (named, rest) = key.strip_prefix("tools.mcp.")?.split_once('.')?;
+    let meant = servers.iter().find(|it| name_of(it) == name_of(named)).map_or(named, |it| it);
+    Some(match rest.split_once('.') {
+        Some((table, variable)) => format!("tools.mcp.{meant}.{table}.{}", variable.to_uppercase()),
+        None => format!("tools.mcp.{meant}.{rest}"),
+    })
 }
 
 pub fn variable_for(key: &str) -> String {

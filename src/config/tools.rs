@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, de};
 use smart_default::SmartDefault;
 
 use super::{
-    Address, AllowList, BadValue, Secret,
+    AllowList, BadValue, Secret,
     values::{as_written, entries, millis},
 };
 use crate::chat::AccountId;
@@ -47,7 +47,8 @@ pub struct McpServer {
     #[serde(skip)]
     #[default(".".into())]
     pub folder: PathBuf,
-    pub url: Option<Address>,
+    /// Some services put the key in it.
+    pub url: Option<Secret>,
     pub token: Option<Secret>,
     pub token_file: Option<PathBuf>,
     /// `None` allows the tools that the server marks as read-only.
@@ -96,8 +97,9 @@ impl McpServer {
             };
             BadValue::unless(!is_set || is_for_remote == is_remote, key, cure)?;
         }
-        let is_http = self.url.as_ref().is_none_or(|url| url.as_str().starts_with("http"));
-        BadValue::unless(is_http, "url", "it must begin with http:// or https://")?;
+        let is_web = |url: Url| ["http", "https"].contains(&url.scheme());
+        let is_whole = self.url.as_ref().is_none_or(|it| Url::parse(it.expose()).is_ok_and(is_web));
+        BadValue::unless(is_whole, "url", "write it whole, as in \"http://127.0.0.1:8000/mcp\"")?;
         let is_named = self.command.as_ref().is_none_or(|it| !it.as_os_str().is_empty());
         BadValue::unless(is_named, "command", "it must not be empty")?;
         let are_names = self.env.keys().all(|name| !name.is_empty() && !name.contains(['=', '\0']));

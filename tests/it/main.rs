@@ -40,3 +40,4 @@ mod service;
 mod simulate;
 mod stand_ins;
 mod telegram;
+mod tools;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use reqwest::redirect::Policy;
+use reqwest::redirect::{Action, Attempt, Policy};
 use rmcp::{
     RoleClient, ServiceError,
     model::{CallToolRequestParams, ClientConfig, Implementation, ProtocolVersion},
@@ -23,7 +23,7 @@ use super::{
     process::Process,
     result,
 };
-use crate::config::{Address, McpServer};
+use crate::config::{McpServer, Secret};
 
 /// At its first start, `npx` or `uvx` downloads the server.
 const LONGEST_START: Duration = Duration::from_secs(120);
@@ -125,21 +125,29 @@ async fn greet_by(
 }
 
 fn http(
-    url: &Address,
+    url: &Secret,
     settings: &McpServer,
 ) -> Result<StreamableHttpClientTransport<reqwest::Client>, String> {
     let client = reqwest::Client::builder()
         .tls_backend_preconfigured(crate::tls::config())
         .connect_timeout(CONNECT_TIMEOUT)
-        // The token and the calls go to the address that was written, and to no other.
-        .redirect(Policy::none())
+        .redirect(Policy::custom(within_the_server))
         // A call must not be lost on a connection that the server has just closed.
         .pool_max_idle_per_host(0)
         .build()
         .map_err(|error| error.without_url().to_string())?;
-    let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
+    let mut config = StreamableHttpClientTransportConfig::with_uri(url.expose())
         .max_json_response_size(MOST_MESSAGE_BYTES)
         .max_sse_event_size(MOST_MESSAGE_BYTES);
     config.auth_header = settings.token.as_ref().map(|it| it.expose().to_owned());
     Ok(StreamableHttpClientTransport::with_client(client, config))
+}
+
+/// Many servers redirect between `/mcp` and `/mcp/`. The token and the calls go to no other host.
+fn within_the_server(attempt: Attempt) -> Action {
+    let keeps_the_body = [307, 308].contains(&attempt.status().as_u16());
+    match attempt.previous() {
+        [first] if keeps_the_body && first.origin() == attempt.url().origin() => attempt.follow(),
+        _ => attempt.stop(),
+    }
 }

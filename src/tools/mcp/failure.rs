@@ -50,6 +50,10 @@ pub fn of_request(error: &ServiceError) -> String {
     }
 }
 
+fn answered(status: u16) -> String {
+    format!("the server answered with status {status}")
+}
+
 fn refusal(error: &rmcp::ErrorData) -> String {
     format!("the server refused, with error {}", error.code.0)
 }
@@ -63,11 +67,12 @@ fn of_transport(error: &DynamicTransportError) -> String {
             "the server wants another token".to_owned()
         }
         Some(Http::Client(_)) => "the server cannot be reached".to_owned(),
+        Some(Http::HttpStatus(error)) => answered(error.status),
         Some(Http::ResponseBodyTooLarge { .. }) => TOO_LARGE.to_owned(),
         Some(Http::UnexpectedServerResponse(words)) => {
             let status =
                 words.strip_prefix("HTTP ").and_then(|it| it.get(..3)?.parse::<u16>().ok());
-            status.map_or(NOT_MCP.to_owned(), |it| format!("the server answered with status {it}"))
+            status.map_or(NOT_MCP.to_owned(), answered)
         }
         Some(Http::UnexpectedContentType(_)) => NOT_MCP.to_owned(),
         _ => ENDED.to_owned(),

@@ -1,17 +1,22 @@
-//! Loopback stand-ins for Discord, Telegram and a model, which hold the bot to the real rules.
+//! Loopback stand-ins for Discord, Telegram, a model, a web site and an MCP server, which hold
+//! the bot to the real rules.
 
 mod discord;
 mod files;
 mod ledger;
+mod mcp;
 mod model;
 pub mod server;
+mod site;
 mod telegram;
 mod trouble;
 
 pub use discord::{Discord, Gateway};
 pub use files::Upload;
 pub use ledger::{Accepted, Fault, Ledger, Sent};
+pub use mcp::Mcp;
 pub use model::{Answer, Hold, Model};
+pub use site::{Site, pdf, pdf_of};
 pub use telegram::Telegram;
 pub use trouble::{Trouble, Troubles};
 
