@@ -29,6 +29,8 @@ pub enum Unread {
     BlankPage,
     #[error("the PDF has no text; it may be a scan")]
     BlankPdf,
+    #[error("the PDF's fonts are missing, or do not say which letters they draw")]
+    UnnamedLetters,
     #[error("the PDF needs a password")]
     Password,
     #[error("the PDF is damaged")]

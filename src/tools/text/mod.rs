@@ -2,6 +2,7 @@
 
 mod html;
 mod limit;
+mod lines;
 mod pdf;
 mod process;
 

@@ -4,7 +4,7 @@ use std::{
     env,
     io::{self, Read},
     process::Stdio,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -61,7 +61,7 @@ pub fn extract_for_parent(format: Format) -> io::Result<()> {
     }
     let outcome = match format {
         Format::Html => html::text(&String::from_utf8_lossy(&bytes)),
-        Format::Pdf => pdf::text(&bytes),
+        Format::Pdf => pdf::text(bytes, Instant::now() + LONGEST / 2),
     };
     Ok(serde_json::to_writer(io::stdout(), &outcome)?)
 }
