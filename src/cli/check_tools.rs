@@ -22,7 +22,9 @@ pub async fn findings(settings: &ToolSettings) -> Vec<Finding> {
 
 fn of_listing(table: &str, Listing { offered, withheld, missing }: &Listing) -> Vec<Finding> {
     let mut findings = vec![match offered.is_empty() {
-        true => Finding::Warning(format!("{table} offers nothing; name its tools in allow")),
+        true => Finding::Warning(format!(
+            "{table} offers nothing; name its tools in read_only or allow"
+        )),
         false => Finding::Fine(format!("{table} offers {}", names(offered))),
     }];
     if !withheld.is_empty() {
@@ -32,10 +34,8 @@ fn of_listing(table: &str, Listing { offered, withheld, missing }: &Listing) -> 
         )));
     }
     if !missing.is_empty() {
-        findings.push(Finding::Problem(format!(
-            "{table}.allow: the server has no {}",
-            missing.join(", ")
-        )));
+        findings
+            .push(Finding::Problem(format!("{table} has no tool called {}", missing.join(", "))));
     }
     findings
 }

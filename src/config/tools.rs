@@ -52,8 +52,11 @@ pub struct McpServer {
     pub token: Option<Secret>,
     pub token_file: Option<PathBuf>,
     /// `None` allows the tools that the server marks as read-only.
-    #[serde(deserialize_with = "names")]
+    #[serde(deserialize_with = "some_names")]
     pub allow: Option<BTreeSet<String>>,
+    /// Tools that count as marked. Many servers mark none, and each search would need a yes.
+    #[serde(deserialize_with = "names")]
+    pub read_only: BTreeSet<String>,
     #[default(AllowList::All)]
     pub people: AllowList<AccountId>,
     #[serde(rename = "timeout_ms", deserialize_with = "millis")]
@@ -104,6 +107,8 @@ impl McpServer {
         BadValue::unless(is_named, "command", "it must not be empty")?;
         let are_names = self.env.keys().all(|name| !name.is_empty() && !name.contains(['=', '\0']));
         BadValue::unless(are_names, "env", VARIABLES)?;
+        let are_allowed = self.allow.as_ref().is_none_or(|it| it.is_superset(&self.read_only));
+        BadValue::unless(are_allowed, "read_only", "it names a tool that allow leaves out")?;
         let is_in_range = !self.timeout.is_zero() && self.timeout <= LONGEST_TIMEOUT;
         BadValue::unless(is_in_range, "timeout_ms", "it must be from 1 to 120000")
     }
@@ -132,8 +137,12 @@ fn variables<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Sec
     table.into_iter().map(variable).collect()
 }
 
-fn names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<BTreeSet<String>>, D::Error> {
-    Ok(Some(entries(input)?.into_iter().collect()))
+fn some_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<BTreeSet<String>>, D::Error> {
+    names(input).map(Some)
+}
+
+fn names<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeSet<String>, D::Error> {
+    Ok(entries(input)?.into_iter().collect())
 }
 
 fn hosts<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeSet<String>, D::Error> {

@@ -4,6 +4,7 @@
 //! output on to a loopback port, so a process is really started, and really dies.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     future::pending,
     sync::{Arc, Mutex, MutexGuard},
@@ -20,7 +21,8 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+        PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, Tool,
+        ToolAnnotations,
     },
     service::RequestContext,
     transport::streamable_http_server::{
@@ -68,6 +70,8 @@ struct Record {
     environments: Vec<BTreeMap<String, String>>,
     running: usize,
     is_down: bool,
+    is_modern: bool,
+    end_of_last_run: CancellationToken,
 }
 
 #[derive(Clone, Default)]
@@ -148,6 +152,14 @@ impl Mcp {
         self.handler.record().is_down = is_down;
     }
 
+    pub fn refuse_older_protocols(&self) {
+        self.handler.record().is_modern = true;
+    }
+
+    pub fn end_the_last_run(&self) {
+        self.handler.record().end_of_last_run.cancel();
+    }
+
     pub fn release(&self) {
         self.handler.released.send_replace(true);
     }
@@ -174,6 +186,7 @@ impl Handler {
         environment.retain(|name, _| !["_", "SHLVL"].contains(&name.as_str()));
         self.record().environments.push(environment);
         self.record().running += 1;
+        self.record().end_of_last_run = self.death.clone();
         let (mut bridge, (mut near, far)) = (lines.into_inner(), duplex(1 << 16));
         if !self.record().is_down {
             let own = self.clone();
@@ -193,6 +206,13 @@ impl Handler {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+    }
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        match self.record().is_modern {
+            true => vec![ProtocolVersion::V_2026_07_28].into(),
+            false => ProtocolVersion::KNOWN_VERSIONS.into(),
+        }
     }
 
     async fn list_tools(

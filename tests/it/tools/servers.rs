@@ -1,6 +1,6 @@
 //! The MCP client against a server of the official SDK.
 
-use std::time::Duration;
+use std::{process::Stdio, time::Duration};
 
 use betimes::{
     chat::{Effect, ToolId},
@@ -9,6 +9,7 @@ use betimes::{
 };
 use futures::future::join_all;
 use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::{
     harness::{Bot, wait_until},
@@ -20,7 +21,7 @@ const SUNNY: &str = "Sunny in Oslo, 21 degrees.";
 /// Its one server is called `desk`.
 struct Client {
     tools: Tools,
-    _folder: Bot,
+    folder: Bot,
 }
 
 impl Client {
@@ -28,7 +29,7 @@ impl Client {
         let bot = Bot::new(config);
         bot.write("city.key", "key-77aa\n");
         let config = Source { file: Some(bot.path("config.toml")) }.load().unwrap();
-        Self { tools: Tools::new(&config.settings.tools), _folder: bot }
+        Self { tools: Tools::new(&config.settings.tools), folder: bot }
     }
 
     async fn names(&self) -> Vec<String> {
@@ -193,7 +194,7 @@ async fn a_slow_first_start_goes_on_without_the_reply() {
     let client = Client::new(&held);
     assert!(client.names().await.is_empty());
     assert!(futures::poll!(Box::pin(client.names())).is_ready());
-    client._folder.write("go", "");
+    client.folder.write("go", "");
     assert_eq!(client.forecast().await.unwrap(), SUNNY);
     assert_eq!((client.names().await.len(), server.environments().len()), (4, 1));
 }
@@ -217,4 +218,50 @@ async fn an_http_server_that_has_forgotten_the_session_costs_no_call() {
     server.forget_sessions().await;
     assert_eq!(client.forecast().await.unwrap(), SUNNY);
     assert_eq!(called(&server), ["forecast"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn read_only_vouches_for_a_tool_that_its_server_does_not_mark() {
+    let (_server, client) = over_stdio("read_only = ['add_event']");
+    let tools = client.tools.list(&["desk".to_owned()]).await;
+    assert_eq!(Vec::from_iter(tools.iter().map(|it| it.effect)), [Effect::Reads; 5]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_server_that_speaks_only_the_newest_protocol_is_understood() {
+    for (server, client) in both_ways("") {
+        server.refuse_older_protocols();
+        assert_eq!(client.forecast().await.unwrap(), SUNNY);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_server_that_died_while_idle_costs_no_call() {
+    let (server, client) = over_stdio("");
+    client.names().await;
+    server.end_the_last_run();
+    // Nothing shows when the client has noticed.
+    tokio::time::sleep(Duration::from_secs(3)).await;
+    assert_eq!(client.forecast().await.unwrap(), SUNNY);
+    assert_eq!(server.environments().len(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the Python SDK, which .ci/run installs"]
+async fn a_server_of_the_python_sdk_is_understood() {
+    const PYTHON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/mcp-sdk/bin/python");
+    const SCRIPT: &str = include_str!("../stand_ins/weather_server.py");
+    let mut command = tokio::process::Command::new(PYTHON);
+    command.args(["-c", SCRIPT, "http"]).stdout(Stdio::piped()).kill_on_drop(true);
+    let mut server = command.spawn().unwrap();
+    let mut output = BufReader::new(server.stdout.take().unwrap()).lines();
+    let port = output.next_line().await.unwrap().unwrap();
+    // The SDK redirects from this path to `/mcp`.
+    let over_http = format!("url = 'http://127.0.0.1:{port}/mcp/'");
+    for keys in [format!("command = {PYTHON:?}\nargs = ['-c', {SCRIPT:?}]"), over_http] {
+        let client = Client::new(&format!("[tools.mcp.desk]\n{keys}"));
+        assert_eq!(client.forecast().await.unwrap(), SUNNY);
+        assert_eq!(client.names().await, ["forecast"]);
+        assert!(matches!(client.call("forecast", json!({})).await, Err(ToolFailure::Reported(_))));
+    }
 }

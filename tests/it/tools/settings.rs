@@ -56,7 +56,7 @@ fn check_says_what_is_wrong_with_each_server() {
     let said = Bot::new(&tables.concat()).refuses(
         &["check"],
         &[
-            "FIX  tools.mcp.typo.allow: the server has no forcast",
+            "FIX  tools.mcp.typo has no tool called forcast",
             "FIX  tools.mcp.locked: the server answered with status 401",
             "FIX  tools.mcp.off: the server cannot be reached",
             "FIX  tools.mcp.page: the server's answer is not MCP",
@@ -117,6 +117,10 @@ fn a_bad_setting_is_refused_by_its_key_and_not_quoted() {
         ("tools.mcp.a = { command = 'x', env = 'KEY=hush' }", "tools.mcp.a.env: write it as"),
         ("tools.mcp.a = { command = 'x', env_files.KEY = 'none' }", "tools.mcp.a.env_files.KEY: "),
         ("tools.mcp.a = { command = 'x', people = ['ana'] }", "tools.mcp.a.people: "),
+        (
+            "tools.mcp.a = { command = 'x', allow = [], read_only = ['b'] }",
+            "tools.mcp.a.read_only: ",
+        ),
         ("tools.mcp.a = { command = 'x', timeout_ms = 0 }", "tools.mcp.a.timeout_ms: "),
     ] {
         let said = Bot::new(table).refuses(&["check", "--offline"], &["line 3", words]);
