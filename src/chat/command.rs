@@ -31,6 +31,8 @@ pub enum CommandName {
     Forget,
     Usage,
     Pause,
+    /// Only buttons send it, so no menu lists it.
+    Tool,
 }
 
 impl CommandName {

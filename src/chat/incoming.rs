@@ -174,6 +174,7 @@ pub enum MediaKind {
     Voice,
     /// A file of plain text, such as a long paste.
     Text,
+    Pdf,
     /// Any other file, and any that is over the size limit.
     Other,
     /// A kind of message that the adapter does not know.

@@ -33,7 +33,7 @@ pub use outgoing::{
 pub use person::{MemberId, PersonId, Scope};
 pub use prompt::{BYTES_A_TOKEN, Host, Prompt, Role, Task, Turn};
 pub use reminder::{Ahead, Errand, Period, Repeat};
-pub use tool::{Effect, Tool, ToolCall, ToolId};
+pub use tool::{Effect, Tool, ToolCall, ToolId, ToolOffer, ToolResult, ToolUse};
 pub use zone::{Tz, Zone};
 
 /// An instant. Stored times are UTC; a zone is applied only to read or show one.

@@ -4,31 +4,50 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Media;
+use super::{Media, ToolCall, ToolUse};
 
 /// On the high side for common tokenisers, and one to a Chinese character.
 pub const BYTES_A_TOKEN: usize = 3;
 
 /// One system text and the turns after it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prompt {
     pub task: Task,
     pub system: String,
     pub turns: Vec<Turn>,
     /// In tokens. Past these, a built-in model ends with the sentence that it is in.
     pub enough: Option<usize>,
+    pub tools: ToolUse,
 }
 
 impl Prompt {
     /// One question, outside any conversation.
     pub fn single(task: Task, system: String, text: String) -> Self {
-        Self { task, system, turns: vec![Turn { role: Role::User, text }], enough: None }
+        Self { task, system, turns: vec![Turn { role: Role::User, text }], ..Self::default() }
+    }
+
+    /// For a task that takes no words.
+    pub fn bare(task: Task) -> Self {
+        Self { task, ..Self::default() }
     }
 
     /// Many chat templates demand turns that are not empty, alternate, and begin with the user's.
+    /// The results of tools end the last one.
     pub fn alternating_turns(&self) -> Vec<Turn> {
+        let results = self.tools.results.iter();
+        let results =
+            Vec::from_iter(results.map(|it| Turn { role: Role::User, text: it.text.clone() }));
+        Self::alternating(self.turns.iter().chain(&results))
+    }
+
+    /// The same without those results, for a request that has a place of its own for them.
+    pub fn turns_before_tools(&self) -> Vec<Turn> {
+        Self::alternating(self.turns.iter())
+    }
+
+    fn alternating<'a>(turns: impl Iterator<Item = &'a Turn>) -> Vec<Turn> {
         let mut merged: Vec<Turn> = Vec::new();
-        for turn in self.turns.iter().filter(|turn| !turn.text.trim().is_empty()) {
+        for turn in turns.filter(|turn| !turn.text.trim().is_empty()) {
             match merged.last_mut() {
                 Some(last) if last.role == turn.role => {
                     last.text.push('\n');
@@ -55,8 +74,9 @@ pub enum Host {
 }
 
 /// Which of the configured models is meant.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Task {
+    #[default]
     Message,
     /// A message, with these shown in the last turn. If one cannot be fetched, the text is added there.
     MessageWithPhotos {
@@ -65,8 +85,14 @@ pub enum Task {
     },
     /// The words of a voice note. It has no system text and no turns.
     Transcription(Media),
-    /// The text in a file. It needs no model, but waits its turn in the chat as a voice note does.
+    /// A line on what these photos show. It fails if no model is shown any.
+    Caption(Vec<Media>),
+    /// The text in a file. This and the next two need no model.
     File(Media),
+    /// The main text of the page at this address.
+    Link(String),
+    /// It fails as `Refused` if the tool says that it has failed. Any other failure leaves that unknown.
+    Tool(Box<ToolCall>),
     Helper,
     /// For the helper too. Without a schema, the system text alone describes the answer.
     Extraction {
@@ -87,6 +113,10 @@ impl Task {
     /// Whether the answer is for a person to read.
     pub fn is_message(&self) -> bool {
         matches!(self, Self::Message | Self::MessageWithPhotos { .. })
+    }
+
+    pub fn needs_no_model(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Link(_) | Self::Tool(_))
     }
 
     pub fn is_reading(&self) -> bool {
@@ -116,7 +146,7 @@ mod tests {
         let turn = |role, text: &str| Turn { role, text: text.to_owned() };
         let (user, bot) = (Role::User, Role::Assistant);
         let turns = vec![turn(bot, "hi"), turn(user, "a"), turn(bot, " "), turn(user, "b")];
-        let prompt = Prompt { task: Task::Message, system: String::new(), turns, enough: None };
+        let prompt = Prompt { turns, ..Prompt::default() };
         assert_eq!(
             prompt.alternating_turns(),
             [turn(user, "…"), turn(bot, "hi"), turn(user, "a\nb")]

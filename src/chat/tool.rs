@@ -34,4 +34,45 @@ pub struct ToolCall {
     pub tool: ToolId,
     pub arguments: Map<String, Value>,
     pub effect: Effect,
+    /// What a provider has attached to the call, and wants back with its result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Value>,
+}
+
+impl ToolCall {
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.tool == other.tool && self.arguments == other.arguments
+    }
+
+    /// As `name: value`, with text in quotation marks, so that no value can pass for two.
+    pub fn argument_lines(&self) -> Vec<String> {
+        let line = |(name, value): (&String, &Value)| format!("{}: {value}", name.escape_debug());
+        self.arguments.iter().map(line).collect()
+    }
+}
+
+/// What a reply's prompt holds of tools.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ToolUse {
+    pub offer: Option<ToolOffer>,
+    /// The calls so far, in their order. They follow the last turn.
+    pub results: Vec<ToolResult>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolOffer {
+    pub servers: Vec<String>,
+    /// The mind leaves it empty, since only the servers know.
+    pub tools: Vec<Tool>,
+    /// Ends the system text of a model that is given tools.
+    pub guidance: String,
+    /// Ends the last turn, if no server lists any.
+    pub if_out_of_reach: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolResult {
+    pub call: ToolCall,
+    /// It names the call, and so can also stand in a turn, for a model that takes no tools.
+    pub text: String,
 }

@@ -69,6 +69,9 @@ pub fn describe(happening: &Happening, whom: &str, zone: Zone) -> String {
         Happening::Act { act, by, outcome, .. } => {
             format!("· {} for {whom}, by {by}: {outcome}", words(act))
         }
+        Happening::LookedUp { what, outcome } => {
+            format!("· looks up for {whom}: {what} ({outcome})")
+        }
         Happening::ModelCall { purpose } => format!("· asks the model ({purpose})"),
     }
 }

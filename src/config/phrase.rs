@@ -143,6 +143,13 @@ pub enum Phrase<'a> {
     OneAtATime,
     NeverMind,
 
+    Unread { link: bool },
+    AskTool { tool: &'a str, server: &'a str, lines: &'a [String] },
+    ToolBegun,
+    ToolLapsed,
+    ToolEnded { tool: &'a str, server: &'a str, outcome: &'a str },
+    ToolUnanswered { server: &'a str },
+
     Start,
     Help { lines: &'a [String] },
     Privacy { model: bool },
@@ -212,6 +219,7 @@ pub enum Phrase<'a> {
         record: &'a str,
     },
     WhyHeld { when: &'a str, why: &'a str, retry: Option<&'a str> },
+    WhyLookedUp { when: &'a str, what: &'a str, outcome: &'a str },
     WhyNothing { consent: bool },
 
     Memory {

@@ -193,7 +193,7 @@ impl ReadingWords {
             task: Task::Reading { schema },
             system: self.instructions().to_owned(),
             turns: turns.collect(),
-            enough: None,
+            ..Prompt::default()
         }
     }
 

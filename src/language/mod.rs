@@ -6,6 +6,7 @@
 mod analysis;
 mod bad_value;
 mod cues;
+mod links;
 mod matcher;
 mod quoting;
 mod recognition;
@@ -16,6 +17,7 @@ mod words;
 pub use analysis::{Analysis, Words};
 pub use bad_value::BadValue;
 pub use cues::{Cues, Distress};
+pub use links::{links, without_links};
 pub use matcher::{Dictionary, Notation, Rule, Rules, Tokenizer, has_word};
 pub use quoting::unquoted;
 pub use terms::Terms;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use crate::{
-    chat::{Forward, PersonId, Place, SentAs, Time},
+    chat::{Forward, Media, PersonId, Place, SentAs, Time},
     store::record,
 };
 
@@ -93,14 +93,39 @@ pub struct Episode {
 #[serde(rename_all = "snake_case")]
 pub enum Enclosure {
     Forward(Forward),
+    /// Plain text, which may be a long message of their own.
     File(String),
+    /// The text of a PDF.
+    Document(String),
+    Page {
+        url: String,
+        text: String,
+    },
+    /// `line` is empty until a model has said what they show.
+    Photos {
+        media: Vec<Media>,
+        line: String,
+    },
 }
 
 impl Enclosure {
     pub fn text(&self) -> &str {
         match self {
-            Self::Forward(Forward { text, .. }) | Self::File(text) => text,
+            Self::Forward(Forward { text, .. }) | Self::Page { text, .. } => text,
+            Self::File(text) | Self::Document(text) | Self::Photos { line: text, .. } => text,
         }
+    }
+
+    /// The text of a file or a page, which may be far longer than a prompt.
+    pub fn document_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::File(text) | Self::Document(text) | Self::Page { text, .. } => Some(text),
+            Self::Forward(_) | Self::Photos { .. } => None,
+        }
+    }
+
+    pub fn is_document(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Document(_) | Self::Page { .. })
     }
 }
 
@@ -191,6 +216,14 @@ impl Episode {
     /// Its own words, and then those that it encloses.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&*self.text).chain(self.enclosures.iter().map(Enclosure::text))
+    }
+
+    /// What a model has seen in its photos.
+    pub fn photo_line(&self) -> Option<&str> {
+        self.enclosures.iter().find_map(|it| match it {
+            Enclosure::Photos { line, .. } if !line.is_empty() => Some(&**line),
+            _ => None,
+        })
     }
 
     pub fn may_be_shown(&self) -> bool {

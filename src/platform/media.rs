@@ -19,6 +19,7 @@ pub fn describe(mime_type: &str, bytes: usize, reference: &str) -> Media {
     let kind = match mime_type {
         _ if bytes > LARGEST_FILE => return UNOPENED,
         "image/jpeg" | "image/png" | "image/webp" => MediaKind::Photo,
+        "application/pdf" | "application/x-pdf" => MediaKind::Pdf,
         _ if mime_type.starts_with("audio/") => MediaKind::Voice,
         _ if is_text(mime_type) => MediaKind::Text,
         _ => return UNOPENED,
@@ -65,6 +66,7 @@ mod tests {
             ("text/plain; charset=utf-8", 1, MediaKind::Text),
             ("application/x-yaml", 1, MediaKind::Text),
             ("application/vnd.oasis.opendocument.text", 1, MediaKind::Other),
+            ("application/pdf", 1, MediaKind::Pdf),
             ("image/gif", 1, MediaKind::Other),
             ("image/svg+xml", 1, MediaKind::Other),
             ("", 1, MediaKind::Other),

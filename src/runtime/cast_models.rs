@@ -1,4 +1,4 @@
-//! Each character's models, with as few clients and processes as serve them all.
+//! Each character's models and tools, with as few clients and processes as serve them all.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,19 @@ use crate::{
     chat::PersonaId,
     config::{Config, ConfigError, Settings},
     model::Models,
+    tools::Tools,
 };
 
+/// All that answers one character's calls.
+#[derive(Clone, Default, derive_more::Deref)]
+pub struct Services {
+    #[deref]
+    pub models: Models,
+    pub tools: Tools,
+}
+
 #[derive(Clone)]
-pub struct CastModels(pub(super) BTreeMap<PersonaId, Models>);
+pub struct CastModels(pub(super) BTreeMap<PersonaId, Services>);
 
 impl CastModels {
     /// It starts no process, and fetches nothing.
@@ -18,6 +27,7 @@ impl CastModels {
         // A built-in model is loaded once for each size of window, so all get the widest.
         let widest = configs.iter().map(|it| it.settings.model.context_tokens()).max();
         let (mut made, mut each) = (Vec::<(Settings, Models)>::new(), BTreeMap::new());
+        let tools = configs.first().map(|it| Tools::new(&it.settings.tools)).unwrap_or_default();
         for config in configs {
             let mut settings = config.settings.clone();
             settings.model.context_tokens = widest;
@@ -27,13 +37,16 @@ impl CastModels {
                 Some((_, models)) => models.clone(),
                 None => Models::new(&settings)?,
             };
-            each.insert(config.cast.me.clone(), models.clone());
+            each.insert(
+                config.cast.me.clone(),
+                Services { models: models.clone(), tools: tools.clone() },
+            );
             made.push((settings, models));
         }
         Ok(Self(each))
     }
 
-    pub fn of(&self, who: &PersonaId) -> Models {
+    pub fn of(&self, who: &PersonaId) -> Services {
         self.0.get(who).cloned().unwrap_or_default()
     }
 }

@@ -31,7 +31,7 @@ mod tasks;
 mod tests;
 
 pub use blame::{OfPersona, blame};
-pub use cast_models::CastModels;
+pub use cast_models::{CastModels, Services};
 pub use handle::{Handle, Unavailable};
 pub use handles::Handles;
 pub use import_client::{ImportClient, Request as ImportRequest};

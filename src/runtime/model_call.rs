@@ -1,15 +1,18 @@
-//! One model call, with the photos or the voice note that it needs fetched first.
+//! One call: of a model, with the photos, the voice note or the list of tools that it needs fetched
+//! first; or of what reads a file or a page, or of a tool.
 
-use std::{convert::Infallible, time::Duration};
+use std::{borrow::Cow, convert::Infallible, time::Duration};
 
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
+use super::Services;
 use crate::{
-    chat::{Completion, Media, ModelFailure, ModelResult, Role, Task, Turn},
+    chat::{Completion, Media, ModelFailure, ModelResult, Prompt, Role, Task, Turn},
     mind::{Priority, Request},
-    model::{Models, OnDraft, Photo},
+    model::{OnDraft, Photo},
     platform::{Adapter, Unfetched},
+    tools::{self, ToolFailure, Tools, Unread},
 };
 
 /// As base64, this stays under the 50 MB that OpenAI takes in a request.
@@ -21,7 +24,7 @@ const BEFORE_TYPING: Duration = Duration::from_millis(100);
 
 /// `platform` is that of the request's chat, if it is connected. It shows typing to someone who waits.
 pub async fn call_model(
-    models: &Models,
+    services: &Services,
     request: &Request,
     platform: Option<&dyn Adapter>,
     on_draft: OnDraft<'_>,
@@ -36,13 +39,13 @@ pub async fn call_model(
         }
     };
     tokio::select! {
-        answer = ask(models, request, platform, on_draft) => answer,
+        answer = ask(services, request, platform, on_draft) => answer,
         Some::<Infallible>(never) = typing => match never {},
     }
 }
 
 async fn ask(
-    models: &Models,
+    services: &Services,
     Request { prompt, host, .. }: &Request,
     platform: Option<&dyn Adapter>,
     on_draft: OnDraft<'_>,
@@ -52,26 +55,61 @@ async fn ask(
         warn!("{unfetched}");
         ModelFailure::Refused(unfetched.to_string())
     };
+    let Services { models, tools } = services;
     match &prompt.task {
         Task::File(file) => {
-            match encoding_rs::UTF_8.decode(&fetch(platform, file).await.map_err(refused)?) {
-                (text, _, false) => Ok(Completion::of(text)),
-                _ => Err(ModelFailure::Refused("the file is not Unicode".to_owned())),
-            }
+            read(tools::read_file(fetch(platform, file).await.map_err(refused)?).await, "file")
         }
+        Task::Link(url) => read(tools.read_link(url).await, "link"),
+        Task::Tool(call) => match tools.call(&call.tool, call.arguments.clone()).await {
+            Ok(text) => Ok(Completion::of(text)),
+            Err(ToolFailure::Reported(text)) => Err(ModelFailure::Refused(text)),
+            Err(ToolFailure::Broken(cause)) => {
+                warn!("tools: {}: {cause}", call.tool);
+                Err(ModelFailure::Unavailable { cause, retry_after: None })
+            }
+        },
         Task::Transcription(note) => {
             models.transcribe(fetch(platform, note).await.map_err(refused)?).await
         }
+        Task::Caption(photos) => match open_all(platform, photos).await {
+            opened if opened.is_empty() => {
+                Err(ModelFailure::Refused("no photo is left".to_owned()))
+            }
+            opened => models.ask(*host, prompt, opened, on_draft).await,
+        },
         Task::MessageWithPhotos { photos, if_unopened } => {
-            let (opened, mut prompt) = (open_all(platform, photos).await, prompt.clone());
+            let (opened, mut prompt) =
+                (open_all(platform, photos).await, with_tools(tools, prompt).await);
             if opened.len() < photos.len() {
-                // The client joins it to the person's last turn.
-                prompt.turns.push(Turn { role: Role::User, text: if_unopened.clone() });
+                add_to_last_turn(prompt.to_mut(), if_unopened.clone());
             }
             models.ask(*host, &prompt, opened, on_draft).await
         }
-        _ => models.ask(*host, prompt, Vec::new(), on_draft).await,
+        _ => models.ask(*host, &*with_tools(tools, prompt).await, Vec::new(), on_draft).await,
     }
+}
+
+fn read(text: Result<String, Unread>, what: &str) -> ModelResult {
+    let text = text.inspect_err(|unread| warn!("a {what} was not read: {unread}"));
+    text.map(Completion::of).map_err(|unread| ModelFailure::Refused(unread.to_string()))
+}
+
+/// Fills in the offer, or withdraws it if there is nothing to offer.
+async fn with_tools<'a>(tools: &Tools, prompt: &'a Prompt) -> Cow<'a, Prompt> {
+    let Some(mut offer) = prompt.tools.offer.clone() else { return Cow::Borrowed(prompt) };
+    let mut prompt = prompt.clone();
+    offer.tools = tools.list(&offer.servers).await;
+    if offer.tools.is_empty() {
+        add_to_last_turn(&mut prompt, offer.if_out_of_reach.clone());
+    }
+    prompt.tools.offer = Some(offer).filter(|it| !it.tools.is_empty());
+    Cow::Owned(prompt)
+}
+
+/// The client joins the two.
+fn add_to_last_turn(prompt: &mut Prompt, text: String) {
+    prompt.turns.push(Turn { role: Role::User, text });
 }
 
 /// One at a time, so that an album takes no more memory than a call may carry.

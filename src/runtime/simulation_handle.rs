@@ -71,6 +71,6 @@ fn searches_in(
 ) -> impl Iterator<Item = Arc<SearchService>> {
     let characters = simulation.characters();
     characters.map(|(config, store)| {
-        SearchService::new(config.clone(), models.of(&config.cast.me), store)
+        SearchService::new(config.clone(), models.of(&config.cast.me).models, store)
     })
 }

@@ -14,8 +14,8 @@ use crate::{
     config::Config,
     memory::Scope,
     mind::{Action, CallId, Event, Mind, Relayed, SendId, admin::AdminRequest},
-    model::Models,
     platform::{Closed, Inbox},
+    runtime::Services,
     store::{self, Store},
 };
 
@@ -28,7 +28,7 @@ pub enum Input {
     Delivered(ChatId, SendId, Delivery),
     /// It has made way for something more urgent in its chat.
     GaveWay(Box<Sending>),
-    Reload(Arc<Config>, Models),
+    Reload(Arc<Config>, Services),
     Step(Step),
     /// Only wakes the actor.
     Nudge,

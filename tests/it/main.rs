@@ -26,6 +26,7 @@ mod import;
 mod kills;
 #[cfg(feature = "local")]
 mod local;
+mod lookups;
 mod markup;
 mod media;
 mod model_faults;

@@ -22,6 +22,7 @@ mod gates;
 mod groups;
 mod layout;
 mod long_jobs;
+mod lookups;
 mod memory;
 mod model;
 mod notices;

@@ -96,6 +96,8 @@ pub struct Surroundings {
     pub withdrawn: Vec<SendId>,
     pub abandoned: Vec<CallId>,
     pub model: Box<Model>,
+    /// What the model calls in place of answering, if it is offered tools.
+    pub wants: fn(&Request) -> Vec<ToolCall>,
     pub embedder: fn(&str) -> Option<Vec<f32>>,
     pub reranker: fn(&str) -> Option<f32>,
     /// The texts of each call for embeddings.
@@ -116,6 +118,7 @@ impl Default for Surroundings {
             statuses: Vec::new(),
             withdrawn: Vec::new(),
             abandoned: Vec::new(),
+            wants: |_| Vec::new(),
             embedder: |_| None,
             reranker: |_| None,
             embedded: Vec::new(),
@@ -155,9 +158,15 @@ impl Outside for Surroundings {
 
     fn ask(&mut self, request: Request) -> Option<Result<Completion, ModelFailure>> {
         let answer = (self.model)(&request);
+        let calls = request.prompt.tools.offer.as_ref().map(|_| (self.wants)(&request));
         self.requests.push(request);
         self.askers.push(self.speaking.clone());
-        Some(answer?.map(Completion::of))
+        Some(
+            answer?.map(|text| Completion {
+                calls: calls.unwrap_or_default(),
+                ..Completion::of(text)
+            }),
+        )
     }
 }
 
@@ -408,7 +417,12 @@ impl Story {
 
 pub fn text_of(request: &Request) -> String {
     let turns = request.prompt.turns.iter().map(|turn| turn.text.as_str());
-    std::iter::once(request.prompt.system.as_str()).chain(turns).collect::<Vec<_>>().join("\n")
+    let results = request.prompt.tools.results.iter().map(|it| it.text.as_str());
+    std::iter::once(request.prompt.system.as_str())
+        .chain(turns)
+        .chain(results)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[track_caller]

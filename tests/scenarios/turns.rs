@@ -222,7 +222,8 @@ fn an_album_is_one_turn_shown_only_to_a_model_that_can_see() {
     for vision in [true, false] {
         let mut story = Story::new(&format!("{MODEL}model.vision = {vision}"));
         (0..3).for_each(|_| drop(send_media(story.pass("200ms"), MediaKind::Photo, true)));
-        let [request] = &story.pass("5s").requests[..] else { panic!() };
+        assert_eq!(story.pass("5s").calls(CallPurpose::Reply), 1);
+        let request = &story.requests[0];
         assert_eq!(
             matches!(&request.prompt.task, Task::MessageWithPhotos { photos, .. } if photos.len() == 3),
             vision

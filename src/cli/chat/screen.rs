@@ -15,9 +15,9 @@ use crate::{
         CallId, Request, SendRequest,
         journal::{Entry, Happening},
     },
-    model::{Models, TextKind},
+    model::TextKind,
     platform::terminal::Terminal,
-    runtime::{self, CastModels, Observer, Outside},
+    runtime::{self, CastModels, Observer, Outside, Services},
 };
 
 pub struct Screen {
@@ -50,6 +50,7 @@ impl Screen {
             (&speaker.settings, speaker.reading.prompt("hi".to_owned(), None));
         let writer = models
             .of(&speaker.cast.me)
+            .models
             .built_in
             .filter(|_| settings.built_in_writer().is_some() && settings.conversation.read);
         let warming_up = writer.map(|model| {
@@ -71,7 +72,7 @@ impl Screen {
         })
     }
 
-    fn own_models(&self) -> Models {
+    fn own_models(&self) -> Services {
         self.models.of(&self.speaker.cast.me)
     }
 }

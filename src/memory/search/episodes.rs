@@ -121,7 +121,8 @@ impl EpisodeIndex {
         }
         let (words, text) = (&config.search_words, &episode.text);
         let title = episode.brought.as_ref().map_or("", |brought| &brought.name);
-        let terms = Terms::of(words, &format!("{title}\n{text}"));
+        let pictured = episode.photo_line().unwrap_or_default();
+        let terms = Terms::of(words, &format!("{title}\n{text}\n{pictured}"));
         let turn = Turn {
             speaker: self.speaker_of(config, episode),
             substance: ranking::substance(text, &terms),

@@ -6,7 +6,7 @@ use super::asking;
 use super::{deed::Deed, items, memory, plans, reminding, settings, undo};
 use crate::{
     language::{Area, Claim},
-    mind::{kernel::happening::Outcome, shared::prelude::*},
+    mind::{features::conversation, kernel::happening::Outcome, shared::prelude::*},
 };
 
 /// Of one turn. The rest are refused with one line.
@@ -108,6 +108,13 @@ fn apply(
             return memory::correct(cx, contact, requests, &truth, guess);
         }
 
+        Act::UseTool(proposal) => {
+            match contact.with(cx, |cx, it| conversation::use_tool(cx, it, *proposal))? {
+                true => Deed::done(cx.say(contact, Phrase::ToolBegun), []),
+                false => Deed::refused(cx.say(contact, Phrase::ToolLapsed)),
+            }
+        }
+
         Act::Undo(number) => undo::undo(cx, contact, number)?,
         Act::NeverMind(_) => Deed::refused(cx.say(contact, Phrase::NeverMind)),
         Act::Unread(area) => {
@@ -190,7 +197,7 @@ fn add(receipts: &mut Receipts, act: &Act, name: ActName, deed: Deed, was_awaite
         FinishReminder | CancelReminder | CancelPlan | Undo => &[Claim::Change],
         Away | Back | Reachout | Snooze | Quiet | Timezone | Language | CallMe => &[Claim::Setting],
         Forget | DropSubject | Correct => &[Claim::Forgetting],
-        Plan | Distress | AiQuestion | Farewell => &[],
+        Plan | UseTool | Distress | AiQuestion | Farewell => &[],
     };
     receipts.done.extend(claims);
     receipts.buttons.extend(deed.buttons);

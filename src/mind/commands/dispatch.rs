@@ -3,7 +3,7 @@
 use super::{
     answer::{self, Answer},
     arguments::record_id,
-    group, link, listen, memory, owner, persona, remind, settings, why,
+    group, link, listen, memory, owner, persona, remind, settings, tool, why,
 };
 use crate::{
     chat::MenuItem,
@@ -92,6 +92,7 @@ fn dispatch(
         Unlink => return link::unlink(cx, contact, message),
         Listen => return listen::run(cx, contact, message, argument),
         Group => group::run(cx, contact, message, argument)?,
+        Tool => tool::run(cx, contact, argument)?,
         Usage => Answer::personal(owner::usage(cx, contact)?),
         Pause => Answer::personal(owner::pause(cx, contact, argument)?),
     };
@@ -149,5 +150,9 @@ pub fn menu(config: &Config) -> Vec<MenuItem> {
 
 fn on_offer(config: &Config) -> impl Iterator<Item = &'static CommandName> {
     let has_choice = config.cast.household().count() > 1;
-    CommandName::ALL.iter().filter(move |&&name| name != CommandName::Persona || has_choice)
+    CommandName::ALL.iter().filter(move |name| match name {
+        CommandName::Persona => has_choice,
+        CommandName::Tool => false,
+        _ => true,
+    })
 }

@@ -12,6 +12,7 @@ mod owner;
 mod persona;
 mod remind;
 mod settings;
+mod tool;
 mod why;
 
 pub use answer::confirm;

@@ -1,10 +1,15 @@
 //! `/why`: the journal's latest decisions about a person, in words.
 
-use crate::mind::{kernel::happening::Entry, shared::prelude::*};
+use crate::mind::{
+    kernel::happening::Entry,
+    shared::{decisions, prelude::*},
+};
 
 const OPENERS_SHOWN: usize = 3;
+const LOOKUPS_SHOWN: usize = 5;
 
-/// The latest openers with their evidence, and the last time since then that it held back.
+/// The latest openers with their evidence, the last time since then that it held back, and what it
+/// has lately looked up.
 pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
     let voice = cx.private_voice(contact);
     let entries = journal::kept(&cx.store, Some(contact.id.person))?;
@@ -15,6 +20,10 @@ pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
     let mut lines: Vec<_> =
         since_opener.filter_map(in_words).take(1).chain(openers.filter_map(in_words)).collect();
     lines.reverse();
+    let mut lookups = decisions::about(&cx.store, contact.id.person)?;
+    lookups.retain(|entry| matches!(entry.happening, Happening::LookedUp { .. }));
+    let earlier = lookups.len().saturating_sub(LOOKUPS_SHOWN);
+    lines.extend(lookups[earlier..].iter().filter_map(|entry| self::in_words(voice, entry)));
     if lines.is_empty() {
         return Ok(voice.say(Phrase::WhyNothing { consent: contact.member.consent.is_given() }));
     }
@@ -38,6 +47,9 @@ fn in_words(voice: Voice, entry: &Entry) -> Option<String> {
         Happening::Held { why, retry_at, .. } => {
             let retry = retry_at.map(|at| voice.moment(at));
             Some(voice.say(Phrase::WhyHeld { when, why: why.into(), retry: retry.as_deref() }))
+        }
+        Happening::LookedUp { what, outcome } => {
+            Some(voice.say(Phrase::WhyLookedUp { when, what, outcome: outcome.into() }))
         }
         _ => None,
     }

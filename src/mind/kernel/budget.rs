@@ -153,6 +153,15 @@ pub fn spend_on_transcription(cx: &mut Ctx, member: MemberId) -> Result<Option<R
     }
 }
 
+/// Whether a reply could be paid for now. It spends nothing.
+pub fn allows_a_reply(cx: &Ctx, member: MemberId) -> Result<bool> {
+    let mut is_within_caps = true;
+    for (spender, cap, _) in Payer::of(Some(member), Priority::Reply).caps(cx)? {
+        is_within_caps &= spending_of_all(cx, spender)?.calls < cap;
+    }
+    Ok(!cx.global.paused && (is_within_caps || cx.settings.local.chat.is_some()))
+}
+
 /// What the provider may not be asked, the built-in model is.
 fn spend_on_chat(
     cx: &mut Ctx,

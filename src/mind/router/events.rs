@@ -24,7 +24,10 @@ pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
         Event::Wake => queues::timer(cx),
         Event::Answered { call, answer } => ended(cx, call, |cx, call| {
             calls::settle(cx, call, &answer)?;
-            queues::answered(cx, call, answer.map(|it| it.text))
+            match answer {
+                Ok(it) if !it.calls.is_empty() => queues::wants_tools(cx, call, it.calls),
+                _ => queues::answered(cx, call, answer.map(|it| it.text)),
+            }
         }),
         Event::Recalled { call, found } => {
             ended(cx, call, |cx, call| queues::recalled(cx, call, found))

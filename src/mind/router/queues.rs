@@ -1,6 +1,7 @@
 //! Timers that ring, calls that end and messages that are delivered.
 
 use super::{messages, route::Route, turns};
+use crate::chat::ToolCall;
 use crate::mind::{
     acts::undo,
     features::{
@@ -59,6 +60,10 @@ pub fn answered(cx: &mut Ctx, call: &Call, outcome: Answer) -> Result<()> {
     Route::of_call(cx, call, outcome)
         .for_contact(conversation::on_answer)
         .for_contact(conversation::on_appraised)
+        .for_contact(conversation::on_fetched)
+        .for_contact(conversation::on_result)
+        .for_contact(conversation::on_changed)
+        .for_member(conversation::on_captioned)
         .for_member(turns::opened)
         .for_member(turns::read)
         .for_contact(outreach::on_answer)
@@ -70,6 +75,13 @@ pub fn answered(cx: &mut Ctx, call: &Call, outcome: Answer) -> Result<()> {
         .to(day::on_answer)
         .for_member(export::on_failed)
         .end(|| key_of(call))
+}
+
+/// Only a reply is offered tools, so an opener can call none.
+pub fn wants_tools(cx: &mut Ctx, call: &Call, calls: Vec<ToolCall>) -> Result<()> {
+    Route::of_call(cx, call, calls)
+        .for_contact(conversation::on_calls)
+        .or_else(|cx, _| answered(cx, call, Err(ModelFailure::Empty)))
 }
 
 pub fn recalled(cx: &mut Ctx, call: &Call, outcome: Found) -> Result<()> {

@@ -5,7 +5,7 @@
 use super::identity::{Consent, Quiet};
 use crate::chat::Moment;
 use crate::{
-    chat::Button,
+    chat::{Button, ToolCall},
     language::{Area, Claim, ItemKind, Plan, Target, Wish},
     mind::kernel::{
         happening::{ActName, By, Level},
@@ -63,6 +63,9 @@ pub enum Act {
         truth: String,
         guess: Option<RecordId>,
     },
+
+    /// Their yes to a tool that changes something.
+    UseTool(Box<Proposal>),
 
     /// A button names the change that it belongs to.
     Undo(Option<RecordId>),
@@ -125,6 +128,7 @@ impl Act {
             Self::Unread(Area::Memory) => Forget,
             Self::DropSubject(_) => DropSubject,
             Self::Correct { .. } => Correct,
+            Self::UseTool(_) => UseTool,
             Self::Undo(_) => Undo,
             Self::NeverMind(name) => *name,
             Self::Crisis(_) | Self::Heavy => Distress,
@@ -210,6 +214,19 @@ pub enum Question {
     Subject,
     /// Whether all about this subject is to go.
     Forget(String),
+    /// Whether a tool may change something.
+    Tool(Box<Proposal>),
+}
+
+/// A call that the model wants to make, and that waits for their yes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    /// Its buttons name it by this.
+    pub number: u64,
+    pub call: ToolCall,
+    /// The messages that it answers.
+    pub episodes: Vec<EpisodeId>,
+    pub message: Option<MessageId>,
 }
 
 /// What one turn or command asks for.

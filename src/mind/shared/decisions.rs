@@ -13,10 +13,12 @@ pub enum Outcome {
     Held,
     Replied,
     Deliberated,
+    LookedUp,
 }
 
 impl Outcome {
-    pub const ALL: [Self; 4] = [Self::Wrote, Self::Held, Self::Replied, Self::Deliberated];
+    pub const ALL: [Self; 5] =
+        [Self::Wrote, Self::Held, Self::Replied, Self::Deliberated, Self::LookedUp];
 
     pub fn of(happening: &Happening) -> Option<Self> {
         match happening {
@@ -26,6 +28,7 @@ impl Outcome {
             Happening::Held { .. } => Some(Self::Held),
             Happening::Brief(_) => Some(Self::Replied),
             Happening::Deliberation { .. } => Some(Self::Deliberated),
+            Happening::LookedUp { .. } => Some(Self::LookedUp),
             _ => None,
         }
     }
@@ -69,16 +72,16 @@ pub fn about(store: &Store, person: PersonId) -> Result<Vec<Entry>> {
     Ok(store.all_about::<Decision>(person)?.into_iter().map(|it| it.entry).collect())
 }
 
-/// A brief may quote anything of theirs, so none outlives the removal of a message.
+/// A brief or a lookup may quote anything of theirs, so none outlives the removal of a message.
 pub fn forget(
     store: &mut Store,
     person: PersonId,
     quotes_it: impl Fn(&Entry) -> bool,
 ) -> Result<()> {
     let theirs = store.all_about::<Decision>(person)?;
-    store.remove_each(
-        theirs.iter().filter(|it| it.outcome == Outcome::Replied || quotes_it(&it.entry)),
-    );
+    store.remove_each(theirs.iter().filter(|it| {
+        matches!(it.outcome, Outcome::Replied | Outcome::LookedUp) || quotes_it(&it.entry)
+    }));
     Ok(())
 }
 

@@ -19,7 +19,7 @@ pub use super::{
     notes::{self, Note},
     overheard, posted,
     posting::{self, Delivered, Plain},
-    prompt::{self, Frame, card, turns},
+    prompt::{self, Frame, card, extracts, turns},
     questions, recall, rewrite, rooms, safety, self_told, shares, story,
 };
 pub use crate::mind::kernel::prelude::*;

@@ -1,7 +1,7 @@
 //! The question that it has last put to a person, which their next message may answer.
 
 use super::{
-    act::{Asked, Question},
+    act::{Asked, Proposal, Question},
     identity::Contact,
 };
 use crate::mind::kernel::prelude::*;
@@ -26,6 +26,22 @@ pub fn note(cx: &mut Ctx, contact: &mut Contact, question: Question) -> Result<(
 /// The one that was asked in this chat.
 pub fn open(contact: &Contact) -> Option<&Asked> {
     contact.person.asked.as_ref().filter(|asked| asked.chat == contact.id.chat)
+}
+
+/// The call of a tool that waits for their yes in this chat.
+pub fn proposal(contact: &Contact) -> Option<&Proposal> {
+    match &open(contact)?.question {
+        Question::Tool(proposal) => Some(proposal),
+        _ => None,
+    }
+}
+
+/// The talk has moved on, or what led to the proposal is gone, so a yes would no longer be to that.
+pub fn drop_proposal(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    match proposal(contact) {
+        Some(_) => close(cx, contact).map(drop),
+        None => Ok(()),
+    }
 }
 
 /// Whether another question now would be one too many, or would lose a request.

@@ -75,6 +75,7 @@ pub fn quote(voice: Voice, episode: &Episode) -> String {
     voice.instruct(Instruction::Recalled {
         speaker: episode.speaker.name(),
         text: &excerpt(&episode.text, QUOTED_CHARACTERS),
+        photo: episode.photo_line(),
         when: &voice.moment(episode.at),
     })
 }

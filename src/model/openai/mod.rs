@@ -3,6 +3,7 @@
 mod embeddings;
 mod failure;
 mod rejection;
+mod tool_calls;
 mod transcription;
 mod transport;
 mod wire;
@@ -12,13 +13,14 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 use async_openai::Client;
 use async_trait::async_trait;
 use serde_json::Value;
+use tracing::warn;
 
 use super::{
     clean, cut_off,
     traits::{Chat, OnDraft, Photo},
 };
 use crate::{
-    chat::{Completion, Ending, ModelFailure, ModelResult, Prompt, Task},
+    chat::{Completion, Ending, ModelFailure, ModelResult, Prompt, Task, ToolCall},
     config::{ConfigError, ModelSettings},
 };
 use failure::Fault;
@@ -35,6 +37,7 @@ pub struct OpenAi {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Quirk {
     NoSystemRole,
+    NoTools,
     /// Its template opens the reasoning, so an answer that is cut off shows no tag at all.
     ReasonsUnmarked,
 }
@@ -43,13 +46,13 @@ enum Quirk {
 impl Chat for OpenAi {
     async fn ask(&self, prompt: &Prompt, photos: Vec<Photo>, _: OnDraft<'_>) -> ModelResult {
         let name = wire::model_for(&self.settings, &prompt.task);
-        let mut request = wire::request(&self.settings, prompt);
-        wire::attach(&mut request, photos);
-        let timeout = match prompt.task {
-            Task::Opinion { timeout, .. } => timeout,
-            _ => self.settings.timeout,
+        let body = match self.with_tools(name, prompt, &photos).await? {
+            Some((body, calls)) if calls.is_empty() => body,
+            Some((body, calls)) => {
+                return Ok(Completion { calls, tokens: wire::tokens(&body), ..Completion::of("") });
+            }
+            None => self.without_tools(name, prompt, photos).await?,
         };
-        let body = self.explained(name, self.complete(name, request, timeout).await).await?;
         let (cleaned, ending) = (clean::answer(&wire::content(&body)), wire::ending(&body));
         if cleaned.began_in_reasoning {
             self.quirks.lock().insert((name.to_owned(), Quirk::ReasonsUnmarked));
@@ -74,6 +77,55 @@ impl OpenAi {
     pub fn new(settings: &ModelSettings) -> Result<Arc<Self>, ConfigError> {
         let client = transport::client(settings)?;
         Ok(Arc::new(Self { client, settings: settings.clone(), quirks: Mutex::default() }))
+    }
+
+    async fn without_tools(
+        &self,
+        name: &str,
+        prompt: &Prompt,
+        photos: Vec<Photo>,
+    ) -> ModelResult<Value> {
+        let mut request = wire::request(&self.settings, prompt);
+        wire::attach(&mut request, photos);
+        let timeout = match prompt.task {
+            Task::Opinion { timeout, .. } => timeout,
+            _ => self.settings.timeout,
+        };
+        self.explained(name, self.complete(name, request, timeout).await).await
+    }
+
+    /// `None` if there are none to offer, or the request is refused with them, which costs nothing.
+    async fn with_tools(
+        &self,
+        name: &str,
+        prompt: &Prompt,
+        photos: &[Photo],
+    ) -> ModelResult<Option<(Value, Vec<ToolCall>)>> {
+        let Some(offer) = prompt.tools.offer.as_ref().filter(|_| !self.has(name, Quirk::NoTools))
+        else {
+            return Ok(None);
+        };
+        let mut request = wire::request(&self.settings, prompt);
+        tool_calls::offer(&mut request, prompt, offer);
+        wire::attach(&mut request, photos.to_vec());
+        match self.complete(name, request, self.settings.timeout).await {
+            Err(Fault::Rejected(rejection)) if tool_calls::may_be_why(&rejection) => {
+                warn!(
+                    "model: {name} refused a request with tools (status {}), and is asked without",
+                    rejection.status
+                );
+                // A refusal later in a reply is of those calls, and not of tools as such.
+                if prompt.tools.results.is_empty() && tool_calls::are_unsupported(&rejection) {
+                    self.quirks.lock().insert((name.to_owned(), Quirk::NoTools));
+                }
+                Ok(None)
+            }
+            answer => {
+                let body = self.explained(name, answer).await?;
+                let calls = tool_calls::read(&body, &offer.tools).ok_or(ModelFailure::Empty)?;
+                Ok(Some((body, calls)))
+            }
+        }
     }
 
     async fn complete(

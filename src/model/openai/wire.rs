@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::rejection::Rejection;
 use crate::{
-    chat::{Ending, Prompt, Task, TokenCounts},
+    chat::{Ending, Prompt, Task, TokenCounts, Turn},
     config::{ModelSettings, Provider},
     model::traits::Photo,
 };
@@ -17,7 +17,8 @@ const REASONING: [&str; 3] = ["reasoning", "reasoning_effort", "thinking"];
 
 pub fn model_for<'a>(settings: &'a ModelSettings, task: &'a Task) -> &'a str {
     let named = match task {
-        Task::Message | Task::MessageWithPhotos { .. } | Task::File(_) => None,
+        Task::Message | Task::MessageWithPhotos { .. } | Task::Caption(_) => None,
+        Task::File(_) | Task::Link(_) | Task::Tool(_) => None,
         Task::Transcription(_) => settings.transcription.as_deref(),
         Task::Helper | Task::Extraction { .. } | Task::Reading { .. } => settings.helper.as_deref(),
         Task::Opinion { model, .. } => model.as_deref(),
@@ -25,10 +26,14 @@ pub fn model_for<'a>(settings: &'a ModelSettings, task: &'a Task) -> &'a str {
     named.unwrap_or(settings.name())
 }
 
+pub fn messages(system: &str, turns: &[Turn]) -> Vec<Value> {
+    let turns = turns.iter().map(|turn| json!({"role": turn.role, "content": turn.text}));
+    [json!({"role": "system", "content": system})].into_iter().chain(turns).collect()
+}
+
+/// It offers no tools.
 pub fn request(settings: &ModelSettings, prompt: &Prompt) -> Value {
-    let mut messages = vec![json!({"role": "system", "content": prompt.system})];
-    let turns = prompt.alternating_turns();
-    messages.extend(turns.iter().map(|turn| json!({"role": turn.role, "content": turn.text})));
+    let messages = messages(&prompt.system, &prompt.alternating_turns());
     let model = model_for(settings, &prompt.task);
     let mut body = json!({"model": model, "messages": messages});
     let sets_reasoning = REASONING.iter().any(|name| settings.extra_body.contains_key(*name));
@@ -161,12 +166,7 @@ mod tests {
     #[test]
     fn the_limit_goes_by_the_name_that_the_provider_knows() {
         let limits = |toml: &str| {
-            let prompt = Prompt {
-                task: Task::Message,
-                system: "s".to_owned(),
-                turns: Vec::new(),
-                enough: None,
-            };
+            let prompt = Prompt::default();
             let body = request(&toml::from_str(toml).unwrap(), &prompt);
             (body[LIMIT].as_u64(), body[NEWER_LIMIT].as_u64())
         };
@@ -179,12 +179,7 @@ mod tests {
     #[test]
     fn a_providers_usual_model_is_asked_not_to_reason_unless_the_operator_says() {
         let sent = |toml: &str| {
-            let prompt = Prompt {
-                task: Task::Message,
-                system: String::new(),
-                turns: Vec::new(),
-                enough: None,
-            };
+            let prompt = Prompt::default();
             request(&toml::from_str(toml).unwrap(), &prompt)
         };
         assert_eq!(sent("")["reasoning_effort"], "none");
@@ -205,8 +200,7 @@ mod tests {
             let (model, timeout) = (judge.map(str::to_owned), std::time::Duration::ZERO);
             let tasks = [Task::Message, Task::Helper, Task::Opinion { model, timeout }];
             tasks.map(|task| {
-                let prompt =
-                    Prompt { task, system: String::new(), turns: Vec::new(), enough: None };
+                let prompt = Prompt::bare(task);
                 request(&toml::from_str(toml).unwrap(), &prompt)["model"].take()
             })
         };

@@ -28,8 +28,8 @@ use crate::{
     chat::{GroupId, PersonaId, Time},
     config::Config,
     mind::{Action, Event, Mind},
-    model::Models,
     platform::Adapters,
+    runtime::Services,
     store::{Result, Store},
 };
 
@@ -83,19 +83,23 @@ pub struct Actor {
 
 impl Actor {
     /// Takes up whatever was under way at the last stop. Like [`Actor::run`], it blocks.
-    pub fn start(mind: Mind, store: Store, models: Models, links: Links) -> Result<Self> {
+    pub fn start(mind: Mind, store: Store, services: Services, links: Links) -> Result<Self> {
         let Links { stream, inputs, adapters, turn, streams, model_lines, stop } = links;
         let (Config { cast, settings, .. }, long_jobs) =
             (&**mind.config(), LongJobs::new(&store, stream.clone()));
         let model_queue = model_lines.join(
             cast.me.clone(),
-            (settings, models.clone()),
+            (settings, services.clone()),
             adapters.clone(),
             stream.clone(),
         );
         let mut actor = Self {
             outbox: Outbox::new(&cast.me, &adapters, &long_jobs, &stream, &stop),
-            search: watch::Sender::new(SearchService::new(mind.config().clone(), models, &store)),
+            search: watch::Sender::new(SearchService::new(
+                mind.config().clone(),
+                services.models,
+                &store,
+            )),
             stream,
             long_jobs,
             stop,
@@ -197,10 +201,14 @@ impl Actor {
             Input::GaveWay(sending) => self.outbox.put_back(sending),
             Input::Nudge => {}
             Input::Reload(..) if self.stop.is_cancelled() => {}
-            Input::Reload(config, models) => {
-                models.begin_fetching();
-                self.model_queue.configure(&config.settings, models.clone());
-                self.search.send_replace(SearchService::new(config.clone(), models, &self.store));
+            Input::Reload(config, services) => {
+                services.begin_fetching();
+                self.model_queue.configure(&config.settings, services.clone());
+                self.search.send_replace(SearchService::new(
+                    config.clone(),
+                    services.models,
+                    &self.store,
+                ));
                 self.decide(Event::Reconfigured(config))?;
             }
             Input::Step(step) => {

@@ -187,12 +187,13 @@ impl Line {
         let goes_ahead = background_waits && !call.is_background();
         self.gone_ahead = if goes_ahead { self.gone_ahead.saturating_add(1) } else { 0 };
 
-        let (id, request, models) = (call.request.id, call.request.clone(), caller.models.clone());
+        let (id, request, services) =
+            (call.request.id, call.request.clone(), caller.services.clone());
         let platform =
             request.place.and_then(|it| caller.adapters.get(&it.chat.platform()).cloned());
         let answered = move |answer| Some(Event::Answered { call: id, answer });
         let work = async move {
-            answered(call_model(&models, &request, platform.as_deref(), &|_| ()).await)
+            answered(call_model(&services, &request, platform.as_deref(), &|_| ()).await)
         };
         let task = tasks::spawn(&caller.stream, Job::Call(id), work, answered(tasks::own_fault()));
         self.running.insert(call.key.clone(), (call, task));

@@ -8,14 +8,16 @@ use std::{collections::BTreeMap, sync::Arc};
 use parking_lot::Mutex;
 
 use self::line::Line;
-use super::stream::Stream;
+use super::{Services, stream::Stream};
 use crate::{
     chat::{Host, PersonaId, Task},
     config::Settings,
     mind::{CallId, Priority, Request},
-    model::Models,
     platform::Adapters,
 };
+
+/// Each may hold a download in memory.
+const LOOKUPS_AT_ONCE: usize = 8;
 
 /// One character's side of the lines.
 pub struct ModelQueue {
@@ -38,6 +40,8 @@ enum Server {
     Provider(String),
     Writer,
     Transcriber,
+    /// Pages, files and tools. A slow one takes no model's place.
+    Lookups,
 }
 
 type Callers = BTreeMap<PersonaId, Caller>;
@@ -45,7 +49,7 @@ type Callers = BTreeMap<PersonaId, Caller>;
 struct Caller {
     provider: Server,
     concurrency: usize,
-    models: Models,
+    services: Services,
     adapters: Adapters,
     stream: Stream,
 }
@@ -60,23 +64,23 @@ impl ModelLines {
     pub fn join(
         &self,
         me: PersonaId,
-        (settings, models): (&Settings, Models),
+        (settings, services): (&Settings, Services),
         adapters: Adapters,
         stream: Stream,
     ) -> ModelQueue {
         let (provider, concurrency) = Caller::provider_in(settings);
-        let caller = Caller { provider, concurrency, models, adapters, stream };
+        let caller = Caller { provider, concurrency, services, adapters, stream };
         self.0.lock().callers.insert(me.clone(), caller);
         ModelQueue { me, lines: self.clone() }
     }
 }
 
 impl ModelQueue {
-    pub fn configure(&mut self, settings: &Settings, models: Models) {
+    pub fn configure(&mut self, settings: &Settings, services: Services) {
         let Lines { lines, callers, .. } = &mut *self.lines.0.lock();
         let Some(caller) = callers.get_mut(&self.me) else { return };
         let (provider, concurrency) = Caller::provider_in(settings);
-        (caller.models, caller.concurrency) = (models, concurrency);
+        (caller.services, caller.concurrency) = (services, concurrency);
         let before = std::mem::replace(&mut caller.provider, provider.clone());
         if before != provider
             && let Some(mut old) = lines.remove(&before)
@@ -97,11 +101,13 @@ impl ModelQueue {
         let Lines { lines, callers, .. } = &mut *self.lines.0.lock();
         let Some(caller) = callers.get(&self.me) else { return };
         let server = match (request.host, &request.prompt.task) {
-            (Host::Provider, _) | (_, Task::File(_)) => caller.provider.clone(),
+            (_, task) if task.needs_no_model() => Server::Lookups,
+            (Host::Provider, _) => caller.provider.clone(),
             (Host::BuiltIn, Task::Transcription(_)) => Server::Transcriber,
             (Host::BuiltIn, _) => Server::Writer,
         };
-        let (priority, is_built_in) = (request.priority, server != caller.provider);
+        let (priority, is_built_in) =
+            (request.priority, matches!(server, Server::Writer | Server::Transcriber));
         let line = lines.entry(server).or_default();
         line.push(self.me.clone(), request);
         if is_built_in && priority != Priority::Distress {
@@ -123,8 +129,12 @@ impl ModelQueue {
         };
         let dispatch = |(server, line): (&Server, &mut Line)| {
             let users = callers.values().filter(|it| it.provider == *server);
-            // A built-in model takes every core for one call.
-            line.dispatch(&self.me, users.map(|it| it.concurrency).min().unwrap_or(1), callers)
+            let most = match server {
+                Server::Lookups => LOOKUPS_AT_ONCE,
+                // A built-in model takes every core for one call.
+                _ => users.map(|it| it.concurrency).min().unwrap_or(1),
+            };
+            line.dispatch(&self.me, most, callers)
         };
         lines.iter_mut().flat_map(dispatch).collect()
     }

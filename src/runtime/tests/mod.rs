@@ -12,6 +12,7 @@ use async_trait::async_trait;
 use tokio::{sync::Semaphore, time::sleep};
 use tokio_util::sync::CancellationToken;
 
+use super::Services;
 use crate::{
     chat::*,
     config::Groups,
@@ -102,10 +103,10 @@ impl Chat for Echo {
     }
 }
 
-fn echo() -> Models {
+fn echo() -> Services {
     let mut models = Models::default();
     (models.provider, models.built_in) = (Some(Arc::new(Echo) as _), Some(Arc::new(Echo) as _));
-    models
+    Services { models, ..Services::default() }
 }
 
 fn account(number: i64) -> AccountId {

@@ -96,7 +96,7 @@ impl Calls {
     /// Returns the calls that are cut off for it.
     fn ask(&mut self, id: u64, person: i64, priority: Priority, text: &str) -> Vec<CallId> {
         let turns = vec![Turn { role: Role::User, text: text.to_owned() }];
-        let prompt = Prompt { task: Task::Message, system: String::new(), turns, enough: None };
+        let prompt = Prompt { turns, ..Prompt::default() };
         let (place, person) =
             (Some(dm(person).into()), Some(PersonId::first_met_on(account(person))));
         self.0.push(Request { id: CallId(id), place, person, priority, prompt, host: self.2 });

@@ -74,6 +74,10 @@ fn decision(visit: &Visit, names: &Names, entry: &Entry) -> Markup {
                     p { (visit.name("verdict", cause.map_or(verdict.as_str(), |cause| cause.into()))) @if !applied { " · " (visit.word("opinion.no_effect")) } }
                     p.quiet { (visit.name("trigger", trigger)) }
                 }
+                Happening::LookedUp { what, outcome } => {
+                    blockquote { (what) }
+                    p.quiet { (visit.name("lookup", outcome)) }
+                }
                 Happening::Brief(it) => (brief(visit, it)),
                 _ => {}
             }

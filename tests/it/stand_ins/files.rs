@@ -41,6 +41,9 @@ impl Upload {
     pub(super) fn serve(name: &str) -> Response {
         match name {
             "Photo" => Self::JPEG.into_response(),
+            "Lease" => {
+                super::pdf(&["Lease of 4 Elm Row", "The deposit is 950 pounds."]).into_response()
+            }
             "Paste" => Self::PASTE.into_response(),
             "VoiceNote" => Self::SOUND.into_response(),
             "Speech" => speech().into_response(),

@@ -1,5 +1,6 @@
 //! An OpenAI-compatible server that echoes, unless a test has scripted its answer.
 //! Readings are kept apart from all other requests, and find nothing unless they are scripted too.
+//! So are the captions of photos, which all show a heron.
 
 use std::{
     collections::VecDeque,
@@ -231,6 +232,9 @@ impl Script {
             let scripted = || scripted.map(|index| self.findings.remove(index).1);
             return ruled.or_else(scripted).unwrap_or(Answer::text("{}"));
         }
+        if words(&request["messages"][0]).starts_with("You describe photos") && fault.is_none() {
+            return ruled.unwrap_or(Answer::text("A heron on a jetty."));
+        }
         self.requests.extend(self.usual.is_none().then_some(request));
         if let Some(fault) = fault {
             self.broken_rules.push(fault);
@@ -312,7 +316,13 @@ fn fault_in(request: &Value) -> Option<&'static str> {
     if turns.iter().skip(1).any(|turn| turn["role"] == "system") {
         return Some("a second system message");
     }
-    if turns.iter().any(|turn| words(turn).trim().is_empty()) {
+    let is_unasked = |pair: &[Value]| {
+        pair[1]["role"] == "tool" && pair[1]["tool_call_id"] != pair[0]["tool_calls"][0]["id"]
+    };
+    if turns.windows(2).any(is_unasked) {
+        return Some("a tool's result without its call");
+    }
+    if turns.iter().any(|turn| words(turn).trim().is_empty() && turn["tool_calls"].is_null()) {
         return Some("an empty turn");
     }
     turns.iter().all(|turn| turn["role"] != "user").then_some("no user turn")

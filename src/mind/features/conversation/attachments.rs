@@ -1,4 +1,4 @@
-//! What comes with a message, or is pointed at by it: photos, a voice note, a file of text.
+//! What comes with a message, or is pointed at by it: photos, a voice note, files.
 
 use super::{
     exchange::{Burst, Contact},
@@ -37,7 +37,7 @@ pub fn open(
     cx: &mut Ctx,
     contact: &mut Contact,
     message: &Message,
-    episode: Episode,
+    mut episode: Episode,
     mut burst: Burst,
 ) -> Result<Option<Arrival>> {
     let (model, quote) = (&cx.settings.model, message.quote.as_ref());
@@ -51,7 +51,20 @@ pub fn open(
         text: excerpt(&quote.text, QUOTE_CHARACTERS),
         media: quoted.iter().filter(is_shown).cloned().collect(),
     });
-    let closed = all().count() - burst.photos.len();
+    if !burst.photos.is_empty() {
+        episode
+            .enclosures
+            .push(Enclosure::Photos { media: burst.photos.clone(), line: String::new() });
+        history::mark(cx, &episode, |it| it.enclosures.clone_from(&episode.enclosures))?;
+    }
+    // A long paste comes as a file, and may be a cry for help. Other files wait for the reply.
+    let paste = all().position(|it| it.kind == MediaKind::Text);
+    let is_later = |&(place, it): &(usize, &Media)| {
+        matches!(it.kind, MediaKind::Pdf | MediaKind::Text) && Some(place) != paste
+    };
+    let later = all().enumerate().filter(is_later).map(|(_, file)| (episode.id, file.clone()));
+    burst.documents.files = later.collect();
+    let closed = all().count() - burst.photos.len() - burst.documents.files.len();
     burst.unopened = closed > 0;
 
     let own_voice = message.media.iter().find(is(MediaKind::Voice));
@@ -69,8 +82,7 @@ pub fn open(
         return Ok(Some(Arrival { episode, burst }));
     };
     let purpose = matches!(task, Task::Transcription(_)).then_some(CallPurpose::Transcription);
-    let prompt = Prompt { task, system: String::new(), turns: Vec::new(), enough: None };
-    calls::ask(cx, contact.asker(cx.now), purpose, job, prompt).map(|_| None)
+    calls::ask(cx, contact.asker(cx.now), purpose, job, Prompt::bare(task)).map(|_| None)
 }
 
 fn is(kind: MediaKind) -> impl Fn(&&Media) -> bool {
@@ -101,17 +113,11 @@ pub fn on_opened(
             Opening::PassedOnVoice(_) => {
                 episode.enclosures.push(Enclosure::Forward(Forward { author: None, text }))
             }
-            Opening::File(_) => episode.enclosures.push(file(&text)),
+            Opening::File(_) => episode.enclosures.push(Enclosure::File(text)),
         }
         burst.unopened = more;
-        episode.has_attachment &= more || !burst.photos.is_empty();
+        episode.has_attachment &= more || !burst.photos.is_empty() || !burst.documents.is_empty();
         history::keep(cx, &episode)?;
     }
     Ok(Some(Arrival { episode, burst }))
-}
-
-fn file(text: &str) -> Enclosure {
-    let start = intake::within_limit(text);
-    let cut = if start.len() < text.len() { "…" } else { "" };
-    Enclosure::File(format!("{}{cut}", start.trim()))
 }

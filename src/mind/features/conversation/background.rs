@@ -1,5 +1,6 @@
 //! What a reply may draw on besides the history, each thing with its date.
 
+use super::documents;
 use super::exchange::{Burst, Contact};
 use super::group_notes;
 use super::group_questions;
@@ -134,7 +135,8 @@ fn about_the_message(
             pictured: !quote.media.is_empty(),
             text,
         }),
-        burst.unopened.then_some(Instruction::Attachment),
+        (burst.unopened || !burst.documents.files.is_empty()).then_some(Instruction::Attachment),
+        (!documents::unread_links(burst, pending).is_empty()).then_some(Instruction::LinkUnread),
         burst.reaction.as_deref().map(|emoji| Instruction::Reaction { emoji }),
         when.as_deref().map(|when| Instruction::Waited { when }),
         (!lines.is_empty()).then_some(Instruction::Overheard { lines: &lines }),

@@ -1,15 +1,24 @@
 //! Edits and deletions, carried into the history and into what rests on it.
 
-use super::{exchange::Contact, reply};
+use super::{documents, exchange::Contact, reply};
 use crate::{
     brief,
+    language::links,
     mind::shared::{intake::Wording, prelude::*},
 };
 
-/// A file stays with its message.
+/// Files and photos stay with their message, and a page with its link.
 fn reworded(episode: &Episode, Wording { text, forward }: Wording) -> Episode {
-    let files = episode.enclosures.iter().filter(|it| matches!(it, Enclosure::File(_))).cloned();
-    let enclosures = forward.map(Enclosure::Forward).into_iter().chain(files).collect();
+    let before = documents::links_in(episode);
+    let now =
+        [links(&text), forward.as_ref().map(|it| links(&it.text)).unwrap_or_default()].concat();
+    let stays = |it: &&Enclosure| match it {
+        Enclosure::Forward(_) => false,
+        Enclosure::Page { url, .. } => now.contains(url) || !before.contains(url),
+        _ => true,
+    };
+    let kept = episode.enclosures.iter().filter(stays).cloned();
+    let enclosures = forward.map(Enclosure::Forward).into_iter().chain(kept).collect();
     Episode { text: text.trim().to_owned(), enclosures, withheld: false, ..episode.clone() }
 }
 
@@ -45,6 +54,7 @@ pub fn on_changed(
             cx.store.all_that(member.in_scope(), |it: &Collected| it.episode == episode.id)?;
         // They may quote it.
         contact.own.exchange.asides.clear();
+        questions::drop_proposal(cx, contact)?;
         if questions::open(contact).is_some_and(|it| !matches!(it.question, Question::Consent))
             && episode.settled
         {

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::note_record::NoteRecord;
+use super::{documents::Documents, note_record::NoteRecord, tool_rounds::Rounds};
 use crate::{
     brief::{Brief, BriefState},
-    chat::{Media, Quote},
+    chat::{Media, Quote, ToolCall},
     config::BriefStyle,
     language::Claim,
     mind::shared::{MemberState, prelude::*},
@@ -14,7 +14,7 @@ use crate::{
 /// Of a flood, the latest are answered. All stay in the history.
 pub const MOST_UNANSWERED: usize = 50;
 /// A whole album.
-const MOST_PHOTOS: usize = 10;
+pub const MOST_PHOTOS: usize = 10;
 
 pub type Contact = crate::mind::shared::Contact<Conversation>;
 
@@ -110,6 +110,10 @@ pub struct Burst {
     /// When that went out.
     pub asked: Time,
     pub known: Known,
+    #[serde(skip_serializing_if = "Documents::is_empty")]
+    pub documents: Documents,
+    #[serde(skip_serializing_if = "Rounds::is_empty")]
+    pub rounds: Rounds,
 }
 
 /// What the rules and the reading have made of a burst, as far as its reply must heed it.
@@ -142,6 +146,8 @@ pub enum Stage {
     Wording(Option<CallId>),
     /// Worded, while what it answers is still being read.
     Held(String),
+    /// Held likewise, where the model wants a tool to change something.
+    Proposing(ToolCall),
     Sending(Parts),
 }
 
@@ -169,6 +175,10 @@ impl Burst {
     fn absorb(&mut self, later: Self) {
         self.not_before = self.not_before.min(later.not_before);
         self.episodes.extend(later.episodes);
+        self.episodes.sort();
+        self.episodes.dedup();
+        self.documents.absorb(later.documents);
+        self.rounds.absorb(later.rounds);
         self.episodes.drain(..self.episodes.len().saturating_sub(MOST_UNANSWERED));
         self.photos.extend(later.photos);
         self.unopened |= later.unopened || self.photos.len() > MOST_PHOTOS;
@@ -198,6 +208,17 @@ impl Burst {
 }
 
 impl Exchange {
+    /// The burst that is being answered.
+    pub fn burst_mut(&mut self) -> Option<&mut Burst> {
+        self.answering.as_mut().map(|reply| &mut reply.burst)
+    }
+
+    pub fn enter(&mut self, stage: Stage) {
+        if let Some(reply) = &mut self.answering {
+            reply.stage = stage;
+        }
+    }
+
     pub fn add(&mut self, later: Burst) {
         match &mut self.waiting {
             Some(burst) => burst.absorb(later),

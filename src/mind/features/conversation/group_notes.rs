@@ -117,6 +117,7 @@ fn pins(cx: &Ctx, contact: &Contact, voice: Voice, said: &Analysis) -> Result<Ve
                 voice.instruct(Instruction::Recalled {
                     speaker: Some(&name),
                     text: &pin.text,
+                    photo: None,
                     when: &voice.moment(pin.at),
                 }),
             ));

@@ -127,7 +127,8 @@ pub fn expect_reply(
 fn take_cues(cx: &Ctx, contact: &mut Contact, Heard { episode, analysis }: Heard) -> Result<Cues> {
     let mut cues = story::cues(cx.config, analysis);
     // A friend's cry for help that they pass on calls for the same contacts.
-    let shown_by = |it: &Enclosure| Analysis::of(cx.config, it.text()).distress();
+    let shown_by =
+        |it: &Enclosure| Analysis::of(cx.config, intake::within_limit(it.text())).distress();
     cues.distress = cues.distress.or_else(|| episode.enclosures.iter().find_map(shown_by));
     if cues.distress.is_none() && contact.own.exchange.is_owed_a_reply() {
         // Hints that are spread over a burst add up.

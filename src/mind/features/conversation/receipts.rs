@@ -2,7 +2,7 @@
 
 use super::{
     exchange::{Burst, Contact, Stage, Timer},
-    reply, vetting,
+    reply, tool_changes, vetting,
 };
 use crate::mind::shared::prelude::*;
 
@@ -112,6 +112,9 @@ pub fn go_on(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     match contact.own.exchange.answering.as_ref().map(|reply| (&reply.stage, &reply.burst)) {
         Some((Stage::Held(answer), burst)) if !burst.is_being_read(&contact.member) => {
             vetting::send(cx, contact, answer.clone())
+        }
+        Some((Stage::Proposing(call), burst)) if !burst.is_being_read(&contact.member) => {
+            tool_changes::propose(cx, contact, call.clone())
         }
         None if cx.store.timer(&Timer::Reply(contact.id))?.is_none() => {
             reply::after_burst(cx, contact)

@@ -1,7 +1,7 @@
 //! When a reply is begun, and begun again.
 
 use super::{
-    acquaintance, advice,
+    acquaintance, advice, documents,
     exchange::{Burst, Contact, Reply, Stage, Timer},
     failure, fixed_reply, group_questions, parts, reaction, receipts, reply_prompt, styles,
 };
@@ -94,7 +94,8 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     if said.is_empty() {
         return Ok(());
     }
-    if reaction::suffices(cx, contact, &burst, &said)? {
+    questions::drop_proposal(cx, contact)?;
+    if burst.rounds.is_empty() && reaction::suffices(cx, contact, &burst, &said)? {
         return Ok(());
     }
     let takes_turns = !contact.id.chat.is_dm() && contact.member.distress_at(cx.now).is_none();
@@ -104,22 +105,34 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let brief = advice::brief(cx, contact, &burst)?;
     let reply = Reply { burst, brief, stage: Stage::Wording(None) };
     contact.own.exchange.answering = Some(reply.clone());
-    if let Some(text) = group_questions::fixed_answer(cx, contact, &said)? {
+    // A question that comes with a link or a file is about that.
+    let brings_its_own = documents::are_in(&reply.burst, &said);
+    if !brings_its_own && let Some(text) = group_questions::fixed_answer(cx, contact, &said)? {
         return parts::begin(cx, contact, &text, Markup::Plain);
     }
-    if !cx.has_model() || acquaintance::is_better_listed(cx, contact, &said) {
+    if !cx.has_model() || !brings_its_own && acquaintance::is_better_listed(cx, contact, &said) {
         return fixed_reply::send(cx, contact, &reply.burst);
     }
     let has_no_other = !cx.global.paused && cx.settings.local.chat.is_none();
     if let Some(refusal) = provider::resting(cx).filter(|_| has_no_other) {
         return failure::refused(cx, contact, refusal);
     }
+    prepare(cx, contact)
+}
+
+/// Reads what they have linked or attached, one at a time, and then asks memory.
+pub fn prepare(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let Some(reply) = &contact.own.exchange.answering else { return Ok(()) };
+    let said = reply.burst.read(cx, contact)?;
+    if documents::fetch_next(cx, contact, &said)? {
+        return Ok(());
+    }
     let Some(recall) = recall::for_reply(cx, contact, &said)? else {
         return request_text(cx, contact, &Found::default());
     };
     let call = calls::begin(cx, contact.asker(cx.now), None, ReplyCall::Recall)?;
     cx.act(Action::Recall { call, recall: Box::new(recall) });
-    contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
+    contact.own.exchange.enter(Stage::Wording(Some(call)));
     Ok(())
 }
 
@@ -152,6 +165,7 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
     let prompt = reply_prompt::of(cx, contact, &reply.burst, &reply.brief, found)?;
     let said = contact.own.exchange.being_answered(cx, contact)?;
     if budget::granted_host(cx) == Host::BuiltIn
+        && !documents::are_in_view(cx, contact)?
         && let Some(text) =
             group_questions::in_place_of_the_built_in(cx, contact, &said, &prompt, found)?
     {
@@ -193,7 +207,7 @@ pub fn cut_in(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 fn take_back(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     match contact.own.exchange.answering.as_ref().map(|reply| &reply.stage) {
         Some(&Stage::Wording(Some(call))) => drop(calls::abandon(cx, call)?),
-        Some(Stage::Held(_)) => {}
+        Some(Stage::Held(_) | Stage::Proposing(_)) => {}
         _ => return Ok(()),
     }
     contact.own.exchange.put_back();
@@ -225,15 +239,18 @@ pub fn drop_all(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     cx.store.cancel_timer(&Timer::Reply(contact.id))?;
     take_back(cx, contact)?;
     contact.own.exchange.waiting = None;
+    questions::drop_proposal(cx, contact)?;
     parts::stop(cx, contact)
 }
 
 /// Something that the reply under way may draw on has been removed.
 pub fn on_outdated(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+    let clear = |burst: &mut Burst| (burst.known.receipts, burst.rounds) = Default::default();
+    questions::drop_proposal(cx, contact)?;
     contact.own.exchange.asides.clear();
-    contact.own.exchange.waiting.iter_mut().for_each(|burst| burst.known.receipts.clear());
+    contact.own.exchange.waiting.iter_mut().for_each(clear);
     let Some(reply) = &mut contact.own.exchange.answering else { return Ok(()) };
-    reply.burst.known.receipts.clear();
+    clear(&mut reply.burst);
     take_back(cx, contact)?;
     parts::stop(cx, contact)?;
     parts::disown(contact);

@@ -2,7 +2,7 @@
 
 use super::{
     exchange::{Contact, Known, Reply, Stage},
-    failure, parts, refusal,
+    failure, parts, photos, refusal,
     reply::{self, ReplyCall},
 };
 use crate::mind::shared::{
@@ -30,11 +30,12 @@ pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, answer: Answ
 }
 
 pub fn send(cx: &mut Ctx, contact: &mut Contact, answer: String) -> Result<()> {
-    let Some(known) = contact.own.exchange.answering.as_ref().map(|it| it.burst.known.clone())
-    else {
-        return Ok(());
-    };
-    match with_truth(cx, contact, &known, |cx, contact, truth| {
+    let Some(burst) = contact.own.exchange.burst_mut().cloned() else { return Ok(()) };
+    let known = &burst.known;
+    if !known.was_unfit {
+        photos::on_answered(cx, contact, &burst)?;
+    }
+    match with_truth(cx, contact, known, |cx, contact, truth| {
         safety::vet_reply(cx, contact, truth, answer)
     })? {
         Vetted::Fit(words) => parts::begin(cx, contact, &words, Markup::Markdown),
@@ -83,9 +84,17 @@ fn with_truth<T>(
 ) -> Result<T> {
     let said = &contact.own.exchange.being_answered(cx, contact)?;
     let done = &[&known.done[..], &contact.own.exchange.done_before].concat();
+    let looked_up =
+        &contact.own.exchange.burst_mut().map(|it| it.rounds.texts()).unwrap_or_default();
     vet(
         cx,
         contact,
-        &Truth { said, asks_if_human: known.asks_if_human, done, told: known.told.as_ref() },
+        &Truth {
+            said,
+            looked_up,
+            asks_if_human: known.asks_if_human,
+            done,
+            told: known.told.as_ref(),
+        },
     )
 }

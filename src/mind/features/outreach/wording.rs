@@ -109,6 +109,7 @@ fn said_since(
         voice.instruct(Instruction::Recalled {
             speaker: Some(contact.name()),
             text,
+            photo: None,
             when: &voice.day(it.at),
         })
     };

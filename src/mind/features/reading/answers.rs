@@ -14,6 +14,8 @@ use crate::{
 
 /// For this long after it asks, a bare "Berlin" is an answer even if they have written in between.
 const ZONE_ANSWER_WITHIN: Duration = Duration::minutes(15);
+/// Later than this, an "ok" may be about anything, and only the button lets a tool act.
+const LEAVE_WITHIN: Duration = Duration::hours(1);
 /// In words, and Chinese characters. A longer message is no mere name of a thing.
 const LONGEST_NAME: usize = 6;
 /// The substance of "Saturday suits me", which tells of no plan.
@@ -29,7 +31,8 @@ pub fn is_plain(cx: &Ctx, contact: &Contact, text: &str) -> bool {
 pub fn read(cx: &Ctx, contact: &Contact, said: &Episode) -> Option<Act> {
     // A "yes" that crossed with the question gives no leave.
     let has_crossed = |asked: &Asked| {
-        matches!(asked.question, Question::Consent | Question::Forget(_)) && said.at < asked.since
+        matches!(asked.question, Question::Consent | Question::Forget(_) | Question::Tool(_))
+            && said.at < asked.since
     };
     let asked = questions::open(contact).filter(|asked| !has_crossed(asked));
     let answer = asked.and_then(|asked| answer(cx, contact, asked, &said.text));
@@ -61,6 +64,12 @@ fn answer(cx: &Ctx, contact: &Contact, asked: &Asked, text: &str) -> Option<Act>
             Some(Act::NeverMind(act.name()))
         }
         (Question::When(act, offered), _) => timed(reader, act, offered, text),
+        // "Ok?" and "really?" are no leave.
+        (Question::Tool(_), _)
+            if analysis.cues().question || cx.now - asked.since > LEAVE_WITHIN =>
+        {
+            None
+        }
         (question, Some(reply)) => to_reply(question, reply),
         (Question::Which(act, ids), None) if is_a_name() => picked(cx, contact, act, ids, text),
         (Question::Subject, None) if is_a_name() && !analysis.shows(Cue::Acknowledgement) => {
@@ -78,6 +87,8 @@ fn to_reply(question: &Question, reply: Reply) -> Option<Act> {
         (Question::Forget(subject), Reply::Yes | Reply::All) => {
             Some(Act::Forget { subject: subject.clone(), is_confirmed: true })
         }
+        (Question::Tool(proposal), Reply::Yes) => Some(Act::UseTool(proposal.clone())),
+        (Question::Tool(_), Reply::No | Reply::NeverMind) => Some(Act::NeverMind(ActName::UseTool)),
         (Question::Which(act, ids), Reply::All) => chosen(act, ids),
         (Question::Which(act, ids), Reply::Yes) if ids.len() == 1 => chosen(act, ids),
         (Question::Which(act, ids), Reply::Nth(nth)) => chosen(act, ids.get(nth..=nth)?),
@@ -163,6 +174,8 @@ pub fn complete(cx: &Ctx, contact: &Contact, mut read: Vec<Act>, findings: &Find
     }
     let completed = match (&asked.question, findings.acts.first().map(|it| it.tag)) {
         _ if findings.is_void => return read,
+        // "Yes, but at four" is for the model that proposed it to answer.
+        (Question::Tool(_), _) => return read,
         (Question::When(act, offered), _) if !read.iter().any(is_new) && !is_chat => {
             let time = Evidence::of(cx, contact, findings).any_time(findings);
             time.and_then(|time| timed(reader, act, offered, &time))

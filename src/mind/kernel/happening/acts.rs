@@ -24,6 +24,7 @@ pub enum ActName {
     Forget,
     DropSubject,
     Correct,
+    UseTool,
     Undo,
     Distress,
     AiQuestion,

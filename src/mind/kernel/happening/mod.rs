@@ -16,7 +16,7 @@ use crate::{
     memory::EpisodeId,
 };
 pub use acts::{ActName, By, Level, Outcome};
-pub use reasons::{CallPurpose, Hold, NoVerdict, Reason, Trigger};
+pub use reasons::{CallPurpose, Hold, Lookup, NoVerdict, Reason, Trigger};
 pub use topic::{Evidence, Friction, Source, Topic, Workings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -111,6 +111,12 @@ pub enum Happening {
         #[serde(skip_serializing_if = "Option::is_none")]
         level: Option<Level>,
     },
+    /// A link was read, or a tool was called.
+    LookedUp {
+        /// The address, or the tool with its arguments.
+        what: String,
+        outcome: Lookup,
+    },
     ModelCall {
         purpose: CallPurpose,
     },
@@ -142,7 +148,7 @@ impl Happening {
         match self {
             Self::Sent { sent_as, .. } => *sent_as == SentAs::Opener,
             Self::ModelCall { .. } | Self::Brief(_) | Self::Collected { .. } => false,
-            Self::Act { .. } | Self::Reacted { .. } => false,
+            Self::Act { .. } | Self::Reacted { .. } | Self::LookedUp { .. } => false,
             Self::Insight { .. } | Self::InsightRaised { .. } | Self::Unanswered { .. } => false,
             _ => true,
         }

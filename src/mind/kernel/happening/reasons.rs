@@ -86,4 +86,16 @@ pub enum CallPurpose {
     Interests,
     Extraction,
     Embedding,
+    Caption,
+}
+
+/// What came of a link, or of a call of a tool.
+#[apply(Label!)]
+pub enum Lookup {
+    Read,
+    /// A tool has changed something, with their leave.
+    Done,
+    Failed,
+    /// The tool's server hung, died or could not be reached.
+    Unanswered,
 }

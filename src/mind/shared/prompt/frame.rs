@@ -8,10 +8,7 @@ use super::{
     text::{as_text, note, shortened},
     turns::TURN_TOKENS,
 };
-use crate::{
-    chat::Task,
-    mind::{kernel::prelude::*, shared::identity::Contact},
-};
+use crate::mind::{kernel::prelude::*, shared::identity::Contact};
 
 /// Their zone is theirs. In a group times are the group's, and for want of a zone the persona's.
 pub fn voice<'a>(cx: &Ctx<'a>, contact: &Contact) -> Voice<'a> {
@@ -99,8 +96,13 @@ impl Frame {
         Self { system, last_turn, room_for_history: room.saturating_sub(tokens(&said)) }
     }
 
+    /// Its room must have been reserved.
+    pub fn led_by(self, text: &str) -> Self {
+        Self { last_turn: format!("{text}\n{}", self.last_turn).trim_start().to_owned(), ..self }
+    }
+
     pub fn around(self, mut turns: Vec<Turn>) -> Prompt {
         turns.push(Turn { role: Role::User, text: self.last_turn });
-        Prompt { task: Task::Message, system: self.system, turns, enough: None }
+        Prompt { system: self.system, turns, ..Prompt::default() }
     }
 }

@@ -3,6 +3,7 @@
 //! What changes with every turn goes into the last one, so that providers can cache the rest.
 
 pub mod card;
+pub mod extracts;
 mod frame;
 mod size;
 mod spoken;

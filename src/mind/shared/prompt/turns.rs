@@ -91,16 +91,24 @@ pub fn line(voice: Voice, episode: &Episode) -> String {
     if episode.has_attachment {
         line.push_str(" 📎");
     }
-    for enclosure in &episode.enclosures {
+    for enclosure in episode.enclosures.iter().filter_map(|it| enclosed(voice, it)) {
         line.push('\n');
-        line.push_str(&voice.instruct(match enclosure {
-            Enclosure::Forward(Forward { author, text }) => {
-                Instruction::Forwarded { author: author.as_deref(), text }
-            }
-            Enclosure::File(text) => Instruction::File { text },
-        }));
+        line.push_str(&enclosure);
     }
     as_text(line.trim_start_matches('\n'))
+}
+
+/// It has yet to be made safe with [`as_text`].
+pub fn enclosed(voice: Voice, enclosure: &Enclosure) -> Option<String> {
+    Some(voice.instruct(match enclosure {
+        Enclosure::Forward(Forward { author, text }) => {
+            Instruction::Forwarded { author: author.as_deref(), text }
+        }
+        Enclosure::File(text) | Enclosure::Document(text) => Instruction::File { text },
+        Enclosure::Page { text, .. } => Instruction::Page { text },
+        Enclosure::Photos { line, .. } if line.is_empty() => return None,
+        Enclosure::Photos { line, .. } => Instruction::Photo { line },
+    }))
 }
 
 /// Dated lines, for a model that takes no part in the chat: the `most` latest, and however old

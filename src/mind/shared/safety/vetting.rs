@@ -18,6 +18,8 @@ const LITTLE_SUBSTANCE: f32 = 0.2;
 pub struct Truth<'a> {
     /// What it answers.
     pub said: &'a str,
+    /// What the operator's tools have answered.
+    pub looked_up: &'a str,
     pub asks_if_human: bool,
     /// What has just been done at their request.
     pub done: &'a [Claim],
@@ -94,7 +96,8 @@ fn truthful(cx: &mut Ctx, contact: &Contact, truth: &Truth, words: String) -> Re
     // "I will forget that you said so" misleads nobody who has only played their part.
     let is_play = story::is_only_play(cx.config, reader, truth.said);
     let (mut kept, mut correction, mut claims_human) = (String::new(), None, false);
-    for sentence in without_invented_sums(cx, contact, truth.said, words).split_sentence_bounds() {
+    let given = [truth.said, truth.looked_up].join("\n");
+    for sentence in without_invented_sums(cx, contact, &given, words).split_sentence_bounds() {
         let is_true = |claim: &Claim| {
             truth.done.contains(claim) || *claim == Claim::Reminder && is_pending(sentence)
         };
