@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use betimes::{
-    chat::{Completion, Host, Prompt},
+    chat::{Attempt, Completion, Host, Prompt, Route},
     config::Config,
     model::Models,
 };
@@ -70,9 +70,10 @@ impl Model {
             return Ok(Completion::of(answer));
         }
         let host = self.config.settings.built_in_writer().map_or(Host::Provider, |_| Host::BuiltIn);
+        let route = Route { host, attempt: Attempt::Last, asked: chrono::Utc::now() };
         let began = Instant::now();
         // A server that is down must not pass for a model that finds nothing.
-        let answer = self.threads.block_on(self.models.ask(host, prompt, Vec::new(), &|_| ()))?;
+        let answer = self.threads.block_on(self.models.ask(route, prompt, Vec::new(), &|_| ()))?;
         self.times.push(began.elapsed());
         if let Some(file) = &mut self.file {
             writeln!(file, "{}", serde_json::json!([key, answer.text]))?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::ToolCall;
+use super::{Detour, ToolCall};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completion {
@@ -12,8 +12,8 @@ pub struct Completion {
     pub ending: Ending,
     /// `None` unless the provider has counted them.
     pub tokens: Option<TokenCounts>,
-    /// How the provider failed, if the built-in model answered in its place.
-    pub stood_in_for: Option<ModelFailure>,
+    /// `None` if there was only one server to ask.
+    pub detour: Option<Box<Detour>>,
 }
 
 impl Completion {
@@ -24,7 +24,7 @@ impl Completion {
             calls: Vec::new(),
             ending: Ending::Finished,
             tokens: None,
-            stood_in_for: None,
+            detour: None,
         }
     }
 }
@@ -62,6 +62,9 @@ pub enum ModelFailure {
     Refused(String),
     #[error("the answer was empty or all reasoning; raise model.max_reply_tokens")]
     Empty,
+    /// The mind parts the two at once, so no feature meets this.
+    #[error("{}", .0.0)]
+    AfterDetour(Box<(ModelFailure, Detour)>),
 }
 
 fn offer(names: &[String]) -> String {
@@ -72,6 +75,18 @@ fn offer(names: &[String]) -> String {
 }
 
 impl ModelFailure {
+    /// What went wrong, without advice that presumes which server it was.
+    pub fn cause(&self) -> String {
+        use ModelFailure::*;
+        match self {
+            Unavailable { cause, .. } | NoSuchModel { cause, .. } => cause.clone(),
+            KeyRejected(cause) | TooLarge(cause) | Objected(cause) | Refused(cause) => {
+                cause.clone()
+            }
+            TimedOut | Empty | AfterDetour(_) => self.to_string(),
+        }
+    }
+
     /// It is the provider that is out of order, so another model may well answer.
     pub fn is_outage(&self) -> bool {
         use ModelFailure::*;

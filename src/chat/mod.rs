@@ -2,6 +2,7 @@
 
 mod command;
 mod completion;
+mod detour;
 mod excerpt;
 mod ids;
 mod incoming;
@@ -16,6 +17,7 @@ mod zone;
 
 pub use command::{Command, CommandName};
 pub use completion::{Completion, Ending, ModelFailure, ModelResult, TokenCounts};
+pub use detour::{Attempt, Detour, Duty, Outage, Route, ServerChange};
 pub use excerpt::excerpt;
 pub use ids::{
     AccountId, ChatId, DmChannelId, GroupId, InsightId, MessageId, PersonaId, Place, Platform,

@@ -197,6 +197,7 @@ async fn ask_models(settings: &Settings, with_built_in: bool) -> Result<Vec<Find
             .await,
         );
     }
+    findings.extend(super::check_fallbacks::ask_each(&settings.model, &prompt).await?);
     if let Some(chat) = &models.built_in {
         findings.push(timed("Built-in model", "", chat.ask(&prompt, Vec::new(), &|_| ())).await);
     }

@@ -2,6 +2,7 @@
 
 mod chat;
 mod check;
+mod check_fallbacks;
 mod check_tools;
 mod completions;
 mod export;

@@ -128,11 +128,18 @@ fn offset_of(dotted: &str, text: &str) -> Option<usize> {
     let root = DeTable::parse(text).ok()?;
     let (mut table, mut offset) = (Some(root.get_ref()), None);
     for (depth, name) in dotted.split('.').enumerate() {
+        let (name, index) = name
+            .strip_suffix(']')
+            .and_then(|it| it.split_once('['))
+            .map_or((name, None), |(name, index)| (name, index.parse::<usize>().ok()));
         let mut entries = table.into_iter().flatten();
         let Some((_, value)) = entries.find(|(key, _)| plain(key.get_ref()) == plain(name)) else {
-            // What a character's table leaves out is still a fault of that table.
-            return offset.filter(|_| depth > 1 && dotted.starts_with("personas."));
+            // What a character's table or a list's leaves out is still a fault of that table.
+            return offset.filter(|_| {
+                depth > 1 && (dotted.starts_with("personas.") || dotted.contains('['))
+            });
         };
+        let value = index.and_then(|it| value.get_ref().as_array()?.get(it)).unwrap_or(value);
         (table, offset) = (value.get_ref().as_table(), Some(value.span().start));
     }
     offset

@@ -14,6 +14,9 @@ mod dashboard_words;
 mod deliberation;
 mod environment;
 mod error;
+mod fallbacks;
+#[cfg(test)]
+mod fallbacks_tests;
 mod groups;
 mod instruction;
 #[cfg(test)]
@@ -57,6 +60,7 @@ pub use cast::{Cast, Character};
 pub use dashboard_words::DashboardWords;
 pub use deliberation::Deliberation;
 pub use error::ConfigError;
+pub use fallbacks::{FallbackSettings, ModelServer, ServerOrigin};
 pub use groups::{AdminRight, Groups, RespondTo};
 pub use instruction::Instruction;
 pub use life::{Category, LifeSettings, Portrait, Pursuit, ReplyDelay, Routine, Sleep, Traits};

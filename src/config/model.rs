@@ -5,7 +5,7 @@ use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 use serde::Deserialize;
 use smart_default::SmartDefault;
 
-use super::{Address, BadValue, Provider, Secret, values::millis};
+use super::{Address, BadValue, FallbackSettings, Provider, Secret, values::millis};
 
 /// Room for the system text and one message.
 pub(super) const LEAST_PROMPT_TOKENS: u32 = 512;
@@ -21,6 +21,10 @@ pub struct ModelSettings {
     pub proxy: Option<Address>,
     pub name: Option<String>,
     pub helper: Option<String>,
+    /// A server of the helper's own. `api_key` is never sent there.
+    pub helper_url: Option<Address>,
+    pub helper_key: Option<Secret>,
+    pub helper_key_file: Option<PathBuf>,
     pub vision: bool,
     pub transcription: Option<String>,
     pub embeddings: Option<String>,
@@ -44,6 +48,7 @@ pub struct ModelSettings {
     pub daily_calls_per_person: u32,
     #[default(500)]
     pub daily_calls_per_group: u32,
+    pub fallbacks: Vec<FallbackSettings>,
 }
 
 fn positive(number: u32) -> NonZeroU32 {
@@ -89,6 +94,7 @@ impl ModelSettings {
     }
 
     pub(super) fn validate(&self) -> Result<(), BadValue> {
+        self.validate_servers()?;
         let models = [
             ("name", &self.name),
             ("helper", &self.helper),
@@ -107,9 +113,15 @@ impl ModelSettings {
         BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
         let problem = format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
         BadValue::unless(self.prompt_tokens() >= LEAST_PROMPT_TOKENS, "context_tokens", &problem)?;
-        match ["messages", "stream"].into_iter().find(|key| self.extra_body.contains_key(*key)) {
-            Some(key) => Err(BadValue::new("extra_body", format!("`{key}` cannot be set"))),
-            None => Ok(()),
-        }
+        validate_extra_body(&self.extra_body)
+    }
+}
+
+pub(super) fn validate_extra_body(
+    fields: &serde_json::Map<String, serde_json::Value>,
+) -> Result<(), BadValue> {
+    match ["messages", "stream"].into_iter().find(|key| fields.contains_key(*key)) {
+        Some(key) => Err(BadValue::new("extra_body", format!("`{key}` cannot be set"))),
+        None => Ok(()),
     }
 }

@@ -153,7 +153,8 @@ impl Written<ModelSettings> {
         let mut model = either! {
             base_url api_key api_key_file proxy name helper vision transcription embeddings
             embeddings_url embeddings_key embeddings_key_file concurrency context_tokens
-            max_reply_tokens extra_body daily_calls daily_calls_per_person daily_calls_per_group;
+            max_reply_tokens extra_body daily_calls daily_calls_per_person daily_calls_per_group
+            helper_url helper_key helper_key_file fallbacks;
             timeout as "timeout_ms"
         };
         // A key goes only to the server that it was written for.
@@ -165,10 +166,7 @@ impl Written<ModelSettings> {
             model.embeddings_key.clone_from(&own.embeddings_key);
             model.embeddings_key_file.clone_from(&own.embeddings_key_file);
         }
-        // The other server is unlikely to have the main one's small model.
-        if is_elsewhere && own.name.is_some() {
-            model.helper.clone_from(&own.helper);
-        }
+        model.part_servers(own, main);
         model
     }
 }

@@ -66,6 +66,16 @@ fn secrets_of<'a>(
         all.push(SecretSetting::new(key, "model.api_key_file", Some("OPENAI_API_KEY")));
         let key = (&mut model.embeddings_key, &mut model.embeddings_key_file);
         all.push(SecretSetting::new(key, "model.embeddings_key_file", None));
+        let key = (&mut model.helper_key, &mut model.helper_key_file);
+        all.push(SecretSetting::new(key, "model.helper_key_file", None));
+        for (index, fallback) in model.fallbacks.iter_mut().enumerate() {
+            let key = (&mut fallback.api_key, &mut fallback.api_key_file);
+            all.push(SecretSetting::new(
+                key,
+                &format!("model.fallbacks[{index}].api_key_file"),
+                None,
+            ));
+        }
     }
     all
 }

@@ -9,12 +9,13 @@ use tracing::warn;
 use super::local;
 use super::{
     cut_off,
+    fallback::{Announced, Chain},
     openai::OpenAi,
     traits::{Chat, Embedder, OnDraft, Photo, Reranker, TextKind, Transcriber},
 };
 use crate::{
-    chat::{Completion, Ending, Host, ModelFailure, ModelResult, Prompt},
-    config::{ConfigError, Settings},
+    chat::{Duty, Ending, Host, ModelFailure, ModelResult, Prompt, Route},
+    config::{ConfigError, ModelServer, ServerOrigin, Settings},
     memory::Embedding,
 };
 
@@ -25,6 +26,8 @@ pub struct Models {
     pub transcriber: Option<Arc<dyn Transcriber>>,
     pub embedder: Option<Arc<dyn Embedder>>,
     pub reranker: Option<Arc<dyn Reranker>>,
+    /// For each duty that more than one server can do.
+    chains: Vec<(Duty, Arc<Chain>)>,
     #[cfg(feature = "local")]
     workers: Vec<Arc<local::Worker>>,
 }
@@ -32,8 +35,14 @@ pub struct Models {
 impl Models {
     /// It starts no process, and fetches nothing.
     pub fn new(settings: &Settings) -> Result<Self, ConfigError> {
+        Self::beside(settings, &Announced::default())
+    }
+
+    /// For one of several characters, whose owners are to hear of each change of server once.
+    pub fn beside(settings: &Settings, announced: &Announced) -> Result<Self, ConfigError> {
         let served = &settings.model;
-        let server = served.is_configured().then(|| OpenAi::new(served)).transpose()?;
+        let server =
+            served.is_configured().then(|| OpenAi::new(&served.for_main_server())).transpose()?;
         let embedder = served.for_embeddings().map(|it| OpenAi::new(&it)).transpose()?;
         let models = Self {
             provider: server.clone().map(|it| it as _),
@@ -43,7 +52,36 @@ impl Models {
         };
         #[cfg(feature = "local")]
         let models = models.with_built_in(settings)?;
-        Ok(models)
+        models.with_chains(settings, announced)
+    }
+
+    fn with_chains(
+        mut self,
+        settings: &Settings,
+        announced: &Announced,
+    ) -> Result<Self, ConfigError> {
+        let has_choice = settings.has_fallback() || settings.model.helper_url.is_some();
+        let Some(main) = self.provider.clone().filter(|_| has_choice) else { return Ok(self) };
+        let mut clients = vec![(ServerOrigin::Main, main)];
+        for duty in [Duty::Writing, Duty::Helping, Duty::Judging] {
+            let mut served = Vec::new();
+            for server in settings.model.servers(duty) {
+                let made = clients.iter().find(|it| it.0 == server.origin).map(|it| it.1.clone());
+                let client = made.map_or_else(|| Self::client_of(&server), Ok)?;
+                clients.push((server.origin, client.clone()));
+                served.push((server, client));
+            }
+            if served.len() > 1 || self.built_in.is_some() {
+                let chain = Chain::new(duty, settings, served, self.built_in.clone(), announced);
+                self.chains.push((duty, Arc::new(chain)));
+            }
+        }
+        Ok(self)
+    }
+
+    /// It asks that server and no other.
+    pub fn client_of(server: &ModelServer) -> Result<Arc<dyn Chat>, ConfigError> {
+        OpenAi::new(&server.settings).map(|it| it as _)
     }
 
     #[cfg(feature = "local")]
@@ -69,29 +107,26 @@ impl Models {
         self.workers.iter().for_each(local::Worker::begin_fetching);
     }
 
-    /// If the provider is out of order, the built-in model answers.
+    /// If the provider is out of order, its fallbacks answer.
     pub async fn ask(
         &self,
-        host: Host,
+        route: Route,
         prompt: &Prompt,
         photos: Vec<Photo>,
         on_draft: OnDraft<'_>,
     ) -> ModelResult {
-        let (first, fallback) = match host {
-            Host::Provider => (still_set(&self.provider, "[model]")?, self.built_in.as_ref()),
-            Host::BuiltIn => (still_set(&self.built_in, "local.chat")?, None),
-        };
-        let (log, spare) =
-            (|failure: &_| warn!("model: {failure}"), fallback.map(|it| (it, photos.clone())));
-        let mut answer = match (first.ask(prompt, photos, on_draft).await.inspect_err(log), spare) {
-            (Err(failure), Some((fallback, photos))) if failure.is_outage() => {
-                match fallback.ask(prompt, photos, on_draft).await.inspect_err(log) {
-                    Ok(answer) => Completion { stood_in_for: Some(failure), ..answer },
-                    Err(_) => return Err(failure),
-                }
+        let chain = self.chains.iter().find(|(duty, _)| Some(*duty) == Duty::of(&prompt.task));
+        let mut answer = match (route.host, chain) {
+            (Host::Provider, Some((_, chain))) => chain.ask(route, prompt, &photos, on_draft).await,
+            (host, _) => {
+                let only = match host {
+                    Host::Provider => still_set(&self.provider, "[model]")?,
+                    Host::BuiltIn => still_set(&self.built_in, "local.chat")?,
+                };
+                let answer = only.ask(prompt, photos, on_draft).await;
+                answer.inspect_err(|failure| warn!("model: {failure}"))
             }
-            (answer, _) => answer?,
-        };
+        }?;
         if answer.ending == Ending::TokenLimit && prompt.task.is_message() {
             answer.text = cut_off::to_whole_sentences(&answer.text);
         }

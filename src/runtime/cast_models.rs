@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::{
     chat::PersonaId,
     config::{Config, ConfigError, Settings},
-    model::Models,
+    model::{Announced, Models},
     tools::Tools,
 };
 
@@ -27,6 +27,7 @@ impl CastModels {
         // A built-in model is loaded once for each size of window, so all get the widest.
         let widest = configs.iter().map(|it| it.settings.model.context_tokens()).max();
         let (mut made, mut each) = (Vec::<(Settings, Models)>::new(), BTreeMap::new());
+        let announced = Announced::default();
         let tools = configs.first().map(|it| Tools::new(&it.settings.tools)).unwrap_or_default();
         for config in configs {
             let mut settings = config.settings.clone();
@@ -35,7 +36,7 @@ impl CastModels {
                 |other: &Settings| other.model == settings.model && other.local == settings.local;
             let models = match made.iter().find(|(other, _)| is_alike(other)) {
                 Some((_, models)) => models.clone(),
-                None => Models::new(&settings)?,
+                None => Models::beside(&settings, &announced)?,
             };
             each.insert(
                 config.cast.me.clone(),

@@ -46,7 +46,7 @@ pub async fn call_model(
 
 async fn ask(
     services: &Services,
-    Request { prompt, host, .. }: &Request,
+    request @ Request { prompt, .. }: &Request,
     platform: Option<&dyn Adapter>,
     on_draft: OnDraft<'_>,
 ) -> ModelResult {
@@ -76,7 +76,7 @@ async fn ask(
             opened if opened.is_empty() => {
                 Err(ModelFailure::Refused("no photo is left".to_owned()))
             }
-            opened => models.ask(*host, prompt, opened, on_draft).await,
+            opened => models.ask(request.route(), prompt, opened, on_draft).await,
         },
         Task::MessageWithPhotos { photos, if_unopened } => {
             let (opened, mut prompt) =
@@ -84,9 +84,13 @@ async fn ask(
             if opened.len() < photos.len() {
                 add_to_last_turn(prompt.to_mut(), if_unopened.clone());
             }
-            models.ask(*host, &prompt, opened, on_draft).await
+            models.ask(request.route(), &prompt, opened, on_draft).await
         }
-        _ => models.ask(*host, &*with_tools(tools, prompt).await, Vec::new(), on_draft).await,
+        _ => {
+            models
+                .ask(request.route(), &*with_tools(tools, prompt).await, Vec::new(), on_draft)
+                .await
+        }
     }
 }
 

@@ -38,12 +38,13 @@ fn a_dead_key_is_reported_and_rested_although_it_has_answered_in_its_place() {
     let mut story = Story::new(&format!("{MODEL}{BUILT_IN}access.owners = ['telegram:1']"));
     story.model = Box::new(|_| None);
     story.say(ANA, "hello");
-    let (call, stood_in_for) =
-        (story.requests[0].id, Some(ModelFailure::KeyRejected("expired".into())));
-    let said = story.handle(Event::Answered {
-        call,
-        answer: Ok(Completion { stood_in_for, ..Completion::of("Hi!") }),
-    });
+    let (call, failure) = (story.requests[0].id, ModelFailure::KeyRejected("expired".into()));
+    let (failing, in_use) =
+        (vec![("big".to_owned(), failure.clone())], Some("built-in".to_owned()));
+    let change = Some(ServerChange { duty: Duty::Writing, failing, in_use });
+    let detour = Detour { in_use: 1, stood_in_for: Some(failure), change, ..Detour::default() };
+    let said =
+        story.handle(Event::Answered { call, answer: detour.attach_to(Ok(Completion::of("Hi!"))) });
     assert!(said.contains("Hi!") && said.contains("expired"), "{said}");
     story.say(ANA, "one more thing");
     story.answer_last_call("Go on.");

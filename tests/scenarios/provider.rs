@@ -178,6 +178,54 @@ fn the_owner_hears_once_of_a_model_that_is_gone() {
     assert_lacks(&story.say(ANA, "hello?"), "[model]");
 }
 
+const FALLBACK: &str = "model.fallbacks = [{ base_url = 'http://127.0.0.1:2', name = 'spare' }]\n";
+
+#[test]
+fn a_fallback_gets_the_whole_prompt_that_the_first_refused_in_every_size() {
+    for failure in [ModelFailure::Objected, ModelFailure::Refused, ModelFailure::TooLarge] {
+        let mut story = Story::new(&format!("{MODEL}{FALLBACK}"));
+        story.say(ANA, &format!("my cat is Miso, {}", "and so on ".repeat(100)));
+        story.model = Box::new(move |request| {
+            let is_last = request.attempt == Attempt::Last;
+            Some(is_last.then(|| "Hi.".to_owned()).ok_or_else(|| failure(String::new())))
+        });
+        for text in ["hello", "hello again"] {
+            assert_eq!(story.say(ANA, text), "Hi.");
+            assert_has(&story.last_prompt(), "Miso");
+        }
+        story.answers(Ok("I see."));
+        story.say(ANA, "and now?");
+        assert!(["Miso", "hello again"].iter().all(|it| story.last_prompt().contains(it)));
+    }
+}
+
+#[test]
+fn what_every_server_objects_to_is_left_out_after_a_bounded_number_of_tries() {
+    let objected = ModelFailure::Objected(String::new());
+    let mut story = refusing(FALLBACK, objected, |it| it.contains("zorblat"));
+    assert_has(&story.say(ANA, "what is zorblat?"), "leave it out");
+    assert_has(&story.say(ANA, "never mind"), "I see.");
+    assert_eq!(story.requests.len(), 7);
+}
+
+#[test]
+fn the_caps_count_each_paid_try_and_a_change_is_told_though_its_call_was_given_up() {
+    let mut story = Story::new(&format!("{MODEL}{FALLBACK}{OWNED}"));
+    story.model = Box::new(|_| None);
+    for (paid, answer) in [(0, Ok(Completion::of("Hi."))), (3, Err(ModelFailure::TimedOut))] {
+        story.say(ANA, "hello");
+        let answer = Detour { paid, ..Detour::default() }.attach_to(answer);
+        story.handle(Event::Answered { call: story.requests.last().unwrap().id, answer });
+    }
+    assert_has(&story.say(BO, "/usage"), "today: 3 of");
+
+    let change = ServerChange { duty: Duty::Writing, failing: vec![], in_use: Some("big".into()) };
+    let answer =
+        Detour { change: Some(change), ..Detour::default() }.attach_to(Ok(Completion::of("Hi.")));
+    let call = story.requests[0].id;
+    assert_eq!(story.handle(Event::Answered { call, answer }), "I'm back on big.");
+}
+
 #[test]
 fn a_script_for_both_sides_is_cut_to_its_own_first_turn() {
     for (answer, sent) in [

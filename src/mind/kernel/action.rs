@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::happening::Entry;
 use crate::{
     chat::{
-        GroupId, Host, Incoming, MessageId, Outgoing, PersonId, PersonaId, Place, Platform, Prompt,
-        Scope, SentAs, Time,
+        Attempt, GroupId, Host, Incoming, MessageId, Outgoing, PersonId, PersonaId, Place,
+        Platform, Prompt, Route, Scope, SentAs, Time,
     },
     memory::search::{News, Query},
 };
@@ -106,6 +106,14 @@ pub struct Request {
     pub priority: Priority,
     pub prompt: Prompt,
     pub host: Host,
+    pub attempt: Attempt,
+    pub asked: Time,
+}
+
+impl Request {
+    pub fn route(&self) -> Route {
+        Route { host: self.host, attempt: self.attempt, asked: self.asked }
+    }
 }
 
 /// What goes first, in every queue. Within a priority, people take turns.

@@ -9,7 +9,7 @@ use super::{GlobalState, links};
 use super::{action::Priority, broadcast::Broadcast, context::Ctx, provider, voice::Voice};
 use crate::store::Store;
 use crate::{
-    chat::{ChatId, Host, MemberId, PersonId, Scope, Time},
+    chat::{ChatId, Host, MemberId, Outage, PersonId, Scope, Time},
     config::Phrase,
     store::{Record, Result, alarm, record},
 };
@@ -138,19 +138,42 @@ pub fn spend(
     spend_on_chat(cx, |cx| charge(cx, Payer::of(member, priority)))
 }
 
+/// The same, for a call to the helper.
+pub fn spend_on_helper(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+    spend_on_chat(cx, |cx| charge_helper(cx, payer))
+}
+
 /// Embeddings are cheap and many, so they are for no member, and count against the overall cap alone.
 pub fn spend_on_embedding(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
     match cx.settings.local.embeddings {
         Some(_) => Ok(take_built_in(cx)),
-        None => charge(cx, Payer::of(None, priority)),
+        None => {
+            let is_there = cx.settings.model.embeddings_url.is_none();
+            let outage = provider::outage_of_first(cx).filter(|_| is_there);
+            charge_despite_fallback(cx, Payer::of(None, priority), outage)
+        }
     }
 }
 
 pub fn spend_on_transcription(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
     match cx.settings.local.transcription {
         Some(_) => Ok(take_built_in(cx)),
-        None => charge(cx, Payer::of(Some(member), Priority::Reply)),
+        None => {
+            // If it fails quickly, a try costs nothing, and this other model may well be up.
+            let outage = provider::outage_of_first(cx).filter(|it| it.is_slow);
+            charge_despite_fallback(cx, Payer::of(Some(member), Priority::Reply), outage)
+        }
     }
+}
+
+/// For work that stays with the first server while a fallback writes.
+fn charge_despite_fallback(
+    cx: &mut Ctx,
+    payer: Payer,
+    outage: Option<Outage>,
+) -> Result<Option<Refusal>> {
+    let outage = outage.map(|it| Refusal::Outage { until: it.until });
+    charge_unless(cx, payer, provider::resting(cx).or(outage))
 }
 
 /// Whether a reply could be paid for now. It spends nothing.
@@ -190,7 +213,7 @@ fn take_built_in(cx: &mut Ctx) -> Option<Refusal> {
     cx.global.paused.then_some(Refusal::Paused)
 }
 
-/// For a call that a turn can do without. The last fifth of each cap is kept for replies.
+/// For a call to the helper that a turn can do without. The last fifth of each cap is kept for replies.
 pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
     let payer = Payer::of(Some(member), Priority::Reply);
     spend_on_chat(cx, |cx| {
@@ -200,7 +223,7 @@ pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>>
                 return Ok(Some(Refusal::Cap));
             }
         }
-        charge(cx, payer)
+        charge_helper(cx, payer)
     })
 }
 
@@ -208,22 +231,39 @@ pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
     spend_on_chat(cx, |cx| charge(cx, Payer::of_scope(scope)))
 }
 
-/// For a call that failed before it cost anything.
-pub fn refund(cx: &mut Ctx, payer: Payer) -> Result<()> {
-    let background = u32::from(payer.priority == Priority::Background);
+/// A call is counted once before it is made. In the end it may have cost nothing, or have been paid
+/// for on more than one server.
+pub fn correct(cx: &mut Ctx, payer: Payer, paid: u32) -> Result<()> {
+    if paid == 1 {
+        return Ok(());
+    }
+    let corrected = |count: u32| (count + paid).saturating_sub(1);
     for (spender, ..) in payer.caps(cx)? {
-        let spent = spending(cx, spender)?;
-        if let Some(calls) = spent.calls.checked_sub(1) {
-            let background = spent.background.saturating_sub(background);
-            cx.store.shared().put(&Spending { calls, background, ..spent })?;
+        let mut spent = spending(cx, spender)?;
+        if spent.calls > 0 {
+            spent.calls = corrected(spent.calls);
+            if payer.priority == Priority::Background {
+                spent.background = corrected(spent.background);
+            }
+            cx.store.shared().put(&spent)?;
         }
     }
     Ok(())
 }
 
 pub(super) fn charge(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+    charge_unless(cx, payer, provider::resting(cx))
+}
+
+/// On a server of its own, the helper does not rest with the writer.
+pub(super) fn charge_helper(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
+    let resting = provider::resting(cx).filter(|_| cx.settings.model.helper_url.is_none());
+    charge_unless(cx, payer, resting)
+}
+
+fn charge_unless(cx: &mut Ctx, payer: Payer, resting: Option<Refusal>) -> Result<Option<Refusal>> {
     *cx.transient_mut() = LastGranted(Host::Provider);
-    if let Some(refusal) = cx.global.paused.then_some(Refusal::Paused).or(provider::resting(cx)) {
+    if let Some(refusal) = cx.global.paused.then_some(Refusal::Paused).or(resting) {
         return Ok(Some(refusal));
     }
     let background = payer.priority == Priority::Background;

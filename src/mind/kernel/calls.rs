@@ -14,7 +14,10 @@ use super::{
     usage::{self, prompt_tokens, tokens},
 };
 use crate::{
-    chat::{Completion, Host, MemberId, ModelFailure, ModelResult, PersonId, Place, Prompt, Scope},
+    chat::{
+        Attempt, Completion, Detour, Duty, Host, MemberId, ModelFailure, ModelResult, PersonId,
+        Place, Prompt, Scope,
+    },
     store::{Result, record},
 };
 
@@ -40,6 +43,9 @@ pub struct Call {
     tokens: usize,
     #[serde(default)]
     host: Host,
+    /// `None` if no chat model is asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    duty: Option<Duty>,
     pub job: Payload,
 }
 
@@ -75,6 +81,18 @@ pub fn ask(
     job: impl Serialize,
     prompt: Prompt,
 ) -> Result<CallId> {
+    attempt(cx, asker, purpose, job, prompt, Attempt::Last)
+}
+
+/// As [`ask`], for a caller that may mend a prompt which is refused.
+pub fn attempt(
+    cx: &mut Ctx,
+    asker: Asker,
+    purpose: impl Into<Option<CallPurpose>>,
+    job: impl Serialize,
+    prompt: Prompt,
+    attempt: Attempt,
+) -> Result<CallId> {
     let purpose = purpose.into();
     let (place, person, priority) = match asker {
         Asker::Member(member, place, urgency) => {
@@ -84,7 +102,8 @@ pub fn ask(
         Asker::Scope(scope) => (None, scope.owner(), Priority::Background),
         Asker::Nobody => (None, None, Priority::Background),
     };
-    let id = begin(cx, asker, purpose.zip(Some(prompt_tokens(&prompt))), job)?;
+    let cost = purpose.zip(Some(prompt_tokens(&prompt)));
+    let id = record(cx, asker, cost, Duty::of(&prompt.task), job)?;
     cx.act(Action::Ask(Request {
         id,
         place,
@@ -92,6 +111,8 @@ pub fn ask(
         priority,
         prompt,
         host: budget::granted_host(cx),
+        attempt,
+        asked: cx.now,
     }));
     Ok(id)
 }
@@ -104,6 +125,16 @@ pub fn begin(
     cost: Option<(CallPurpose, usize)>,
     job: impl Serialize,
 ) -> Result<CallId> {
+    record(cx, asker, cost, None, job)
+}
+
+fn record(
+    cx: &mut Ctx,
+    asker: Asker,
+    cost: Option<(CallPurpose, usize)>,
+    duty: Option<Duty>,
+    job: impl Serialize,
+) -> Result<CallId> {
     cx.global.last_call += 1;
     let (member, scope) = match asker {
         Asker::Member(member, ..) => (Some(member), None),
@@ -114,7 +145,10 @@ pub fn begin(
     let (purpose, tokens) = cost.map_or((None, 0), |(purpose, tokens)| (Some(purpose), tokens));
     let (id, job) = (CallId(cx.global.last_call), Payload::of(&job)?);
     let host = budget::granted_host(cx);
-    cx.store.shared().put(&Call { id, member, scope, purpose, tokens, host, job }).map(|()| id)
+    cx.store
+        .shared()
+        .put(&Call { id, member, scope, purpose, tokens, host, duty, job })
+        .map(|()| id)
 }
 
 pub fn is_under_way(cx: &Ctx, scope: Scope, purpose: CallPurpose) -> Result<bool> {
@@ -137,14 +171,22 @@ pub fn take(cx: &mut Ctx, id: CallId) -> Result<Option<Call>> {
 }
 
 /// Books a model's answer.
-pub fn settle(cx: &mut Ctx, call: &Call, answer: &ModelResult) -> Result<()> {
+pub fn settle(
+    cx: &mut Ctx,
+    call: &Call,
+    answer: &ModelResult,
+    detour: Option<&Detour>,
+) -> Result<()> {
     let Some(purpose) = call.purpose else { return Ok(()) };
-    let failure = answer.as_ref().map_or_else(Some, |it| it.stood_in_for.as_ref());
-    // A helper that answers does not show that the model which writes is back.
-    if call.host == Host::Provider && (purpose != CallPurpose::Reading || failure.is_some()) {
-        provider::note_answer(cx, purpose == CallPurpose::Reply, failure);
+    let failure = answer.as_ref().err();
+    if call.host == Host::Provider {
+        provider::note_call(cx, (purpose, call.duty), failure, detour);
     }
-    failure.map_or(Ok(()), |it| refund_if_free(cx, call, it))?;
+    match (detour, failure) {
+        (Some(detour), _) => budget::correct(cx, call.payer(), detour.paid)?,
+        (None, Some(failure)) => refund_if_free(cx, call, failure)?,
+        (None, None) => {}
+    }
     match answer {
         // The provider's count takes the place of our estimate.
         Ok(Completion { tokens: Some(counted), .. }) => {
@@ -157,7 +199,7 @@ pub fn settle(cx: &mut Ctx, call: &Call, answer: &ModelResult) -> Result<()> {
 
 pub fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Result<()> {
     if call.host == Host::Provider && failure.cost_nothing() {
-        budget::refund(cx, call.payer())
+        budget::correct(cx, call.payer(), 0)
     } else {
         Ok(())
     }
@@ -167,7 +209,9 @@ pub fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Resu
 pub fn on_interrupted(cx: &mut Ctx, id: CallId) -> Result<()> {
     let call = cx.store.get::<Call>(id.0)?.filter(|it| it.host == Host::Provider);
     let Some(call) = call else { return Ok(()) };
-    match budget::charge(cx, call.payer())? {
+    let charge =
+        if call.duty == Some(Duty::Helping) { budget::charge_helper } else { budget::charge };
+    match charge(cx, call.payer())? {
         None => {
             call.purpose.map_or(Ok(()), |it| usage::note_call(cx, call.member, it, call.tokens))
         }

@@ -22,13 +22,16 @@ pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
         Event::Incoming(incoming) => household::incoming(cx, incoming),
         Event::Relayed(news) => household::relayed(cx, news),
         Event::Wake => queues::timer(cx),
-        Event::Answered { call, answer } => ended(cx, call, |cx, call| {
-            calls::settle(cx, call, &answer)?;
-            match answer {
-                Ok(it) if !it.calls.is_empty() => queues::wants_tools(cx, call, it.calls),
-                _ => queues::answered(cx, call, answer.map(|it| it.text)),
-            }
-        }),
+        Event::Answered { call, answer } => {
+            let (answer, detour) = provider::take_detour(cx, answer);
+            ended(cx, call, |cx, call| {
+                calls::settle(cx, call, &answer, detour.as_ref())?;
+                match answer {
+                    Ok(it) if !it.calls.is_empty() => queues::wants_tools(cx, call, it.calls),
+                    _ => queues::answered(cx, call, answer.map(|it| it.text)),
+                }
+            })
+        }
         Event::Recalled { call, found } => {
             ended(cx, call, |cx, call| queues::recalled(cx, call, found))
         }

@@ -15,6 +15,9 @@ pub use crate::mind::{
 pub struct Health {
     pub paused: bool,
     pub key_rejected: bool,
+    /// Places among the servers, as of the latest call. Each is past the last if all are down.
+    pub writer_in_use: usize,
+    pub helper_in_use: usize,
     pub deferred: usize,
     pub unsent: usize,
     pub calls: usize,
@@ -33,6 +36,8 @@ pub fn view(store: &Store) -> Result<Health> {
     Ok(Health {
         paused: global.paused,
         key_rejected: global.key_rejected.is_some(),
+        writer_in_use: global.provider.writer_in_use,
+        helper_in_use: global.provider.helper_in_use,
         deferred: store.scan::<Deferred>(()).take(MOST_COUNTED).count(),
         unsent: store.scan::<QueuedMessage>(()).take(MOST_COUNTED).count(),
         calls: store.scan::<Call>(()).take(MOST_COUNTED).count(),

@@ -121,7 +121,7 @@ impl Chat for Writer {
                 answer: written.answer_tokens as u32,
             }),
             calls: Vec::new(),
-            stood_in_for: None,
+            detour: None,
             text: match prompt.task {
                 // It may quote a marker, and would no longer parse without it.
                 Task::Reading { schema: Some(_) } | Task::Extraction { schema: Some(_) } => {

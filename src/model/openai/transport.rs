@@ -8,7 +8,7 @@ use http::{
     HeaderMap, HeaderValue,
     header::{AUTHORIZATION, RETRY_AFTER},
 };
-use reqwest::Response;
+use reqwest::{Response, redirect};
 use secrecy::SecretString;
 
 use super::rejection::Rejection;
@@ -16,6 +16,7 @@ use crate::config::{ConfigError, ModelSettings};
 
 const MAX_ANSWER_BYTES: usize = 4 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const MOST_REDIRECTS: usize = 5;
 
 /// Unlike the library's own configuration, this reads no environment and can do without a key.
 pub struct Endpoint {
@@ -66,10 +67,28 @@ pub fn client(settings: &ModelSettings) -> Result<Client<Endpoint>, ConfigError>
 fn http_client(settings: &ModelSettings) -> reqwest::Result<reqwest::Client> {
     let builder = reqwest::Client::builder()
         .tls_backend_preconfigured(crate::tls::config())
+        .redirect(redirect::Policy::custom(within_the_server))
         .connect_timeout(CONNECT_TIMEOUT);
     match &settings.proxy {
         Some(proxy) => builder.proxy(reqwest::Proxy::all(proxy.as_str())?).build(),
         None => builder.build(),
+    }
+}
+
+/// Neither a key nor a conversation goes to a server that the settings do not name.
+fn within_the_server(hop: redirect::Attempt) -> redirect::Action {
+    let to = hop.url();
+    let is_same = hop.previous().first().is_some_and(|named| {
+        let is_made_secure = to.scheme() == "https" && (named.port(), to.port()) == (None, None);
+        named.origin() == to.origin() || named.host() == to.host() && is_made_secure
+    });
+    match is_same {
+        true if hop.previous().len() <= MOST_REDIRECTS => hop.follow(),
+        true => hop.error("it redirects without end"),
+        false => {
+            let elsewhere = to.origin().ascii_serialization();
+            hop.error(format!("it redirects to another server, {elsewhere}"))
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use self::line::Line;
 use super::{Services, stream::Stream};
 use crate::{
-    chat::{Host, PersonaId, Task},
+    chat::{Duty, Host, PersonaId, Task},
     config::Settings,
     mind::{CallId, Priority, Request},
     platform::Adapters,
@@ -38,6 +38,8 @@ struct Lines {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Server {
     Provider(String),
+    /// With places of its own, which a helper that hangs cannot take from the writer.
+    Helper(String),
     Writer,
     Transcriber,
     /// Pages, files and tools. A slow one takes no model's place.
@@ -48,6 +50,7 @@ type Callers = BTreeMap<PersonaId, Caller>;
 
 struct Caller {
     provider: Server,
+    helper: Option<Server>,
     concurrency: usize,
     services: Services,
     adapters: Adapters,
@@ -55,8 +58,14 @@ struct Caller {
 }
 
 impl Caller {
-    fn provider_in(Settings { model, .. }: &Settings) -> (Server, usize) {
-        (Server::Provider(model.url().to_owned()), model.concurrency.get() as usize)
+    fn provider_in(Settings { model, .. }: &Settings) -> (Server, Option<Server>, usize) {
+        let helper =
+            model.helper_url.as_ref().map(|it| it.as_str()).filter(|&it| it != model.url());
+        (
+            Server::Provider(model.url().to_owned()),
+            helper.map(|it| Server::Helper(it.to_owned())),
+            model.concurrency.get() as usize,
+        )
     }
 }
 
@@ -68,8 +77,8 @@ impl ModelLines {
         adapters: Adapters,
         stream: Stream,
     ) -> ModelQueue {
-        let (provider, concurrency) = Caller::provider_in(settings);
-        let caller = Caller { provider, concurrency, services, adapters, stream };
+        let (provider, helper, concurrency) = Caller::provider_in(settings);
+        let caller = Caller { provider, helper, concurrency, services, adapters, stream };
         self.0.lock().callers.insert(me.clone(), caller);
         ModelQueue { me, lines: self.clone() }
     }
@@ -79,8 +88,8 @@ impl ModelQueue {
     pub fn configure(&mut self, settings: &Settings, services: Services) {
         let Lines { lines, callers, .. } = &mut *self.lines.0.lock();
         let Some(caller) = callers.get_mut(&self.me) else { return };
-        let (provider, concurrency) = Caller::provider_in(settings);
-        (caller.services, caller.concurrency) = (services, concurrency);
+        let (provider, helper, concurrency) = Caller::provider_in(settings);
+        (caller.services, caller.helper, caller.concurrency) = (services, helper, concurrency);
         let before = std::mem::replace(&mut caller.provider, provider.clone());
         if before != provider
             && let Some(mut old) = lines.remove(&before)
@@ -100,9 +109,11 @@ impl ModelQueue {
     pub fn push(&mut self, request: Request) {
         let Lines { lines, callers, .. } = &mut *self.lines.0.lock();
         let Some(caller) = callers.get(&self.me) else { return };
+        let is_for_helper = Duty::of(&request.prompt.task) == Some(Duty::Helping);
+        let provider = caller.helper.as_ref().filter(|_| is_for_helper).unwrap_or(&caller.provider);
         let server = match (request.host, &request.prompt.task) {
             (_, task) if task.needs_no_model() => Server::Lookups,
-            (Host::Provider, _) => caller.provider.clone(),
+            (Host::Provider, _) => provider.clone(),
             (Host::BuiltIn, Task::Transcription(_)) => Server::Transcriber,
             (Host::BuiltIn, _) => Server::Writer,
         };
@@ -128,7 +139,9 @@ impl ModelQueue {
             return Vec::new();
         };
         let dispatch = |(server, line): (&Server, &mut Line)| {
-            let users = callers.values().filter(|it| it.provider == *server);
+            let users = callers
+                .values()
+                .filter(|it| it.provider == *server || it.helper.as_ref() == Some(server));
             let most = match server {
                 Server::Lookups => LOOKUPS_AT_ONCE,
                 // A built-in model takes every core for one call.

@@ -99,7 +99,17 @@ impl Calls {
         let prompt = Prompt { turns, ..Prompt::default() };
         let (place, person) =
             (Some(dm(person).into()), Some(PersonId::first_met_on(account(person))));
-        self.0.push(Request { id: CallId(id), place, person, priority, prompt, host: self.2 });
+        let (host, attempt, asked) = (self.2, crate::chat::Attempt::Last, Time::UNIX_EPOCH);
+        self.0.push(Request {
+            id: CallId(id),
+            place,
+            person,
+            priority,
+            prompt,
+            host,
+            attempt,
+            asked,
+        });
         self.0.dispatch()
     }
 

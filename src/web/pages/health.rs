@@ -1,6 +1,6 @@
 //! Health: connections, queues, spending, and the two styles of brief.
 
-use std::collections::BTreeSet;
+use std::{cmp::Ordering, collections::BTreeSet};
 
 use maud::{Markup, html};
 
@@ -9,6 +9,7 @@ use super::{
     frame::{self, figure},
 };
 use crate::{
+    chat::Duty,
     mind::views::health::{self, Health, StyleTally, Usage},
     runtime::Handle,
     web::visit::Visit,
@@ -75,11 +76,34 @@ fn connections(visit: &Visit, health: &Health) -> Markup {
                 }
             }
             @if platforms.is_empty() { li { span { (visit.word("health.platforms")) } span.badge { (visit.word("health.no_platform")) } } }
-            li {
-                span { (visit.word("health.model")) @if settings.has_model() { " " span.quiet { (settings.writer_name()) } } }
-                span.badge.good[model_state == "model_set"].bad[health.key_rejected] { (visit.name("health", model_state)) }
+            @if settings.has_fallback() { (servers(visit, Duty::Writing, health.writer_in_use)) } @else {
+                li {
+                    span { (visit.word("health.model")) @if settings.has_model() { " " span.quiet { (settings.writer_name()) } } }
+                    span.badge.good[model_state == "model_set"].bad[health.key_rejected] { (visit.name("health", model_state)) }
+                }
             }
+            @if settings.model.helper_url.is_some() { (servers(visit, Duty::Helping, health.helper_in_use)) }
             @if health.paused { li { span { (visit.word("health.pausable")) } span.badge.held { (visit.word("health.paused")) } } }
+        }
+    }
+}
+
+fn servers(visit: &Visit, duty: Duty, in_use: usize) -> Markup {
+    let (first, further) = match duty {
+        Duty::Helping => ("health.helper", "health.helper_fallback"),
+        _ => ("health.model", "health.fallback"),
+    };
+    html! {
+        @for (place, label) in visit.config.settings.server_labels(duty).iter().enumerate() {
+            @let state = match place.cmp(&in_use) {
+                Ordering::Less => "health.down",
+                Ordering::Equal => "health.in_use",
+                Ordering::Greater => "health.standing_by",
+            };
+            li {
+                span { (visit.word(if place == 0 { first } else { further })) " " span.quiet { (label) } }
+                span.badge.good[place == in_use].bad[place < in_use] { (visit.word(state)) }
+            }
         }
     }
 }

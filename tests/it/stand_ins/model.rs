@@ -122,7 +122,17 @@ impl Answer {
 
 impl Model {
     pub fn start() -> Self {
-        let (server, shared) = (Server::reserve(), Arc::<Shared>::default());
+        let model = Self::down();
+        model.come_up();
+        model
+    }
+
+    /// Refuses connections until [`Model::come_up`].
+    pub fn down() -> Self {
+        Self { server: Server::reserve(), shared: Arc::default() }
+    }
+
+    pub fn come_up(&self) {
         let router = Router::new()
             .route("/v1/chat/completions", post(complete))
             .route(
@@ -131,8 +141,7 @@ impl Model {
             )
             .route("/v1/embeddings", post(embed))
             .route("/v1/audio/transcriptions", post(transcribe));
-        server.serve(router.with_state(shared.clone()));
-        Self { server, shared }
+        self.server.serve(router.with_state(self.shared.clone()));
     }
 
     pub fn answering(words: &str) -> Self {

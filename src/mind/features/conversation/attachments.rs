@@ -43,7 +43,7 @@ pub fn open(
     let (model, quote) = (&cx.settings.model, message.quote.as_ref());
     let quoted = quote.map_or(&[][..], |quote| &quote.media);
     let all = || message.media.iter().chain(quoted);
-    let is_shown = |media: &&_| model.vision && is(MediaKind::Photo)(media);
+    let is_shown = |media: &&_| model.any_sees() && is(MediaKind::Photo)(media);
     burst.photos = all().filter(is_shown).cloned().collect();
     burst.quote = quote.map(|quote| Quote {
         account: None,

@@ -58,7 +58,9 @@ fn address(cx: &mut Ctx, contact: &Contact, message: Address) -> Response {
 
 /// False if the model may not be asked.
 fn appraise(cx: &mut Ctx, contact: &mut Contact, cues: &Cues, text: &str) -> Result<bool> {
-    if budget::spend(cx, Some(contact.id), Priority::Background)?.is_some() {
+    if budget::spend_on_helper(cx, budget::Payer::of(Some(contact.id), Priority::Background))?
+        .is_some()
+    {
         return Ok(false);
     }
     let system = cx.voice(contact).instruct(Instruction::Urgency);

@@ -105,6 +105,7 @@ pub struct Burst {
     /// When it first found the model down.
     pub failing_since: Option<Time>,
     pub extent: Extent,
+    pub attempt: crate::chat::Attempt,
     /// Of its latest prompt.
     pub prompt_tokens: usize,
     /// When that went out.

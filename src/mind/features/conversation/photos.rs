@@ -28,7 +28,7 @@ fn of(episode: &Episode) -> impl DoubleEndedIterator<Item = &Media> {
 /// Those that are still in view and not the burst's own, the oldest first.
 pub fn earlier(cx: &Ctx, contact: &Contact, burst: &Burst) -> Result<Vec<Media>> {
     let (mut photos, mut replies) = (Vec::new(), 0);
-    if !cx.settings.model.vision {
+    if !cx.settings.model.any_sees() {
         return Ok(photos);
     }
     let platform = contact.place().chat.platform();

@@ -1,14 +1,18 @@
 //! A prompt that the provider will not take. Less is tried, which also shows what to leave out from then on.
+//! Only if that fails too is a fallback asked.
 
 use super::exchange::{Contact, Extent, MOST_UNANSWERED, Reply};
-use crate::mind::shared::{Shrunk, prelude::*};
+use crate::{
+    chat::Attempt,
+    mind::shared::{Shrunk, prelude::*},
+};
 
-/// True if a smaller prompt is worth a try.
+/// True if another prompt, or another server, is worth a try.
 pub fn narrow(cx: &Ctx, contact: &mut Contact, cause: &ModelFailure) -> bool {
     let room = prompt::room(cx, contact);
     let exchange = &mut contact.own.exchange;
     let Some(Reply { burst, .. }) = &mut exchange.answering else { return false };
-    match cause {
+    let has_smaller = match cause {
         ModelFailure::TooLarge(_) => {
             let smaller = Shrunk::below(burst.prompt_tokens.min(room), cx.now);
             contact.member.shrunk = smaller.or(contact.member.shrunk);
@@ -17,8 +21,38 @@ pub fn narrow(cx: &Ctx, contact: &mut Contact, cause: &ModelFailure) -> bool {
         ModelFailure::Objected(_) | ModelFailure::Refused(_) => {
             burst.extent.narrower().map(|narrower| burst.extent = narrower).is_some()
         }
+        _ => return false,
+    };
+    match burst.attempt {
+        Attempt::Last => has_smaller,
+        _ if has_smaller => {
+            burst.attempt = Attempt::Smaller;
+            true
+        }
+        _ if cx.settings.has_fallback() => {
+            pass_on(contact, cause);
+            true
+        }
         _ => false,
     }
+}
+
+/// The next server gets all that the first would not take.
+fn pass_on(contact: &mut Contact, cause: &ModelFailure) {
+    let exchange = &mut contact.own.exchange;
+    let Some(Reply { burst, .. }) = &mut exchange.answering else { return };
+    (burst.attempt, burst.extent) = (Attempt::Last, Extent::Whole);
+    let said = burst.episodes.clone();
+    match cause {
+        ModelFailure::TooLarge(_) => contact.member.shrunk = None,
+        _ => suspect(&mut exchange.refused, said),
+    }
+}
+
+fn suspect(suspects: &mut Vec<EpisodeId>, said: Vec<EpisodeId>) {
+    suspects.retain(|id| !said.contains(id));
+    suspects.extend(said);
+    suspects.drain(..suspects.len().saturating_sub(MOST_UNANSWERED));
 }
 
 /// The reply has failed for good.
@@ -30,8 +64,7 @@ pub fn note(cx: &mut Ctx, contact: &mut Contact, cause: &ModelFailure) -> Result
         ModelFailure::Objected(_) if burst.extent == Extent::Alone => withhold(cx, contact, &said),
         // It may as well be refusing everything, over a wrong setting.
         ModelFailure::Objected(cause) | ModelFailure::Refused(cause) => {
-            exchange.refused.extend(said);
-            exchange.refused.drain(..exchange.refused.len().saturating_sub(MOST_UNANSWERED));
+            suspect(&mut exchange.refused, said);
             provider::note_refusal(cx, cause.clone());
             Ok(())
         }
@@ -43,6 +76,10 @@ pub fn note(cx: &mut Ctx, contact: &mut Contact, cause: &ModelFailure) -> Result
 pub fn learn_from_answer(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let exchange = &mut contact.own.exchange;
     let Some(Reply { burst, .. }) = &exchange.answering else { return Ok(()) };
+    // A fallback's answer shows nothing of what the first server takes.
+    if (burst.attempt, burst.extent) == (Attempt::Last, Extent::Whole) {
+        return Ok(());
+    }
     let (extent, first) = (burst.extent, burst.episodes.first().copied().unwrap_or_default());
     let mut suspects = std::mem::take(&mut exchange.refused);
     suspects.retain(|id| !burst.episodes.contains(id));
@@ -52,7 +89,10 @@ pub fn learn_from_answer(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     };
     match extent {
         Extent::Whole => exchange.notes.accepted(),
-        _ if !suspects.is_empty() => return withhold(cx, contact, &suspects),
+        _ if !suspects.is_empty() => {
+            suspects.extend(replies_to(cx, contact, &suspects)?);
+            return withhold(cx, contact, &suspects);
+        }
         Extent::HistoryOnly if burst.photos.is_empty() => exchange.notes.refused(cx.now),
         Extent::HistoryOnly => {}
         // Once may be chance. If it happens again, the turn that was new this time goes first.
@@ -64,6 +104,16 @@ pub fn learn_from_answer(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
         Extent::Alone => exchange.shown_from = EpisodeId(first.0.saturating_sub(1)),
     }
     Ok(())
+}
+
+/// A fallback's reply is likely to repeat what the first server objected to.
+fn replies_to(cx: &Ctx, contact: &Contact, said: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
+    let recent = prompt::latest(cx, contact, 3 * MOST_UNANSWERED)?;
+    let is_reply = |pair: &&[Episode]| {
+        said.contains(&pair[0].id) && pair[1].speaker == Speaker::Companion(SentAs::Reply)
+    };
+    let replies = recent.windows(2).filter(is_reply).map(|pair| pair[1].id);
+    Ok(replies.filter(|_| cx.settings.has_fallback()).collect())
 }
 
 fn withhold(cx: &mut Ctx, contact: &Contact, ids: &[EpisodeId]) -> Result<()> {

@@ -178,7 +178,8 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
         Host::Provider => None,
     };
     styles::note_prompt(cx, reply.brief.style, &prompt)?;
-    let call = calls::ask(cx, contact.asker(cx.now), CallPurpose::Reply, ReplyCall::Reply, prompt)?;
+    let (asker, attempt) = (contact.asker(cx.now), reply.burst.attempt);
+    let call = calls::attempt(cx, asker, CallPurpose::Reply, ReplyCall::Reply, prompt, attempt)?;
     contact.own.exchange.answering = Some(Reply { stage: Stage::Wording(Some(call)), ..reply });
     Ok(())
 }

@@ -37,7 +37,9 @@ fn ask(cx: &mut Ctx, job: Reading) -> Result<()> {
     let room = (cx.settings.model.prompt_tokens() as usize).saturating_sub(INSTRUCTION_TOKENS);
     let room = room.clamp(LEAST_TOKENS, MOST_TOKENS);
     let Some(text) = cx.config.all_described(room) else { return Ok(()) };
-    if !cx.has_model() || budget::spend(cx, None, Priority::Background)?.is_some() {
+    if !cx.has_model()
+        || budget::spend_on_helper(cx, budget::Payer::of(None, Priority::Background))?.is_some()
+    {
         return Ok(());
     }
     let task =

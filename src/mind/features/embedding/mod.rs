@@ -130,7 +130,7 @@ pub fn on_embedded(
 /// Halving finds the size that the provider takes, or else the one text that it does not.
 fn failed(cx: &mut Ctx, batch: &Embedded, failure: &ModelFailure) -> Result<()> {
     use ModelFailure::*;
-    provider::note_failed_embedding(cx, &batch.model, failure);
+    provider::note_failed_embedding(cx, failure);
     let health = &mut cx.global.provider.embeddings;
     match (failure, &batch.episodes[..]) {
         // It may be slow, or not there at all.

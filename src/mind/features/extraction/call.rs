@@ -51,7 +51,7 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
         cx.store.remove(&batch);
         return queue::go_on(cx, scope);
     }
-    if budget::spend_on(cx, scope)?.is_some() {
+    if budget::spend_on_helper(cx, budget::Payer::of_scope(scope))?.is_some() {
         return Chore::Extract.at(cx, scope, cx.now + queue::AFTER_REFUSAL);
     }
     batch.begun = true;
@@ -166,7 +166,9 @@ pub fn on_answer(cx: &mut Ctx, job: Extracting, answer: Answer) -> Result<()> {
         Err(failure) => return queue::failed(cx, batch, &failure),
     };
     // Only an answer without it shows that the schema was what the provider refused.
-    cx.global.schema_refused |= batch.schema_refused;
+    if batch.schema_refused {
+        provider::note_schema_refused(cx);
+    }
     cx.store.remove(&batch);
     failures::clear_if_mended(cx, scope)?;
     let mut tally = cx.store.get_or_default::<Tally>(())?;

@@ -257,7 +257,9 @@ pub fn on_answer(
 ) -> Result<()> {
     advance(cx, member, |cx, stage| {
         // Only an answer without it shows that the schema was what the provider refused.
-        cx.global.schema_refused |= answer.is_ok() && !shown.with_schema;
+        if answer.is_ok() && !shown.with_schema {
+            provider::note_schema_refused(cx);
+        }
         *stage = match answer {
             Err(ModelFailure::Refused(_)) if shown.with_schema => {
                 Stage::Ready { with_schema: false }

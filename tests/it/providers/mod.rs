@@ -1,5 +1,9 @@
 //! Providers' own ways: retired models, word filters, small windows, dead keys and small batches.
 
+mod fallbacks;
+mod faults;
+mod pair;
+
 use std::sync::mpsc;
 
 use serde_json::{Value, json};
