@@ -14,6 +14,7 @@ pub enum CommandName {
     Quiet,
     Timezone,
     Language,
+    Voice,
     Remind,
     Undo,
     Retry,
@@ -31,6 +32,7 @@ pub enum CommandName {
     Forget,
     Usage,
     Pause,
+    Sticker,
     /// Only buttons send it, so no menu lists it.
     Tool,
 }
@@ -51,6 +53,7 @@ impl CommandName {
                 | Quiet
                 | Timezone
                 | Language
+                | Voice
                 | Remind
                 | Remember
                 | Memory
@@ -70,7 +73,7 @@ impl CommandName {
     }
 
     pub fn is_for_owners(self) -> bool {
-        matches!(self, Self::Usage | Self::Pause)
+        matches!(self, Self::Usage | Self::Pause | Self::Sticker)
     }
 }
 

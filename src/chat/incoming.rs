@@ -77,6 +77,9 @@ pub struct Message {
     pub named: Vec<Ping>,
     pub quote: Option<Quote>,
     pub media: Vec<Media>,
+    /// The platform's id for it, if it is a sticker.
+    #[serde(default)]
+    pub sticker: Option<String>,
     /// More of the same album may follow, as messages of their own.
     pub in_album: bool,
 }
@@ -107,6 +110,7 @@ impl Message {
             addressing,
             quote: None,
             media,
+            sticker: None,
             in_album: false,
         }
     }

@@ -11,6 +11,7 @@ mod language;
 mod outgoing;
 mod person;
 mod prompt;
+mod recording;
 mod reminder;
 mod tool;
 mod zone;
@@ -30,10 +31,11 @@ pub use incoming::{
 pub(crate) use label::Label;
 pub use language::{Language, is_han};
 pub use outgoing::{
-    Attachment, Button, Delivery, Markup, MenuItem, Moment, Outgoing, Ping, SentAs,
+    Attachment, Button, Delivery, Form, Markup, MenuItem, Moment, Outgoing, Ping, SentAs,
 };
 pub use person::{MemberId, PersonId, Scope};
 pub use prompt::{BYTES_A_TOKEN, Host, Prompt, Role, Task, Turn};
+pub use recording::{Recording, SoundFormat, Voicing};
 pub use reminder::{Ahead, Errand, Period, Repeat};
 pub use tool::{Effect, Tool, ToolCall, ToolId, ToolOffer, ToolResult, ToolUse};
 pub use zone::{Tz, Zone};

@@ -22,6 +22,8 @@ pub struct Outgoing {
     pub moments: Vec<Moment>,
     pub buttons: Vec<Button>,
     pub attachment: Option<Attachment>,
+    #[serde(default, skip_serializing_if = "Form::is_text")]
+    pub form: Form,
 }
 
 impl Outgoing {
@@ -37,12 +39,32 @@ impl Outgoing {
             moments: Vec::new(),
             buttons: Vec::new(),
             attachment: None,
+            form: Form::Text,
         }
     }
 
     /// In a group, an answer points at the message that it answers.
     pub fn answering(self, message: Option<MessageId>) -> Self {
         Self { reply_to: message.filter(|_| !self.place.chat.is_dm()), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    #[default]
+    Text,
+    /// Its text is spoken, and shown only if that fails. Its footer follows as a message of its own.
+    Voice,
+    /// Its text has been shown already, so it is spoken or not sent at all.
+    Echo,
+    /// Nothing but the sticker that has this id on its platform.
+    Sticker(String),
+}
+
+impl Form {
+    pub fn is_text(&self) -> bool {
+        *self == Self::Text
     }
 }
 

@@ -201,6 +201,12 @@ async fn ask_models(settings: &Settings, with_built_in: bool) -> Result<Vec<Find
     if let Some(chat) = &models.built_in {
         findings.push(timed("Built-in model", "", chat.ask(&prompt, Vec::new(), &|_| ())).await);
     }
+    if let Some(speaker) = &models.speaker {
+        findings.push(match speaker.speak("Hello there.").await {
+            Ok(recording) => Finding::Fine(format!("Speech: it made {recording:?}")),
+            Err(failure) => Finding::Problem(format!("Speech: {failure}")),
+        });
+    }
     if let Some(embedder) = &models.embedder {
         findings.push(timed("Embeddings", "", embedder.embed(hello, TextKind::Query)).await);
     }

@@ -42,6 +42,8 @@ mod secrets;
 mod settings;
 mod shared_words;
 mod snapshot;
+mod speech;
+mod stickers;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -82,6 +84,7 @@ pub use secrets::{Address, Secret};
 pub use settings::{ConversationSettings, Settings, StyleChoice};
 pub use shared_words::SharedWords;
 pub use snapshot::Snapshot;
+pub use stickers::Sticker;
 pub use tools::{McpServer, ToolSettings};
 pub use values::host_zone;
 pub use web::WebSettings;

@@ -27,6 +27,12 @@ pub struct ModelSettings {
     pub helper_key_file: Option<PathBuf>,
     pub vision: bool,
     pub transcription: Option<String>,
+    pub speech: Option<String>,
+    pub voice: Option<String>,
+    /// A server of its own for speech. `api_key` is never sent there.
+    pub speech_url: Option<Address>,
+    pub speech_key: Option<Secret>,
+    pub speech_key_file: Option<PathBuf>,
     pub embeddings: Option<String>,
     /// A server of their own for embeddings. `api_key` is never sent there.
     pub embeddings_url: Option<Address>,
@@ -110,6 +116,7 @@ impl ModelSettings {
         BadValue::unless(is_named, "embeddings_url", "name the model too, as embeddings")?;
         let is_used = self.embeddings_key.is_none() || self.embeddings_url.is_some();
         BadValue::unless(is_used, "embeddings_key", "it is only for embeddings_url")?;
+        self.validate_speech()?;
         BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
         let problem = format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
         BadValue::unless(self.prompt_tokens() >= LEAST_PROMPT_TOKENS, "context_tokens", &problem)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use smart_default::SmartDefault;
 
 use super::{
-    BadValue, Pursuit, Sleep,
+    BadValue, Pursuit, Sleep, Sticker,
     values::{host_zone, time_of_day, time_zone},
 };
 use crate::chat::{Language, Tz};
@@ -41,6 +41,7 @@ pub struct Persona {
     pub card: Option<PathBuf>,
     /// A built-in name or a path. If it is empty, loading puts in the one that suits the card.
     pub playbook: String,
+    pub stickers: Vec<Sticker>,
 }
 
 impl Persona {
@@ -72,6 +73,7 @@ impl Persona {
             "persona.bedtime",
             "it is the same as `persona.wake`",
         )?;
+        Sticker::validate_all(&self.stickers)?;
         let is_title =
             |it: &Pursuit| (1..=Pursuit::MAX_TITLE_CHARS).contains(&it.title.chars().count());
         let problem = format!("each title needs 1 to {} characters", Pursuit::MAX_TITLE_CHARS);

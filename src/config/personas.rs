@@ -153,6 +153,7 @@ impl Written<ModelSettings> {
         let mut model = either! {
             base_url api_key api_key_file proxy name helper vision transcription embeddings
             embeddings_url embeddings_key embeddings_key_file concurrency context_tokens
+            speech voice speech_url speech_key speech_key_file
             max_reply_tokens extra_body daily_calls daily_calls_per_person daily_calls_per_group
             helper_url helper_key helper_key_file fallbacks;
             timeout as "timeout_ms"
@@ -167,6 +168,7 @@ impl Written<ModelSettings> {
             model.embeddings_key_file.clone_from(&own.embeddings_key_file);
         }
         model.part_servers(own, main);
+        model.keep_speech_key_apart(own, main);
         model
     }
 }

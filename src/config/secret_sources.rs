@@ -64,6 +64,8 @@ fn secrets_of<'a>(
     if let Some(model) = model {
         let key = (&mut model.api_key, &mut model.api_key_file);
         all.push(SecretSetting::new(key, "model.api_key_file", Some("OPENAI_API_KEY")));
+        let key = (&mut model.speech_key, &mut model.speech_key_file);
+        all.push(SecretSetting::new(key, "model.speech_key_file", None));
         let key = (&mut model.embeddings_key, &mut model.embeddings_key_file);
         all.push(SecretSetting::new(key, "model.embeddings_key_file", None));
         let key = (&mut model.helper_key, &mut model.helper_key_file);

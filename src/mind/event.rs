@@ -37,6 +37,10 @@ pub enum Event {
         files: Vec<ExportFile>,
     },
     Rewritten,
+    Voiced {
+        send: SendId,
+        outcome: crate::chat::Voicing,
+    },
     PartsSent {
         send: SendId,
         parts: usize,

@@ -24,6 +24,7 @@ pub struct Models {
     pub provider: Option<Arc<dyn Chat>>,
     pub built_in: Option<Arc<dyn Chat>>,
     pub transcriber: Option<Arc<dyn Transcriber>>,
+    pub speaker: Option<Arc<super::Speaker>>,
     pub embedder: Option<Arc<dyn Embedder>>,
     pub reranker: Option<Arc<dyn Reranker>>,
     /// For each duty that more than one server can do.
@@ -48,6 +49,7 @@ impl Models {
             provider: server.clone().map(|it| it as _),
             transcriber: server.filter(|_| served.transcription.is_some()).map(|it| it as _),
             embedder: embedder.map(|it| it as _),
+            speaker: super::Speaker::new(served)?,
             ..Self::default()
         };
         #[cfg(feature = "local")]

@@ -8,8 +8,10 @@ mod fallback;
 #[cfg(feature = "local")]
 pub mod local;
 mod openai;
+mod sound;
 mod traits;
 
 pub use configured::Models;
 pub use fallback::Announced;
+pub use openai::speech::Speaker;
 pub use traits::{Chat, Embedder, OnDraft, Photo, Reranker, TextKind, Transcriber};

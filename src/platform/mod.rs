@@ -16,6 +16,7 @@ mod tests;
 mod text;
 
 pub use addressing::Signs;
+pub use text::aloud;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -26,7 +27,7 @@ pub use self::configured::configured;
 use crate::{
     chat::{
         Attachment, Bookmark, ChatId, Incoming, Media, MenuItem, MessageId, Outgoing, Place,
-        Platform,
+        Platform, Recording,
     },
     config::Groups,
 };
@@ -90,6 +91,11 @@ pub trait Adapter: Send + Sync {
     /// Best effort.
     async fn typing(&self, place: Place);
 
+    /// As [`Adapter::typing`], while a voice message is being made.
+    async fn recording(&self, place: Place) {
+        self.typing(place).await;
+    }
+
     /// Best effort.
     async fn react(&self, _: Place, _: MessageId, _emoji: &str) {}
 
@@ -110,6 +116,9 @@ pub trait Adapter: Send + Sync {
 pub enum Part {
     Page(text::Page),
     File(Attachment),
+    Voice(Arc<Recording>),
+    /// By its id on the platform.
+    Sticker(String),
 }
 
 /// How a part is to be sent.

@@ -15,9 +15,9 @@ use super::{
     tasks,
 };
 use crate::{
-    chat::{Delivery, PersonaId, SentAs},
+    chat::{Delivery, Form, Outgoing, PersonaId, Recording, SentAs, Voicing},
     mind::{Event, SendRequest},
-    platform::{Adapter, SendError, Terms},
+    platform::{Adapter, Part, SendError, Terms},
 };
 
 const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
@@ -31,6 +31,9 @@ const LEFT_OVER_WAITS: Duration = Duration::from_secs(1);
 /// An attempt is stored as a possible copy once it has been out for this long. Were it stored
 /// beforehand, two crashes could use up a message's attempts without anything being sent.
 const ON_THE_WIRE_AFTER: Duration = Duration::from_millis(200);
+
+/// Text may get through where an upload does not.
+const MOST_TRIES_BY_VOICE: u8 = 3;
 
 /// What one character's messages to one platform share.
 pub struct Route {
@@ -48,7 +51,10 @@ pub struct Sending {
     pub request: SendRequest,
     pub withdrawn: CancellationToken,
     pub give_way: CancellationToken,
-    route: Arc<Route>,
+    pub route: Arc<Route>,
+    /// Goes in place of the pages that hold its words, for as long as the platform may take it.
+    pub recording: Option<Arc<Recording>>,
+    tries_by_voice: u8,
     /// From the last run, and not yet tried in this one.
     is_left_over: bool,
     parts: usize,
@@ -66,12 +72,23 @@ impl Sending {
             withdrawn,
             give_way,
             route,
+            recording: None,
+            tries_by_voice: 0,
             is_left_over,
             parts,
             pauses: PAUSES.build(),
             paused_until: is_left_over.then(|| Instant::now() + LEFT_OVER_WAITS),
             export_slot,
         })
+    }
+
+    /// One from the last run goes as text: its speech was paid for once, and it is late already.
+    pub fn is_to_be_spoken(&self) -> bool {
+        matches!(self.request.message.form, Form::Voice | Form::Echo) && !self.is_left_over
+    }
+
+    pub fn report(&self, outcome: Voicing) {
+        self.route.stream.report(Input::Event(Event::Voiced { send: self.request.id, outcome }));
     }
 
     pub async fn run(mut self: Box<Self>) {
@@ -87,12 +104,17 @@ impl Sending {
 
     /// `None` if it has given way.
     async fn all_parts(&mut self, adapter: &dyn Adapter) -> Option<Delivery> {
-        self.parts = adapter.parts(&self.request.message).len();
+        self.parts = self.parts_on(adapter).len();
         while self.request.parts_sent < self.parts {
             let outcome = self.next_part(adapter).await?;
             let arrived = matches!(outcome, Delivery::Sent | Delivery::Unknown);
-            self.request.parts_sent += 1;
-            if !arrived || self.request.parts_sent == self.parts {
+            self.request.parts_sent += match self.recording.take() {
+                Some(_) => {
+                    adapter.parts(&Outgoing { footer: None, ..self.request.message.clone() }).len()
+                }
+                None => 1,
+            };
+            if !arrived || self.request.parts_sent >= self.parts {
                 return Some(outcome);
             }
             self.pauses = PAUSES.build();
@@ -100,6 +122,19 @@ impl Sending {
             let _stopped = self.route.stream.reported().await;
         }
         Some(Delivery::Sent)
+    }
+
+    /// They are numbered as for text, so that either form can go on where the other left off.
+    fn parts_on(&self, adapter: &dyn Adapter) -> Vec<Part> {
+        let (message, voice) = (&self.request.message, self.recording.clone().map(Part::Voice));
+        match &message.form {
+            Form::Sticker(id) => vec![Part::Sticker(id.clone())],
+            Form::Echo => Vec::from_iter(voice),
+            Form::Text | Form::Voice => {
+                let pages = adapter.parts(message).into_iter().skip(voice.is_some().into());
+                voice.into_iter().chain(pages).collect()
+            }
+        }
     }
 
     async fn next_part(&mut self, adapter: &dyn Adapter) -> Option<Delivery> {
@@ -124,8 +159,15 @@ impl Sending {
             };
             let before = self.request.unconfirmed;
             let Err(error) = self.attempt(adapter, slot).await else { return Some(Delivery::Sent) };
-            warn!("a message to {}: {error}", self.request.message.place.chat);
+            let was_voice = self.note_failure(&error);
             match error {
+                // Only text shows whether the bot is shut out.
+                SendError::Unreachable(_) | SendError::Refused(_) if self.is_extra() => {
+                    return Some(Delivery::Dropped);
+                }
+                SendError::Unreachable(_) | SendError::Refused(_) if was_voice => {
+                    self.set_unconfirmed(before);
+                }
                 SendError::Unreachable(_) => return Some(Delivery::Unreachable),
                 SendError::Refused(_) => return Some(Delivery::Dropped),
                 SendError::Unknown(_) if self.is_unasked() => return Some(Delivery::Unknown),
@@ -148,6 +190,28 @@ impl Sending {
             }
         }
         Some(Delivery::Unknown)
+    }
+
+    /// Returns whether it was a voice message that failed. The next attempt may then be text.
+    fn note_failure(&mut self, error: &SendError) -> bool {
+        let Outgoing { place, form, .. } = &self.request.message;
+        if self.recording.is_none() {
+            match form {
+                Form::Sticker(id) => warn!("the sticker {id} to {}: {error}", place.chat),
+                _ => warn!("a message to {}: {error}", place.chat),
+            }
+            return false;
+        }
+        warn!("a voice message to {}: {error}", place.chat);
+        if matches!(error, SendError::Unreachable(_) | SendError::Refused(_)) {
+            self.report(Voicing::Refused);
+        }
+        self.tries_by_voice += 1;
+        if !matches!(error, SendError::NotSent { .. }) || self.tries_by_voice == MOST_TRIES_BY_VOICE
+        {
+            self.recording = None;
+        }
+        true
     }
 
     /// `None` if a repeat would meet a platform that is down.
@@ -188,7 +252,7 @@ impl Sending {
             is_unasked: self.is_unasked(),
         };
         let message = &self.request.message;
-        let parts = adapter.parts(message);
+        let parts = self.parts_on(adapter);
         self.parts = parts.len();
         let Some(part) = parts.get(self.request.parts_sent) else { return Ok(()) };
         let mut send = adapter.send(message, part, &terms);
@@ -232,6 +296,10 @@ impl Sending {
     fn store_progress(&self) {
         let SendRequest { id: send, parts_sent: parts, unconfirmed, .. } = self.request;
         self.route.stream.report(Input::Event(Event::PartsSent { send, parts, unconfirmed }));
+    }
+
+    fn is_extra(&self) -> bool {
+        matches!(self.request.message.form, Form::Echo | Form::Sticker(_))
     }
 
     fn is_unasked(&self) -> bool {

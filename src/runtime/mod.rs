@@ -19,6 +19,7 @@ mod long_jobs;
 mod model_call;
 mod model_queue;
 mod outbox;
+mod recording;
 mod reload;
 mod running;
 mod search_service;

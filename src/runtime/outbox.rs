@@ -13,11 +13,13 @@ use super::{
     fair_queue::FairQueue,
     gate::Gate,
     long_jobs::LongJobs,
+    recording,
     stream::{Input, Stream},
 };
 use crate::{
     chat::{ChatId, Delivery, PersonId, PersonaId, Platform},
     mind::{Event, Priority, SendId, SendRequest},
+    model::Speaker,
     platform::Adapters,
 };
 
@@ -27,6 +29,7 @@ const MOST_AT_ONCE: usize = 128;
 const MOST_REFUSALS: usize = 32;
 
 pub struct Outbox {
+    pub speaker: Option<Arc<Speaker>>,
     routes: HashMap<Platform, Arc<Route>>,
     stream: Stream,
     /// A chat has a lane while a message to it is waiting or on its way.
@@ -75,7 +78,16 @@ impl Outbox {
         });
         let (routes, stream) = (routes.collect(), stream.clone());
         let (lanes, changed, withdrawals, refusals, has_dispatched) = Default::default();
-        Self { routes, stream, lanes, changed, withdrawals, refusals, has_dispatched }
+        Self {
+            speaker: None,
+            routes,
+            stream,
+            lanes,
+            changed,
+            withdrawals,
+            refusals,
+            has_dispatched,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,7 +108,14 @@ impl Outbox {
         };
         let sending = Sending::new(request, route.clone(), !self.has_dispatched);
         self.withdrawals.insert(send, sending.withdrawn.clone());
-        self.lane(chat).push(sending);
+        match self.speaker.clone().filter(|_| sending.is_to_be_spoken()) {
+            Some(speaker) => drop(tokio::spawn(recording::record(sending, speaker))),
+            None => self.line_up(sending),
+        }
+    }
+
+    pub fn line_up(&mut self, sending: Box<Sending>) {
+        self.lane(sending.request.message.place.chat).push(sending);
     }
 
     pub fn withdraw(&self, send: SendId) {

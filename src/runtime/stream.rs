@@ -28,6 +28,8 @@ pub enum Input {
     Delivered(ChatId, SendId, Delivery),
     /// It has made way for something more urgent in its chat.
     GaveWay(Box<Sending>),
+    /// Its speech is ready, or will not be.
+    Recorded(Box<Sending>),
     Reload(Arc<Config>, Services),
     Step(Step),
     /// Only wakes the actor.

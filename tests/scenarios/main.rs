@@ -37,5 +37,7 @@ mod restraint;
 mod safety;
 mod second_opinion;
 mod small_model;
+mod speaking;
+mod stickers;
 mod story;
 mod turns;

@@ -75,6 +75,7 @@ fn remembered(settings: &Settings, store: &Store) -> Result<Option<Answer>> {
 /// Where `[local]` names a chat model, what it leaves out is meant to be absent.
 fn take_built_in(Settings { model, local, .. }: &mut Settings, leaves_servers_out: bool) {
     if leaves_servers_out {
+        (model.speech, model.voice, model.speech_url, model.speech_key) = Default::default();
         (model.base_url, model.api_key, model.embeddings, model.transcription) = Default::default();
     }
     if local.chat.is_none() {

@@ -53,6 +53,7 @@ fn dispatch(
         Quiet => settings::quiet(cx, contact, argument)?,
         Timezone => settings::timezone(cx, contact, argument)?,
         CommandName::Language => settings::language(cx, contact, argument)?,
+        CommandName::Voice => settings::voice(cx, contact, argument),
         Remind => match remind::run(cx, contact, message, argument)? {
             Some(answer) => answer,
             None => return Ok(()),
@@ -95,6 +96,11 @@ fn dispatch(
         Tool => tool::run(cx, contact, argument)?,
         Usage => Answer::personal(owner::usage(cx, contact)?),
         Pause => Answer::personal(owner::pause(cx, contact, argument)?),
+        Sticker => {
+            let (owner, id) =
+                (message.from.id, conversation::stickers::last_from(cx, message.from.id));
+            Answer::personal(voice.say(Phrase::StickerId { platform: owner.platform.into(), id }))
+        }
     };
     answer::send(cx, contact, message, answer)
 }

@@ -1,7 +1,7 @@
 //! The commands for a person's own limits and settings.
 
 use super::{answer::Answer, arguments::is_off};
-use crate::mind::shared::{Quiet, prelude::*};
+use crate::mind::shared::{Quiet, VoiceChoice, prelude::*};
 
 pub fn reachout(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer> {
     let paces = [Consent::On, Consent::Off, Consent::Rarely, Consent::Often];
@@ -43,6 +43,21 @@ fn personal(
         Some(act) => Answer::after(cx, contact, act).map(Answer::for_the_asker),
         None => Ok(Answer::personal(cx.say(contact, usage))),
     }
+}
+
+pub fn voice(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Answer {
+    if cx.settings.model.speech.is_none() {
+        return Answer::open(cx.say(contact, Phrase::NoVoice));
+    }
+    let choices = [VoiceChoice::On, VoiceChoice::Off, VoiceChoice::Auto];
+    let Some(choice) = choices.into_iter().find(|it| argument.eq_ignore_ascii_case(it.into()))
+    else {
+        let usage = cx.say(contact, Phrase::VoiceUsage { choice: contact.person.voice.into() });
+        return Answer::choice(usage, CommandName::Voice, &choices.map(Into::into));
+    };
+    contact.person.voice = choice;
+    speaking::try_again_in(cx, contact.place().chat);
+    Answer::open(cx.say(contact, Phrase::VoiceSet { choice: choice.into() }))
 }
 
 pub fn language(cx: &mut Ctx, contact: &mut Contact, argument: &str) -> Result<Answer> {

@@ -227,6 +227,21 @@ pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>>
     })
 }
 
+/// False if the reply must do without. It takes nothing of the fifth that is kept for replies.
+pub fn spend_on_speech(cx: &mut Ctx, member: MemberId) -> Result<bool> {
+    let caps = Payer::of(Some(member), Priority::Reply).caps(cx)?;
+    for &(spender, cap, _) in &caps {
+        if cx.global.paused || spending_of_all(cx, spender)?.calls >= cap - cap / 5 {
+            return Ok(false);
+        }
+    }
+    for (spender, ..) in caps {
+        let spent = spending(cx, spender)?;
+        cx.store.shared().put(&Spending { calls: spent.calls + 1, ..spent })?;
+    }
+    Ok(true)
+}
+
 pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
     spend_on_chat(cx, |cx| charge(cx, Payer::of_scope(scope)))
 }

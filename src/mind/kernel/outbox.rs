@@ -148,6 +148,16 @@ pub fn withdraw_all(cx: &mut Ctx, person: PersonId) -> Result<()> {
     Ok(())
 }
 
+/// Their voice messages and stickers in this chat, which may be long in coming.
+pub fn withdraw_all_but_text(cx: &mut Ctx, member: MemberId) -> Result<()> {
+    for queued in cx.store.all_about::<QueuedMessage>(member.person)? {
+        if queued.member == member && !queued.message.form.is_text() {
+            cx.act(Action::Withdraw(queued.id));
+        }
+    }
+    Ok(())
+}
+
 pub fn withdraw_openers(cx: &mut Ctx, platform: Platform) -> Result<()> {
     for queued in cx.store.all::<QueuedMessage>(())? {
         if queued.message.place.chat.platform() == platform

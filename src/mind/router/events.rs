@@ -45,6 +45,7 @@ pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
         Event::Interrupted(call) => calls::on_interrupted(cx, call),
         Event::Surveyed(report) => awareness::on_report(cx, report),
         Event::Rewritten => rewrite::on_done(cx),
+        Event::Voiced { send, outcome } => speaking::on_voiced(cx, send, outcome),
         Event::PartsSent { send, parts, unconfirmed } => {
             outbox::parts_sent(cx, send, parts, unconfirmed)
         }

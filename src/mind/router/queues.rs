@@ -122,6 +122,7 @@ pub fn delivered(cx: &mut Ctx, id: SendId, outcome: Delivery) -> Result<()> {
         .to(groups::on_banter_delivered)
         .to(erasure::on_delivered)
         .to(posting::on_delivered)
+        .to(speaking::on_delivered)
         .end(|| QueuedMessage::path(id.0))
 }
 

@@ -40,10 +40,11 @@ pub mod rooms;
 pub mod safety;
 pub mod self_told;
 pub mod shares;
+pub mod speaking;
 pub mod story;
 
 pub use identity::{
     Addressees, Busy, ChatMember, Consent, Contact, Focus, Limits, MemberState, Pace, Person,
-    Quiet, Shrunk, UnderWay, person_of,
+    Quiet, Shrunk, UnderWay, VoiceChoice, person_of,
 };
 pub use profile::Profile;

@@ -5,7 +5,7 @@ use super::{
     act::Question,
     bookmarks, history,
     identity::{Consent, Contact, Person, person_of},
-    journal, questions,
+    journal, questions, speaking,
 };
 use crate::mind::kernel::{Disclosure, Payload, prelude::*};
 
@@ -77,6 +77,9 @@ pub fn post_with(
     // Help bears no small print.
     let is_help = contact.member.is_being_helped(cx.now)
         || notices.iter().any(|notice| matches!(notice, Notice::Crisis));
+    if is_help {
+        outbox::withdraw_all_but_text(cx, contact.id)?;
+    }
     if contact.person.told.what_it_is.is_none() && !is_help {
         contact.person.told.what_it_is = Some(Disclosure::at(cx.now));
         add_footer(
@@ -114,6 +117,7 @@ pub struct Delivered {
     pub arrived: bool,
     pub posted: Time,
     pub text: String,
+    markup: Markup,
     footer: Option<String>,
     sent_as: SentAs,
     /// Where it went, which for a private answer is not where it was asked for.
@@ -143,8 +147,8 @@ pub fn settle(
             if arrived && wrote_first { bookmarks::renew_at(cx, contact, to.chat) } else { Ok(()) }
         })?;
     }
-    let Outgoing { text, footer, place, .. } = message;
-    Ok((purpose, Delivered { member, arrived, posted, text, footer, sent_as, to, place }))
+    let Outgoing { text, markup, footer, place, .. } = message;
+    Ok((purpose, Delivered { member, arrived, posted, text, markup, footer, sent_as, to, place }))
 }
 
 impl Delivered {
@@ -183,9 +187,14 @@ pub fn on_delivered(cx: &mut Ctx, purpose: Plain, delivered: Delivered) -> Resul
         (Plain::Private { fallback }, false) => cx.with_contact(delivered.member, |cx, contact| {
             post(cx, contact, *fallback, Plain::Notice)
         }),
-        (Plain::Confirmation, true) => {
-            cx.with_contact(delivered.member, |cx, _| delivered.keep_as_fixed_words(cx).map(drop))
-        }
+        (Plain::Confirmation, true) => cx.with_contact(delivered.member, |cx, contact| {
+            delivered.keep_as_fixed_words(cx)?;
+            // A reply that is still to come is the one to be spoken.
+            match contact.member.is_owed_a_reply {
+                true => Ok(()),
+                false => speaking::read_out(cx, contact, &delivered.text, delivered.markup),
+            }
+        }),
         _ => Ok(()),
     }
 }

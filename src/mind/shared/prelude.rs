@@ -20,6 +20,6 @@ pub use super::{
     overheard, posted,
     posting::{self, Delivered, Plain},
     prompt::{self, Frame, card, extracts, turns},
-    questions, recall, rewrite, rooms, safety, self_told, shares, story,
+    questions, recall, rewrite, rooms, safety, self_told, shares, speaking, story,
 };
 pub use crate::mind::kernel::prelude::*;

@@ -3,6 +3,7 @@
 mod embeddings;
 mod failure;
 mod rejection;
+pub mod speech;
 mod tool_calls;
 mod transcription;
 mod transport;

@@ -18,7 +18,8 @@ const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES_IN_THREADS)
     .union(Permissions::READ_MESSAGE_HISTORY)
     .union(Permissions::ADD_REACTIONS)
-    .union(Permissions::ATTACH_FILES);
+    .union(Permissions::ATTACH_FILES)
+    .union(Permissions::SEND_VOICE_MESSAGES);
 
 const ENDPOINT_SET: &str = "slash commands and buttons go to another server; clear Interactions \
     Endpoint URL on the application's General Information page in the Developer Portal";

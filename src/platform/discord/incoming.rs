@@ -4,7 +4,7 @@ use serenity::all::{ChannelType, ReactionType, RoleId, UserId};
 
 use super::{content, ids, wire::Posted};
 use crate::{
-    chat::{Addressing, ChatId, Forward, Hearing, Message, Origin, Quote, Sender},
+    chat::{Addressing, ChatId, Forward, Hearing, MediaKind, Message, Origin, Quote, Sender},
     platform::{addressing::Signs, media},
 };
 
@@ -58,7 +58,7 @@ pub fn read(posted: &Posted, chat: ChatId, me: Me) -> Option<Message> {
         }
         media.push(media::UNKNOWN);
     }
-    let quote = answered(posted).map(|earlier| quote(earlier, me));
+    let quote = answered(posted).and_then(|earlier| quote(earlier, me));
     Some(Message {
         open_to: None,
         from_admin: false,
@@ -74,6 +74,7 @@ pub fn read(posted: &Posted, chat: ChatId, me: Me) -> Option<Message> {
         addressing,
         quote: quote.or_else(|| content::preview(&posted.body)),
         media,
+        sticker: posted.body.sticker_items.first().and_then(|it| Some(it.id?.to_string())),
         // All of an album's pictures come in one message.
         in_album: false,
     })
@@ -127,11 +128,14 @@ fn name(posted: &Posted) -> String {
     posted.member.nick.as_deref().unwrap_or(posted.author.name()).to_owned()
 }
 
-fn quote(earlier: &Posted, me: Me) -> Quote {
+fn quote(earlier: &Posted, me: Me) -> Option<Quote> {
     let forwarded = earlier.message_snapshots.iter().map(|snapshot| &snapshot.message);
-    let (text, media) = content::shown([&earlier.body].into_iter().chain(forwarded));
+    let (text, mut media) = content::shown([&earlier.body].into_iter().chain(forwarded));
     let other = Some(earlier.author.id).filter(|&it| it != me.user);
-    Quote { author: other.map(|_| name(earlier)), account: other.map(ids::person), text, media }
+    // The history has the words of its own voice message, so that is not transcribed.
+    media.retain(|it| other.is_some() || it.kind != MediaKind::Voice);
+    let (author, account) = (other.map(|_| name(earlier)), other.map(ids::person));
+    (!text.is_empty() || !media.is_empty()).then_some(Quote { author, account, text, media })
 }
 
 #[cfg(test)]

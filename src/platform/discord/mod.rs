@@ -24,6 +24,7 @@ mod servers;
 mod session;
 mod sign_in;
 mod socket;
+mod voice;
 mod wire;
 
 use std::{sync::Arc, time::Duration};

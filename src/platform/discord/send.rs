@@ -1,15 +1,16 @@
-//! Sends a page to a Discord channel, or as the answer to an interaction.
+//! Sends a part to a Discord channel, or a page as the answer to an interaction.
 
+use serde_json::{Value, json};
 use serenity::{
     all::{
         ButtonStyle, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment,
         CreateButton, CreateInteractionResponseFollowup, CreateMessage, EditInteractionResponse,
-        MessageReference, MessageReferenceKind, Nonce, UserId,
+        MessageReference, MessageReferenceKind, UserId,
     },
     http::{LightMethod, Route},
 };
 
-use super::{Discord, failure::Failure, format, ids, rest::request};
+use super::{Discord, failure::Failure, format, ids, rest::request, voice};
 use crate::{
     chat::{Button, Interaction, MessageId, Outgoing},
     platform::{
@@ -43,37 +44,63 @@ impl Discord {
         nonce: &str,
     ) -> Result<(), SendError> {
         let blank = Page { runs: Vec::new(), is_first: true, is_last: true };
-        let body = Body::new(message, if let Part::Page(page) = part { page } else { &blank });
+        let body = match part {
+            Part::Page(page) => Body::new(message, page),
+            Part::File(_) => Body::new(message, &blank),
+            Part::Voice(recording) => {
+                let (mut fields, file) = voice::message(recording);
+                fields["allowed_mentions"] = json!(Body::new(message, &blank).mentions);
+                return self.post(message, fields, Some(file), true, nonce).await;
+            }
+            Part::Sticker(id) => {
+                return self.post(message, json!({"sticker_ids": [id]}), None, false, nonce).await;
+            }
+        };
         let Some(interaction) = &message.interaction else {
-            return self.post(message, body, nonce).await;
+            return self.post_page(message, body, nonce).await;
         };
         match self.answer(message, interaction, body.clone(), nonce).await {
             Ok(()) => Ok(()),
             Err(failure) if failure.is_passing() && !failure.is_unauthorized => Err(failure.error),
             // The token lasts 15 minutes. A DM is as private as the answer would have been.
-            Err(_) if message.place.chat.is_dm() => self.post(message, body, nonce).await,
+            Err(_) if message.place.chat.is_dm() => self.post_page(message, body, nonce).await,
             Err(failure) => Err(SendError::Refused(failure.error.cause().to_owned())),
         }
     }
 
-    async fn post(&self, message: &Outgoing, body: Body, nonce: &str) -> Result<(), SendError> {
-        let (rest, chat) = (&self.rest, message.place.chat);
-        let alone = CreateMessage::new()
+    async fn post_page(
+        &self,
+        message: &Outgoing,
+        body: Body,
+        nonce: &str,
+    ) -> Result<(), SendError> {
+        let fields = CreateMessage::new()
             .content(body.content)
             .allowed_mentions(body.mentions)
             .components(body.rows)
-            .files(body.file.clone())
-            .nonce(Nonce::String(nonce.to_owned()))
-            .enforce_nonce(true);
+            .files(body.file.clone());
+        self.post(message, json!(fields), body.file, body.is_first, nonce).await
+    }
+
+    async fn post(
+        &self,
+        message: &Outgoing,
+        mut fields: Value,
+        file: Option<CreateAttachment>,
+        is_first: bool,
+        nonce: &str,
+    ) -> Result<(), SendError> {
+        let (rest, chat) = (&self.rest, message.place.chat);
+        (fields["nonce"], fields["enforce_nonce"]) = (json!(nonce), json!(true));
         let post = |channel_id, reply_to: Option<MessageId>| {
-            let payload = match reply_to {
-                Some(id) => alone.clone().reference_message(reference(channel_id, id)),
-                None => alone.clone(),
-            };
+            let mut payload = fields.clone();
+            if let Some(id) = reply_to {
+                payload["message_reference"] = json!(reference(channel_id, id));
+            }
             let route = Route::ChannelMessages { channel_id };
-            rest.perform(request(LightMethod::Post, route, &payload, body.file.as_ref()))
+            rest.perform(request(LightMethod::Post, route, &payload, file.as_ref()))
         };
-        let reply_to = message.reply_to.filter(|_| body.is_first);
+        let reply_to = message.reply_to.filter(|_| is_first);
         let outcome = match rest.in_channel(chat, |channel| post(channel, reply_to)).await {
             Err(Failure { code: Some(MAY_NOT_REPLY), .. }) => {
                 rest.in_channel(chat, |channel| post(channel, None)).await

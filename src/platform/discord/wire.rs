@@ -6,7 +6,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 use serde_with::{As, DefaultOnError, OneOrMany, Same, VecSkipError};
-use serenity::all::{ChannelId, ChannelType, GuildId, MessageId, RoleId, UserId};
+use serenity::all::{ChannelId, ChannelType, GuildId, MessageId, RoleId, StickerId, UserId};
 
 use crate::chat::Time;
 
@@ -109,6 +109,7 @@ pub struct Attachment {
 
 #[derive(Deserialize)]
 pub struct Sticker {
+    pub id: Option<StickerId>,
     pub name: String,
 }
 

@@ -63,8 +63,8 @@ impl Api {
         self.answer(self.post(P::NAME).json(&payload), SEND_WITHIN).await
     }
 
-    pub async fn send_document(&self, form: Form) -> Result<Value, Failure> {
-        self.answer(self.post("SendDocument").multipart(form), UPLOAD_WITHIN).await
+    pub async fn upload(&self, method: &str, form: Form) -> Result<Value, Failure> {
+        self.answer(self.post(method).multipart(form), UPLOAD_WITHIN).await
     }
 
     pub async fn is_up(&self) -> bool {

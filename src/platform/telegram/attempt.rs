@@ -1,6 +1,6 @@
 //! The request that sends one part, which can be made plainer until Telegram takes it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use telegram_reqwest::multipart::{self, Form};
 use teloxide::{
     payloads::SendMessage,
@@ -14,7 +14,7 @@ use super::{
     send::{recipient, topic},
 };
 use crate::{
-    chat::{Attachment, Button, Outgoing},
+    chat::{Button, Outgoing},
     platform::{Part, text::Page},
 };
 
@@ -58,7 +58,8 @@ impl<'a> Attempt<'a> {
     pub fn new(message: &'a Outgoing, part: &Part) -> Self {
         let has = |detail: &Detail| match (detail, part) {
             (Detail::Topic, _) => message.place.thread.is_some(),
-            (_, Part::File(_)) => false,
+            (Detail::Reply, Part::Voice(_)) => message.reply_to.is_some(),
+            (_, Part::File(_) | Part::Voice(_) | Part::Sticker(_)) => false,
             (Detail::Reply, Part::Page(page)) => page.is_first && message.reply_to.is_some(),
             (Detail::Entities, Part::Page(page)) => !Formatted::new(page).entities.is_empty(),
             (Detail::Buttons, Part::Page(page)) => page.is_last && !message.buttons.is_empty(),
@@ -75,9 +76,13 @@ impl<'a> Attempt<'a> {
     }
 
     /// Those that the refusal blames, or else the least missed. False if there is none left.
-    pub fn leave_out_a_detail(&mut self, refusal: &str) -> bool {
+    pub fn leave_out_a_detail(&mut self, refusal: &str, part: &Part) -> bool {
         let before = self.details.len();
         self.details.retain(|detail| !detail.is_blamed_by(refusal));
+        // It is likelier to be refused for what it is, and must not stray from its topic for that.
+        if matches!(part, Part::Voice(_) | Part::Sticker(_)) {
+            return self.details.len() < before;
+        }
         if before > 0 && self.details.len() == before {
             self.details.remove(0);
         }
@@ -87,7 +92,19 @@ impl<'a> Attempt<'a> {
     pub async fn send(&self, api: &Api, part: &Part) -> Result<Value, Failure> {
         match part {
             Part::Page(page) => api.send(self.payload(page)).await,
-            Part::File(file) => api.send_document(self.form(file)).await,
+            Part::File(file) => {
+                let file = multipart::Part::text(file.content.clone()).file_name(file.name.clone());
+                api.upload("SendDocument", self.form().part("document", file)).await
+            }
+            Part::Voice(recording) => {
+                let sound = multipart::Part::bytes(recording.bytes.clone());
+                let form = self.form().part("voice", sound.file_name(recording.format.file_name()));
+                let seconds = recording.duration.as_secs_f32().ceil();
+                api.upload("SendVoice", form.text("duration", seconds.to_string())).await
+            }
+            Part::Sticker(id) => {
+                api.upload("SendSticker", self.form().text("sticker", id.clone())).await
+            }
         }
     }
 
@@ -97,25 +114,26 @@ impl<'a> Attempt<'a> {
             // No longer set as code, an `@name` would notify its owner.
             text = text.replace('@', "@\u{2060}");
         }
-        let reply_to = self.message.reply_to.filter(|_| self.has(Detail::Reply));
-        let reply_to = reply_to.and_then(|id| id.0.try_into().ok());
         SendMessage {
             message_thread_id: self.topic(),
             entities: self.has(Detail::Entities).then_some(entities),
-            reply_parameters: reply_to
-                .map(|id| ReplyParameters::new(tg::MessageId(id)).allow_sending_without_reply()),
+            reply_parameters: self.reply(),
             reply_markup: self.has(Detail::Buttons).then(|| keyboard(&self.message.buttons).into()),
             ..SendMessage::new(self.chat(), text)
         }
     }
 
-    fn form(&self, file: &Attachment) -> Form {
-        let document = multipart::Part::text(file.content.clone()).file_name(file.name.clone());
-        let form = Form::new().text("chat_id", self.chat().to_string()).part("document", document);
-        match self.topic() {
-            Some(topic) => form.text("message_thread_id", topic.to_string()),
-            None => form,
-        }
+    /// What the parts that are no text have in common.
+    fn form(&self) -> Form {
+        let topic = self.topic().map(|topic| ("message_thread_id", topic.to_string()));
+        let reply = self.reply().map(|reply| ("reply_parameters", json!(reply).to_string()));
+        let fields = [("chat_id", self.chat().to_string())].into_iter().chain(topic).chain(reply);
+        fields.fold(Form::new(), |form, (name, value)| form.text(name, value))
+    }
+
+    fn reply(&self) -> Option<ReplyParameters> {
+        let id = self.message.reply_to.filter(|_| self.has(Detail::Reply))?.0.try_into().ok()?;
+        Some(ReplyParameters::new(tg::MessageId(id)).allow_sending_without_reply())
     }
 
     fn chat(&self) -> tg::ChatId {

@@ -127,7 +127,7 @@ impl<'a> Content<'a> {
 
     fn add_other_kinds(&mut self, body: &wire::Body) {
         match &body.sticker {
-            Some(wire::Sticker { emoji: Some(emoji) }) => self.words.push(emoji),
+            Some(wire::Sticker { emoji: Some(emoji), .. }) => self.words.push(emoji),
             Some(_) => self.media.push(media::UNOPENED),
             None => {}
         }

@@ -10,7 +10,8 @@ use super::{
 use crate::{
     chat::{
         AccountId, Addressing, ChatId, Command, Forward, GroupId, Hearing, Incoming, Language,
-        Message, MessageId, Origin, Ping, Place, Platform, Quote, Sender, ThreadId, Time,
+        MediaKind, Message, MessageId, Origin, Ping, Place, Platform, Quote, Sender, ThreadId,
+        Time,
     },
     platform::{
         addressing::{Signs, is_about_the_group},
@@ -126,6 +127,7 @@ impl Reader<'_> {
             addressing,
             quote: self.quote(message).or_else(|| story(message)),
             media,
+            sticker: body.sticker.as_ref().and_then(|it| it.file_id.clone()),
             forward,
             in_album: message.media_group_id.is_some(),
         })
@@ -178,6 +180,8 @@ impl Reader<'_> {
             }
         };
         let is_mine = writer.is_some_and(|user| user.id == self.me.id);
+        // The history has the words of its own voice message, so that is not transcribed.
+        media.retain(|it| !is_mine || it.kind != MediaKind::Voice);
         let author = (!is_mine).then(|| name.unwrap_or_default());
         let account = writer.and_then(sender).map(|it| it.id);
         (!text.is_empty() || !media.is_empty()).then_some(Quote { account, author, text, media })

@@ -22,6 +22,7 @@ mod words;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use teloxide::types::ChatAction;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -103,7 +104,11 @@ impl Adapter for Telegram {
     }
 
     async fn typing(&self, place: Place) {
-        send::typing(self, place).await;
+        send::show(self, place, ChatAction::Typing).await;
+    }
+
+    async fn recording(&self, place: Place) {
+        send::show(self, place, ChatAction::RecordVoice).await;
     }
 
     async fn react(&self, place: Place, message: MessageId, emoji: &str) {

@@ -1,4 +1,4 @@
-//! Sends pages and files to Telegram, within its rate limits.
+//! Sends the parts of a message to Telegram, within its rate limits.
 
 use std::{num::NonZeroU16, time::Duration};
 
@@ -61,7 +61,7 @@ pub async fn part(telegram: &Telegram, message: &Outgoing, part: &Part) -> Resul
         match attempt.send(&telegram.api, part).await {
             Err(Failure::Moved(supergroup)) if attempt.follow_to(supergroup) => {}
             Err(Failure::Other(SendError::Refused(cause)))
-                if attempt.leave_out_a_detail(&cause) =>
+                if attempt.leave_out_a_detail(&cause, part) =>
             {
                 warn!("a message to {chat}: {cause}; trying a plainer one");
             }
@@ -74,10 +74,10 @@ pub async fn part(telegram: &Telegram, message: &Outgoing, part: &Part) -> Resul
     Ok(())
 }
 
-pub async fn typing(telegram: &Telegram, place: Place) {
+pub async fn show(telegram: &Telegram, place: Place, action: tg::ChatAction) {
     // Typing is left out when the allowance is needed for messages.
     if telegram.pace.overall.check().is_ok() {
-        let action = SendChatAction::new(recipient(place.chat), tg::ChatAction::Typing);
+        let action = SendChatAction::new(recipient(place.chat), action);
         let action = SendChatAction { message_thread_id: topic(place), ..action };
         let _: Result<IgnoredAny, _> = telegram.api.call(action).await;
     }

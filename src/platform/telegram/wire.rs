@@ -189,6 +189,7 @@ pub struct RepliedTo {
 
 #[derive(Deserialize)]
 pub struct Sticker {
+    pub file_id: Option<String>,
     pub emoji: Option<String>,
 }
 

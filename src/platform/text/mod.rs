@@ -8,12 +8,14 @@ mod markdown;
 mod masked;
 mod moments;
 mod split;
+mod spoken;
 #[cfg(test)]
 pub mod tests;
 
 use std::collections::HashSet;
 
-use crate::chat::{AccountId, Markup, Moment, Outgoing, Ping, Time};
+pub use self::spoken::aloud;
+use crate::chat::{AccountId, Form, Markup, Moment, Outgoing, Ping, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
@@ -65,7 +67,14 @@ pub struct Measure {
 
 pub fn pages(message: &Outgoing, measure: &Measure) -> Vec<Page> {
     let moments = if measure.shows_moments { &message.moments[..] } else { &[] };
-    let cut = split::split(&runs(message, moments), measure);
+    let cut = match message.form {
+        // A voice message takes the place of whole pages.
+        Form::Voice => [words(message, moments), with_footer(Vec::new(), message, moments)]
+            .iter()
+            .flat_map(|runs| split::split(runs, measure))
+            .collect(),
+        _ => split::split(&runs(message, moments), measure),
+    };
     let count = cut.len();
     let page = |(index, runs)| Page { runs, is_first: index == 0, is_last: index + 1 == count };
     cut.into_iter().enumerate().map(page).collect()
@@ -99,6 +108,10 @@ pub fn body(message: &Outgoing) -> Vec<Run> {
 }
 
 fn runs(message: &Outgoing, moments: &[Moment]) -> Vec<Run> {
+    with_footer(words(message, moments), message, moments)
+}
+
+fn words(message: &Outgoing, moments: &[Moment]) -> Vec<Run> {
     let mut runs = Vec::new();
     for ping in pinged(message) {
         let name = Some(ping.name.trim()).filter(|name| !name.is_empty()).unwrap_or("@");
@@ -111,6 +124,10 @@ fn runs(message: &Outgoing, moments: &[Moment]) -> Vec<Run> {
             Markup::Markdown => push(&mut runs, &run.text, run.style),
         }
     }
+    runs
+}
+
+fn with_footer(mut runs: Vec<Run>, message: &Outgoing, moments: &[Moment]) -> Vec<Run> {
     for (index, line) in message.footer.iter().flat_map(|footer| footer.lines()).enumerate() {
         push(&mut runs, if index == 0 { "\n\n" } else { "\n" }, Style::PLAIN);
         moments::push_marked(&mut runs, line.trim(), &Style::SmallPrint, moments);

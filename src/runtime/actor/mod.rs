@@ -93,8 +93,10 @@ impl Actor {
             adapters.clone(),
             stream.clone(),
         );
+        let mut outbox = Outbox::new(&cast.me, &adapters, &long_jobs, &stream, &stop);
+        outbox.speaker.clone_from(&services.speaker);
         let mut actor = Self {
-            outbox: Outbox::new(&cast.me, &adapters, &long_jobs, &stream, &stop),
+            outbox,
             search: watch::Sender::new(SearchService::new(
                 mind.config().clone(),
                 services.models,
@@ -199,10 +201,12 @@ impl Actor {
                 self.decide(Event::Delivered { send, outcome })?;
             }
             Input::GaveWay(sending) => self.outbox.put_back(sending),
+            Input::Recorded(sending) => self.outbox.line_up(sending),
             Input::Nudge => {}
             Input::Reload(..) if self.stop.is_cancelled() => {}
             Input::Reload(config, services) => {
                 services.begin_fetching();
+                self.outbox.speaker.clone_from(&services.speaker);
                 self.model_queue.configure(&config.settings, services.clone());
                 self.search.send_replace(SearchService::new(
                     config.clone(),

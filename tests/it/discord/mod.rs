@@ -200,7 +200,7 @@ fn check_prints_the_invite_link_and_asks_for_no_intent() {
     let scene = Scene::<Discord>::prepare();
     let check = scene.bot.run(&["check"]);
     assert_eq!(check.code, Some(0), "{check:?}");
-    let link = "authorize?client_id=9&scope=bot+applications.commands&permissions=274878008384";
+    let link = "authorize?client_id=9&scope=bot+applications.commands&permissions=70643622186048";
     for words in ["signed in as Wren", link] {
         assert!(check.stdout.contains(words), "{check:?}");
     }

@@ -12,6 +12,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
+use super::Played;
 use crate::harness::{wait_for, wait_until};
 
 /// A message of the bot's that people can see.
@@ -28,6 +29,8 @@ pub struct Sent {
     pub buttons: Vec<String>,
     /// Its name and its content.
     pub file: Option<(String, String)>,
+    pub voice: Option<Played>,
+    pub sticker: Option<String>,
     pub reply_to: Option<i64>,
     pub topic: Option<i64>,
     /// Only the person who asked sees it.
@@ -89,6 +92,9 @@ pub struct Entries {
     pub downloads: usize,
     pub is_token_revoked: bool,
     pub has_no_limits: bool,
+    /// By a setting of the person's, or for want of a permission in the group.
+    pub forbids_voice: bool,
+    pub forbids_stickers: bool,
     /// Hears of each attempt as it arrives.
     pub listener: Option<mpsc::Sender<(Instant, Sent)>>,
     pub(super) has_signed_in: bool,

@@ -8,6 +8,8 @@ mod mcp;
 mod model;
 pub mod server;
 mod site;
+mod sound;
+mod speech;
 mod telegram;
 mod trouble;
 
@@ -17,6 +19,8 @@ pub use ledger::{Accepted, Fault, Ledger, Sent};
 pub use mcp::Mcp;
 pub use model::{Answer, Hold, Model};
 pub use site::{Site, pdf, pdf_of};
+pub use sound::Played;
+pub use speech::{Habit, Speech};
 pub use telegram::Telegram;
 pub use trouble::{Trouble, Troubles};
 

@@ -67,6 +67,8 @@ impl Server {
 pub struct Body {
     pub json: Value,
     pub file: Option<(String, String)>,
+    /// The same file's field, its type and its bytes.
+    pub upload: Option<(String, String, Bytes)>,
 }
 
 impl<S: Sync> FromRequest<S> for Body {
@@ -81,15 +83,20 @@ async fn read(request: Request) -> Option<Body> {
     let kind = request.headers().get("content-type");
     if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart")) {
         let bytes = Bytes::from_request(request, &()).await.ok()?;
-        return Some(Body { json: serde_json::from_slice(&bytes).unwrap_or_default(), file: None });
+        let json = serde_json::from_slice(&bytes).unwrap_or_default();
+        return Some(Body { json, ..Body::default() });
     }
     let mut form = Multipart::from_request(request, &()).await.ok()?;
     let mut body = Body::default();
     while let Some(field) = form.next_field().await.ok()? {
         let (name, file_name) = (field.name()?.to_owned(), field.file_name().map(str::to_owned));
-        let text = field.text().await.ok()?;
+        let kind = field.content_type().unwrap_or_default().to_owned();
+        let bytes = field.bytes().await.ok()?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         match file_name {
-            Some(file_name) => body.file = Some((file_name, text)),
+            Some(file_name) => {
+                (body.file, body.upload) = (Some((file_name, text)), Some((name, kind, bytes)))
+            }
             None if name == "payload_json" => body.json = serde_json::from_str(&text).ok()?,
             None => body.json[name] = serde_json::from_str(&text).unwrap_or(text.into()),
         }

@@ -165,6 +165,9 @@ pub struct Parts {
     pub episode: Option<EpisodeId>,
     /// Of all the parts together.
     pub length: usize,
+    /// It is one voice message, which has been paid for.
+    #[serde(default)]
+    pub is_spoken: bool,
 }
 
 impl Burst {

@@ -46,6 +46,8 @@ pub fn on_message(
     message: &Message,
 ) -> Result<Option<Arrival>> {
     parts::give_up_if_lost(cx, contact)?;
+    speaking::note_message(contact, message);
+    super::stickers::note_message(cx, message);
     let exchange = &mut contact.own.exchange;
     let place = Some(message.place).filter(|it| !it.chat.is_dm());
     if std::mem::replace(&mut exchange.shown_in, place).is_some_and(|it| it != message.place) {

@@ -22,6 +22,7 @@ mod receipts;
 mod refusal;
 mod reply;
 mod reply_prompt;
+pub mod stickers;
 pub mod styles;
 mod tool_changes;
 mod tool_rounds;

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use super::{
     advice,
     exchange::{Contact, Parts, Reply, Stage, Timer},
-    reply, styles,
+    reply, stickers, styles,
 };
-use crate::mind::shared::prelude::*;
+use crate::{chat::Form, mind::shared::prelude::*};
 
 const MOST_PARTS: usize = 3;
 const SHORT_CHARACTERS: usize = 400;
@@ -30,11 +30,15 @@ impl Purpose for Part {
 }
 
 pub fn begin(cx: &mut Ctx, contact: &mut Contact, text: &str, markup: Markup) -> Result<()> {
+    let is_spoken =
+        contact.own.exchange.answering.is_some() && speaking::speaks(cx, contact, text)?;
     let Some(reply) = &mut contact.own.exchange.answering else { return Ok(()) };
-    let unsent = if contact.id.chat.is_dm() { split(text) } else { [text.to_owned()].into() };
+    let is_whole = is_spoken || !contact.id.chat.is_dm();
+    let unsent = if is_whole { [text.to_owned()].into() } else { split(text) };
     let length = unsent.iter().map(String::len).sum();
     let (in_flight, disowned, episode) = Default::default();
-    reply.stage = Stage::Sending(Parts { markup, unsent, in_flight, disowned, episode, length });
+    reply.stage =
+        Stage::Sending(Parts { markup, unsent, in_flight, disowned, episode, length, is_spoken });
     send_next(cx, contact)
 }
 
@@ -72,8 +76,9 @@ pub fn send_next(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     }
     let Some(text) = parts.unsent.pop_front() else { return finish(cx, contact) };
     parts.in_flight = true;
+    let form = if parts.is_spoken { Form::Voice } else { Form::Text };
     let mut message =
-        Outgoing { markup: parts.markup, ..Outgoing::plain(place, text) }.answering(answered);
+        Outgoing { markup: parts.markup, form, ..Outgoing::plain(place, text) }.answering(answered);
     let is_last = parts.unsent.is_empty();
     let notices = if is_last { add_footers(cx, contact, &mut message)? } else { Vec::new() };
     posting::post_with(cx, contact, message, Part::Reply, notices).map(drop)
@@ -164,7 +169,7 @@ pub fn stop(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let Some(parts) = parts(contact) else { return Ok(()) };
     parts.unsent.clear();
     if parts.in_flight {
-        return Ok(());
+        return outbox::withdraw_all_but_text(cx, contact.id);
     }
     cx.store.cancel_timer(&Timer::Reply(contact.id))?;
     conclude(cx, contact)
@@ -199,6 +204,10 @@ fn conclude(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     advice::replied(cx, contact, &brief, &sent.text);
     insights::raised(cx, contact, brief.raises())?;
     follow_ups::close_spoken_of(cx, contact, &sent)?;
+    if contact.member.distress_at(cx.now).is_some() && contact.own.exchange.waiting.is_none() {
+        speaking::read_out(cx, contact, &sent.text, parts.markup)?;
+    }
+    stickers::follow_reply(cx, contact, &burst, &sent.text)?;
     // Only a model can answer a question, or ask one of its own.
     let last_word = match parts.markup {
         Markup::Markdown => {

@@ -81,6 +81,7 @@ pub enum CallPurpose {
     Opener,
     Interjection,
     Transcription,
+    Speech,
     Deliberation,
     Urgency,
     Interests,

@@ -1,6 +1,6 @@
 //! What holds for a person on each of their accounts, and with each character that shares the token.
 
-use super::{Busy, Person, Quiet};
+use super::{Busy, Person, Quiet, VoiceChoice};
 use crate::mind::kernel::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +9,7 @@ pub struct Limits {
     pub zone: Option<Zone>,
     language: Option<Language>,
     quiet: Quiet,
+    voice: VoiceChoice,
     snoozed_until: Option<Time>,
     busy: Option<Busy>,
     openers: Vec<Time>,
@@ -23,6 +24,7 @@ impl Person {
             zone,
             language,
             quiet,
+            voice: self.voice,
             snoozed_until,
             busy,
             openers: self.openers.sent.clone(),
@@ -30,10 +32,11 @@ impl Person {
     }
 
     pub fn set_limits(&mut self, limits: Limits) {
-        let Limits { revision, zone, language, quiet, snoozed_until, busy, openers } = limits;
+        let Limits { revision, zone, language, quiet, voice, snoozed_until, busy, openers } =
+            limits;
         (self.revision, self.zone, self.chosen_language) = (revision, zone, language);
         (self.quiet, self.snoozed_until, self.busy) = (quiet, snoozed_until, busy);
-        self.openers.sent = openers;
+        (self.openers.sent, self.voice) = (openers, voice);
     }
 }
 
@@ -59,6 +62,7 @@ impl Limits {
             zone: self.zone.or(other.zone),
             language: self.language.or(other.language),
             quiet: std::cmp::max_by_key(other.quiet, self.quiet, strictness),
+            voice: self.voice.max(other.voice),
             snoozed_until: self.snoozed_until.max(other.snoozed_until),
             busy: self.busy.into_iter().chain(other.busy).max_by_key(|it| it.until),
             openers,

@@ -38,6 +38,9 @@ pub struct ChatMember {
     /// The bot is blocked or shut out here, until they write again.
     pub unreachable: bool,
     pub last_heard: Option<Time>,
+    /// Their latest message was a voice note of their own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub spoke: bool,
     pub seen: Seen,
     /// The day under which its bookmark is filed.
     pub(in crate::mind::shared) active_on: Option<Time>,

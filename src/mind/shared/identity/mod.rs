@@ -10,4 +10,4 @@ pub use consent::{Consent, Pace, Quiet, UnderWay};
 pub use contact::{Contact, MemberState};
 pub use limits::Limits;
 pub use member::{Addressees, ChatMember, Crisis, Focus, Shrunk};
-pub use person::{Busy, Person, person_of};
+pub use person::{Busy, Person, VoiceChoice, person_of};

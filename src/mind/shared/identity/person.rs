@@ -20,6 +20,7 @@ pub struct Person {
     pub written_language: Option<Language>,
     pub zone: Option<Zone>,
     pub quiet: Quiet,
+    pub voice: VoiceChoice,
     pub snoozed_until: Option<Time>,
     pub busy: Option<Busy>,
     pub openers: Openers,
@@ -28,6 +29,17 @@ pub struct Person {
     pub told: Told,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub asked: Option<Asked>,
+}
+
+/// Whether replies to them are spoken.
+#[apply(Label!)]
+#[derive(Default)]
+pub enum VoiceChoice {
+    /// If their latest message was.
+    #[default]
+    Auto,
+    On,
+    Off,
 }
 
 /// The one way from an account to a person.

@@ -182,6 +182,15 @@ async fn create_message(State(shared): App, Path(channel): Path<i64>, body: Body
     if sent.reply_to.is_some() && shared.world().forbids_replies {
         return Err(Failure(400, 160_002, "Cannot reply without permission to read history"));
     }
+    if sent.voice.is_some() && shared.ledger.entries().forbids_voice {
+        return Err(match is_in_server(chat) {
+            true => Failure(403, 50013, "Missing Permissions"),
+            false => Failure(400, 50173, "Cannot send voice messages in this channel"),
+        });
+    }
+    if sent.sticker.is_some() && shared.ledger.entries().forbids_stickers {
+        return Err(Failure(400, 50081, "Cannot use this sticker"));
+    }
     let limits = [
         Limit { of: format!("channel {channel}"), burst: 5.0, per_second: 1.0 },
         Limit { of: "all".to_owned(), burst: 50.0, per_second: 50.0 },

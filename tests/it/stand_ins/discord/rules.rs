@@ -2,13 +2,16 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::stand_ins::{
-    Sent,
+    Played, Sent,
     server::{Body, items, text},
 };
+
+const IS_VOICE_MESSAGE: u64 = 1 << 13;
 
 static MENTIONS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"@everyone|@here|<@([!&]?)([0-9]+)>").unwrap());
@@ -21,8 +24,15 @@ pub fn read_message(chat: i64, body: &Body) -> Result<Sent, &'static str> {
     let commands: Vec<String> = buttons.iter().map(|it| text(&it["custom_id"]).into()).collect();
     let is_malformed = |it: &&Value| !fits(&it["label"], 80) || !fits(&it["custom_id"], 100);
     let reference = &json["message_reference"];
+    let stickers = items(&json["sticker_ids"]);
+    let is_voice = json["flags"].as_u64().is_some_and(|flags| flags & IS_VOICE_MESSAGE != 0);
     first_broken([
-        (content.trim().is_empty() && body.file.is_none(), "an empty message"),
+        (
+            content.trim().is_empty() && body.file.is_none() && stickers.is_empty(),
+            "an empty message",
+        ),
+        (stickers.len() > 3, "more than three stickers"),
+        (stickers.iter().any(|id| text(id).parse::<u64>().is_err()), "a malformed sticker id"),
         (content.chars().count() > 2000, "more than 2,000 characters"),
         (text(&json["nonce"]).len() > 25, "a nonce of more than 25 characters"),
         (items(&json["allowed_mentions"]["users"]).len() > 100, "more than 100 people to ping"),
@@ -38,11 +48,35 @@ pub fn read_message(chat: i64, body: &Body) -> Result<Sent, &'static str> {
         bold: BOLD.captures_iter(content).map(|span| span[1].to_owned()).collect(),
         pinged: pinged(json),
         buttons: commands,
-        file: body.file.clone(),
+        file: body.file.clone().filter(|_| !is_voice),
+        voice: is_voice.then(|| read_voice(body)).transpose()?,
+        sticker: stickers.first().map(|id| text(id).to_owned()),
         reply_to: text(&reference["message_id"]).parse().ok(),
         is_ephemeral: is_ephemeral(json),
         ..Sent::default()
     })
+}
+
+fn read_voice(Body { json, file, upload }: &Body) -> Result<Played, &'static str> {
+    let sound = file.as_ref().zip(upload.as_ref());
+    let ((name, _), (field, kind, bytes)) = sound.ok_or("a voice message without a file")?;
+    let (played, attachment) = (Played::of(name, bytes)?, &json["attachments"][0]);
+    let waveform = BASE64_STANDARD.decode(text(&attachment["waveform"])).unwrap_or_default();
+    let most_points = ((played.seconds * 10.0).ceil() as usize).min(256);
+    let has = |field: &str| !items(&json[field]).is_empty() || json[field].is_object();
+    let is_timed = |seconds: f64| (seconds - played.seconds).abs() < 0.01;
+    first_broken([
+        (!text(&json["content"]).is_empty(), "a voice message with content"),
+        (
+            ["embeds", "sticker_ids", "components", "poll"].into_iter().any(has),
+            "more than a voice message",
+        ),
+        (*field != format!("files[{}]", text(&attachment["id"])), "an undeclared voice message"),
+        (!kind.starts_with("audio/"), "a voice message whose type is not audio"),
+        (!attachment["duration_secs"].as_f64().is_some_and(is_timed), "a wrong duration_secs"),
+        (!(1..=most_points).contains(&waveform.len()), "a malformed waveform"),
+    ])?;
+    Ok(played)
 }
 
 pub fn is_ephemeral(message: &Value) -> bool {

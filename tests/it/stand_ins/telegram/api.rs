@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::{BOT, Shared, Telegram, USERNAME, World, members, user};
 use crate::stand_ins::{
-    Fault, Platform, Sent, Upload,
+    Fault, Platform, Played, Sent, Upload,
     ledger::{Limit, Refusal},
     server::{Body, items, merged, text},
 };
@@ -47,7 +47,9 @@ async fn call(
             success(json!({"url": url, "has_custom_certificate": false, "pending_update_count": 0}))
         }
         "getupdates" => updates(&shared, &body.json).await,
-        "sendmessage" | "senddocument" => send(&shared, body).await,
+        "sendmessage" | "senddocument" => send(&shared, body, read).await,
+        "sendvoice" => send(&shared, body, read_voice).await,
+        "sendsticker" => send(&shared, body, read_sticker).await,
         "getfile" => {
             let id = text(&body.json["file_id"]);
             success(
@@ -115,7 +117,11 @@ async fn updates(shared: &Shared, request: &Value) -> Response {
     tokio::time::timeout(patience, some).await.unwrap_or_else(|_| success(json!([])))
 }
 
-async fn send(shared: &Shared, body: Body) -> Response {
+async fn send(
+    shared: &Shared,
+    body: Body,
+    read: fn(Body) -> Result<Sent, &'static str>,
+) -> Response {
     let refusal = shared.world().refuses.iter().find(|it| !body.json[it.0].is_null()).copied();
     if let Some((_, words)) = refusal {
         return failure(400, &format!("Bad Request: {words}"), json!({}));
@@ -131,6 +137,9 @@ async fn send(shared: &Shared, body: Body) -> Response {
     if sent.chat == Telegram::GROUP && shared.world().is_muted_in_group {
         shared.ledger.entries().attempts.push((sent.chat, sent.text));
         return failure(400, "Bad Request: not enough rights to send text messages", json!({}));
+    }
+    if let Some(words) = forbidden(shared, &sent) {
+        return failure(400, &format!("Bad Request: {words}"), json!({}));
     }
     let fault = match shared.ledger.admit(&sent, &limits(sent.chat)).await {
         Ok(fault) => fault,
@@ -148,6 +157,16 @@ async fn send(shared: &Shared, body: Body) -> Response {
     Fault::befall(fault, success(message)).await
 }
 
+fn forbidden(shared: &Shared, sent: &Sent) -> Option<&'static str> {
+    let entries = shared.ledger.entries();
+    match (sent.voice.is_some() && entries.forbids_voice, sent.chat == Telegram::GROUP) {
+        (true, false) => Some("VOICE_MESSAGES_FORBIDDEN"),
+        (true, true) => Some("not enough rights to send voice notes to the chat"),
+        _ => (sent.sticker.is_some() && entries.forbids_stickers)
+            .then_some("not enough rights to send stickers to the chat"),
+    }
+}
+
 fn limits(chat: i64) -> Vec<Limit> {
     let group = Limit { of: format!("group {chat}"), burst: 20.0, per_second: 20.0 / 60.0 };
     let overall = Limit { of: "all".to_owned(), burst: 30.0, per_second: 30.0 };
@@ -155,20 +174,41 @@ fn limits(chat: i64) -> Vec<Limit> {
     [own, overall].into_iter().chain((chat < 0).then_some(group)).collect()
 }
 
-fn read(Body { json, file }: Body) -> Result<Sent, &'static str> {
+fn addressed(json: &Value) -> Result<Sent, &'static str> {
+    Ok(Sent {
+        chat: json["chat_id"].as_i64().ok_or("chat_id is empty")?,
+        reply_to: json["reply_parameters"]["message_id"].as_i64(),
+        topic: json["message_thread_id"].as_i64(),
+        ..Sent::default()
+    })
+}
+
+fn read_voice(Body { json, file, upload }: Body) -> Result<Sent, &'static str> {
+    let sound = upload.filter(|(field, ..)| field == "voice").zip(file);
+    let ((.., bytes), (name, _)) = sound.ok_or("there is no voice in the request")?;
+    let played = Played::of(&name, &bytes)?;
+    if json["duration"].as_u64().is_none_or(|it| (it as f64 - played.seconds).abs() >= 1.0) {
+        return Err("a duration that is not the voice message's, in whole seconds");
+    }
+    Ok(Sent { voice: Some(played), ..addressed(&json)? })
+}
+
+fn read_sticker(Body { json, .. }: Body) -> Result<Sent, &'static str> {
+    let id = match &json["sticker"] {
+        Value::String(id) => id.clone(),
+        Value::Number(id) => id.to_string(),
+        _ => return Err("there is no sticker in the request"),
+    };
+    Ok(Sent { sticker: Some(id), ..addressed(&json)? })
+}
+
+fn read(Body { json, file, .. }: Body) -> Result<Sent, &'static str> {
     let words = text(&json["text"]);
     let units: Vec<u16> = words.encode_utf16().collect();
     let rows = items(&json["reply_markup"]["inline_keyboard"]);
     let buttons = rows.iter().flat_map(items).map(|key| text(&key["callback_data"]).to_owned());
-    let mut sent = Sent {
-        chat: json["chat_id"].as_i64().ok_or("chat_id is empty")?,
-        text: words.to_owned(),
-        buttons: buttons.collect(),
-        file,
-        reply_to: json["reply_parameters"]["message_id"].as_i64(),
-        topic: json["message_thread_id"].as_i64(),
-        ..Sent::default()
-    };
+    let mut sent =
+        Sent { text: words.to_owned(), buttons: buttons.collect(), file, ..addressed(&json)? };
     let entities = items(&json["entities"]);
     let rules = [
         (words.trim().is_empty() && sent.file.is_none(), "message text is empty"),

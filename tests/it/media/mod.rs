@@ -1,5 +1,8 @@
 //! Photos, albums and voice notes, from the platform's file server to the model.
 
+mod stickers;
+mod voice;
+
 use serde_json::Value;
 
 use crate::{
@@ -8,7 +11,7 @@ use crate::{
 };
 
 on_both_platforms!(
-    a_model_that_can_see_is_shown_the_photo_once,
+    a_model_that_can_see_is_shown_the_photo_again_for_a_follow_up,
     otherwise_a_file_is_only_mentioned,
     an_album_is_one_turn,
     a_photo_that_cannot_be_fetched_is_said_to_be_unopened,
@@ -31,12 +34,12 @@ fn last_turn<P: Platform>(scene: &Scene<P>, from: i64, caption: &str, files: &[U
     scene.model.requests().pop().unwrap()["messages"].as_array_mut().unwrap().pop().unwrap()
 }
 
-fn a_model_that_can_see_is_shown_the_photo_once<P: Platform>() {
+fn a_model_that_can_see_is_shown_the_photo_again_for_a_follow_up<P: Platform>() {
     let scene = Scene::<P>::start_with(VISION);
     let turn = last_turn(&scene, ANA, "my cat", &[Upload::Photo]);
     assert_eq!(turn["content"][1]["image_url"]["url"], Upload::PHOTO_AS_DATA_URL);
     assert!(turn.to_string().contains("my cat") && !turn.to_string().contains(UNOPENED), "{turn}");
-    assert!(!scene.prompt_for(ANA, "sweet, no?").contains("image_url"));
+    assert!(scene.prompt_for(ANA, "what breed is she?").contains(Upload::PHOTO_AS_DATA_URL));
 }
 
 fn otherwise_a_file_is_only_mentioned<P: Platform>() {
