@@ -60,7 +60,7 @@ fn act(driver: &mut impl Driver, actions: Vec<Action>) -> Result<()> {
     for action in actions {
         match action {
             Action::Send(request) => driver.send(*request),
-            Action::Ask(request) => driver.ask(request),
+            Action::Ask(request) => driver.ask(*request),
             Action::Recall { call, recall } => driver.recall(call, *recall)?,
             Action::Embed { call, texts } => driver.embed(call, texts),
             Action::Survey(survey) => driver.survey(survey),

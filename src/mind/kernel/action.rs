@@ -33,7 +33,7 @@ pub enum Action {
     /// Drops the message, unless it is already on the wire.
     Withdraw(SendId),
     /// Ends in `Event::Answered`.
-    Ask(Request),
+    Ask(Box<Request>),
     /// Ends in `Event::Recalled`.
     Recall {
         call: CallId,

@@ -104,7 +104,7 @@ pub fn attempt(
     };
     let cost = purpose.zip(Some(prompt_tokens(&prompt)));
     let id = record(cx, asker, cost, Duty::of(&prompt.task), job)?;
-    cx.act(Action::Ask(Request {
+    cx.act(Action::Ask(Box::new(Request {
         id,
         place,
         person,
@@ -113,7 +113,7 @@ pub fn attempt(
         host: budget::granted_host(cx),
         attempt,
         asked: cx.now,
-    }));
+    })));
     Ok(id)
 }
 
