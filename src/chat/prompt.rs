@@ -32,12 +32,15 @@ impl Prompt {
     }
 
     /// Many chat templates demand turns that are not empty, alternate, and begin with the user's.
-    /// The results of tools end the last one.
+    /// For a model that takes no tools, the last begins with their results, or with the lack of any.
     pub fn alternating_turns(&self) -> Vec<Turn> {
-        let results = self.tools.results.iter();
-        let results =
-            Vec::from_iter(results.map(|it| Turn { role: Role::User, text: it.text.clone() }));
-        Self::alternating(self.turns.iter().chain(&results))
+        let ToolUse { offer, results } = &self.tools;
+        let lack = offer.iter().filter(|_| results.is_empty()).map(|it| &it.if_out_of_reach);
+        let turn = |text: &String| Turn { role: Role::User, text: text.clone() };
+        let of_tools = Vec::from_iter(results.iter().map(|it| &it.text).chain(lack).map(turn));
+        let answered = self.turns.iter().rposition(|it| it.role == Role::Assistant);
+        let (earlier, last) = self.turns.split_at(answered.map_or(0, |it| it + 1));
+        Self::alternating(earlier.iter().chain(&of_tools).chain(last))
     }
 
     /// The same without those results, for a request that has a place of its own for them.

@@ -29,7 +29,8 @@ pub enum Effect {
     Changes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{tool} ({})", self.argument_lines().join(", "))]
 pub struct ToolCall {
     pub tool: ToolId,
     pub arguments: Map<String, Value>,
@@ -66,7 +67,7 @@ pub struct ToolOffer {
     pub tools: Vec<Tool>,
     /// Ends the system text of a model that is given tools.
     pub guidance: String,
-    /// Ends the last turn, if no server lists any.
+    /// For a model that is given none after all.
     pub if_out_of_reach: String,
 }
 

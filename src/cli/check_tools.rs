@@ -4,20 +4,23 @@ use futures::future::join_all;
 
 use crate::{
     chat::{Effect, Tool},
-    config::ToolSettings,
+    config::Settings,
     platform::Finding,
     tools::{self, Listing},
 };
 
-pub async fn findings(settings: &ToolSettings) -> Vec<Finding> {
-    let each = settings.mcp.iter().map(async |(name, server)| {
+pub async fn findings(settings: &Settings) -> Vec<Finding> {
+    let each = settings.tools.mcp.iter().map(async |(name, server)| {
         let table = format!("tools.mcp.{name}");
         match tools::survey(name, server).await {
             Ok(listing) => of_listing(&table, &listing),
             Err(why) => vec![Finding::Problem(format!("{table}: {why}"))],
         }
     });
-    join_all(each).await.into_iter().flatten().collect()
+    let is_unused = !settings.tools.mcp.is_empty() && !settings.model.is_configured();
+    let unused =
+        is_unused.then(|| Finding::Warning("only a model under [model] calls tools".to_owned()));
+    join_all(each).await.into_iter().flatten().chain(unused).collect()
 }
 
 fn of_listing(table: &str, Listing { offered, withheld, missing }: &Listing) -> Vec<Finding> {

@@ -51,6 +51,7 @@ pub enum Instruction<'a> {
     Caption { language: &'a str },
     Tools,
     ToolsOutOfReach,
+    FromTools,
     ToolCallTooLong { limit: usize },
     ToolResult { tool: &'a str, arguments: &'a [String], outcome: &'a str, text: &'a str },
     Handover { person: &'a str, brief: &'a str },

@@ -152,7 +152,7 @@ pub enum Phrase<'a> {
     AskTool { tool: &'a str, server: &'a str, lines: &'a [String] },
     ToolBegun,
     ToolLapsed,
-    ToolEnded { tool: &'a str, server: &'a str, outcome: &'a str },
+    ToolEnded { what: &'a str, server: &'a str, outcome: &'a str },
     ToolUnanswered { server: &'a str },
 
     Start,

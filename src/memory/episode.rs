@@ -101,6 +101,8 @@ pub enum Enclosure {
         url: String,
         text: String,
     },
+    /// A file that has yet to be read.
+    Unread(Media),
     /// `line` is empty until a model has said what they show.
     Photos {
         media: Vec<Media>,
@@ -113,6 +115,7 @@ impl Enclosure {
         match self {
             Self::Forward(Forward { text, .. }) | Self::Page { text, .. } => text,
             Self::File(text) | Self::Document(text) | Self::Photos { line: text, .. } => text,
+            Self::Unread(_) => "",
         }
     }
 
@@ -120,7 +123,7 @@ impl Enclosure {
     pub fn document_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::File(text) | Self::Document(text) | Self::Page { text, .. } => Some(text),
-            Self::Forward(_) | Self::Photos { .. } => None,
+            Self::Forward(_) | Self::Unread(_) | Self::Photos { .. } => None,
         }
     }
 

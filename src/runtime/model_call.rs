@@ -8,7 +8,7 @@ use tracing::warn;
 
 use super::Services;
 use crate::{
-    chat::{Completion, Media, ModelFailure, ModelResult, Prompt, Role, Task, Turn},
+    chat::{Completion, Media, ModelFailure, ModelResult, Prompt, Role, Task, ToolOffer, Turn},
     mind::{Priority, Request},
     model::{OnDraft, Photo},
     platform::{Adapter, Unfetched},
@@ -82,7 +82,8 @@ async fn ask(
             let (opened, mut prompt) =
                 (open_all(platform, photos).await, with_tools(tools, prompt).await);
             if opened.len() < photos.len() {
-                add_to_last_turn(prompt.to_mut(), if_unopened.clone());
+                // The client joins it to the person's last turn.
+                prompt.to_mut().turns.push(Turn { role: Role::User, text: if_unopened.clone() });
             }
             models.ask(request.route(), &prompt, opened, on_draft).await
         }
@@ -99,21 +100,13 @@ fn read(text: Result<String, Unread>, what: &str) -> ModelResult {
     text.map(Completion::of).map_err(|unread| ModelFailure::Refused(unread.to_string()))
 }
 
-/// Fills in the offer, or withdraws it if there is nothing to offer.
+/// Fills in the offer.
 async fn with_tools<'a>(tools: &Tools, prompt: &'a Prompt) -> Cow<'a, Prompt> {
-    let Some(mut offer) = prompt.tools.offer.clone() else { return Cow::Borrowed(prompt) };
+    let Some(offer) = &prompt.tools.offer else { return Cow::Borrowed(prompt) };
     let mut prompt = prompt.clone();
-    offer.tools = tools.list(&offer.servers).await;
-    if offer.tools.is_empty() {
-        add_to_last_turn(&mut prompt, offer.if_out_of_reach.clone());
-    }
-    prompt.tools.offer = Some(offer).filter(|it| !it.tools.is_empty());
+    prompt.tools.offer =
+        Some(ToolOffer { tools: tools.list(&offer.servers).await, ..offer.clone() });
     Cow::Owned(prompt)
-}
-
-/// The client joins the two.
-fn add_to_last_turn(prompt: &mut Prompt, text: String) {
-    prompt.turns.push(Turn { role: Role::User, text });
 }
 
 /// One at a time, so that an album takes no more memory than a call may carry.

@@ -142,6 +142,7 @@ fn a_model_without_tool_calls_still_replies() {
         scene.model.rules(move |it| has_tools(it).then(|| Answer::error(status, message)));
         scene.talk(ANA, "rain today?");
         scene.talk(BO, "or snow?");
+        assert!(scene.model.requests().pop().unwrap().to_string().contains("do not guess"));
         assert_eq!(
             scene.model.requests().into_iter().filter(has_tools).count(),
             tries,

@@ -20,6 +20,9 @@ pub fn forget(cx: &mut Ctx, contact: &Contact, message: &Message) -> Result<()> 
 }
 
 pub fn run(cx: &mut Ctx, contact: &mut Contact, message: &Message, command: Command) -> Result<()> {
+    if command.name != Some(CommandName::Tool) {
+        questions::drop_proposal(cx, contact)?;
+    }
     dispatch(cx, contact, message, command)?;
     safety::follow_command(cx, contact, message)
 }

@@ -5,8 +5,10 @@ use crate::chat::ToolCall;
 use crate::mind::{
     acts::undo,
     features::{
-        awareness, conversation, day, embedding, erasure, export, extraction, groups, linking,
-        outreach, reminders, retention,
+        awareness,
+        conversation::{self, Fetch, ReplyCall, ToolJob},
+        day, embedding, erasure, export, extraction, groups, linking, outreach, reminders,
+        retention,
     },
     shared::prelude::*,
 };
@@ -102,7 +104,9 @@ pub fn scanned(cx: &mut Ctx, call: &Call, outcome: Vec<ExportFile>) -> Result<()
 /// Some begin again. For the others it has failed.
 pub fn cut_off(cx: &mut Ctx, call: &Call) -> Result<()> {
     Route::of_call(cx, call, ())
-        .for_contact(conversation::on_cut_off)
+        .for_contact(conversation::on_cut_off::<ReplyCall>)
+        .for_contact(conversation::on_cut_off::<Fetch>)
+        .for_contact(conversation::on_cut_off::<ToolJob>)
         .for_member(turns::cut_off)
         .to(outreach::on_cut_off)
         .to(extraction::on_cut_off)
@@ -116,6 +120,7 @@ pub fn delivered(cx: &mut Ctx, id: SendId, outcome: Delivery) -> Result<()> {
     let (purpose, delivered) = posting::settle(cx, queued, outcome)?;
     Route::new(cx, &purpose, delivered)
         .to(conversation::on_delivered)
+        .to(conversation::on_proposed)
         .to(reminders::on_delivered)
         .to(outreach::on_delivered)
         .to(groups::on_delivered)

@@ -8,7 +8,7 @@ use crate::{
     chat::{Button, ToolCall},
     language::{Area, Claim, ItemKind, Plan, Target, Wish},
     mind::kernel::{
-        happening::{ActName, By, Level},
+        happening::{ActName, By, Level, Lookup},
         prelude::*,
     },
 };
@@ -190,7 +190,7 @@ impl Which {
 }
 
 /// A question of its own, about an act that it could not yet carry out.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Asked {
     pub since: Time,
     pub chat: ChatId,
@@ -199,7 +199,7 @@ pub struct Asked {
     pub is_passed_over: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Question {
@@ -227,6 +227,20 @@ pub struct Proposal {
     /// The messages that it answers.
     pub episodes: Vec<EpisodeId>,
     pub message: Option<MessageId>,
+    /// What has been called for those so far.
+    pub earlier: Vec<Called>,
+    /// Until it has arrived, an "ok" is to something else.
+    pub has_arrived: bool,
+    /// The question of their zone, with its acts. It stands again once this one is closed.
+    pub displaced: Option<Asked>,
+}
+
+/// A call of a tool that has ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Called {
+    pub call: ToolCall,
+    pub outcome: Lookup,
+    pub text: String,
 }
 
 /// What one turn or command asks for.

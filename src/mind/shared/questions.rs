@@ -46,10 +46,18 @@ pub fn drop_proposal(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 
 /// Whether another question now would be one too many, or would lose a request.
 pub fn is_waiting(contact: &Contact) -> bool {
-    let holds_acts =
-        |asked: &Asked| matches!(&asked.question, Question::Zone(acts) if !acts.is_empty());
     open(contact).is_some_and(|asked| !asked.is_passed_over)
         || contact.person.asked.as_ref().is_some_and(holds_acts)
+}
+
+fn holds_acts(asked: &Asked) -> bool {
+    matches!(&asked.question, Question::Zone(acts) if !acts.is_empty())
+}
+
+/// Closes whatever is open, and returns it if a request would be lost with it.
+pub fn make_room(cx: &mut Ctx, contact: &mut Contact) -> Result<Option<Asked>> {
+    let first = close(cx, contact)?;
+    Ok(close(cx, contact)?.or(first).filter(holds_acts))
 }
 
 /// They have had their turn to answer.
@@ -62,11 +70,17 @@ pub fn pass_over(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     Ok(())
 }
 
+/// One that a proposal had displaced stands again.
 pub fn close(cx: &mut Ctx, contact: &mut Contact) -> Result<Option<Asked>> {
-    if contact.person.asked.is_some() {
+    let Some(closed) = contact.person.asked.take() else { return Ok(None) };
+    if let Question::Tool(proposal) = &closed.question {
+        contact.person.asked =
+            proposal.displaced.clone().map(|it| Asked { is_passed_over: true, ..it });
+    }
+    if contact.person.asked.is_none() {
         cx.store.cancel_timer(&Timer::QuestionLapses(contact.id))?;
     }
-    Ok(contact.person.asked.take())
+    Ok(Some(closed))
 }
 
 pub fn on_timer(cx: &mut Ctx, Timer::QuestionLapses(member): Timer, _: Time) -> Result<()> {
@@ -74,5 +88,5 @@ pub fn on_timer(cx: &mut Ctx, Timer::QuestionLapses(member): Timer, _: Time) -> 
 }
 
 pub fn withdraw(cx: &mut Ctx, member: MemberId) -> Result<()> {
-    cx.with_contact(member, |cx, contact| close(cx, contact).map(drop))
+    cx.with_contact(member, |cx, contact| make_room(cx, contact).map(drop))
 }

@@ -39,6 +39,8 @@ pub struct OpenAi {
 enum Quirk {
     NoSystemRole,
     NoTools,
+    /// Its server does not parse its calls, and so cannot show them to it again beside their results.
+    CallsInText,
     /// Its template opens the reasoning, so an answer that is cut off shows no tag at all.
     ReasonsUnmarked,
 }
@@ -102,7 +104,10 @@ impl OpenAi {
         prompt: &Prompt,
         photos: &[Photo],
     ) -> ModelResult<Option<(Value, Vec<ToolCall>)>> {
-        let Some(offer) = prompt.tools.offer.as_ref().filter(|_| !self.has(name, Quirk::NoTools))
+        let takes_them = !self.has(name, Quirk::NoTools)
+            && (prompt.tools.results.is_empty() || !self.has(name, Quirk::CallsInText));
+        let Some(offer) =
+            prompt.tools.offer.as_ref().filter(|it| takes_them && !it.tools.is_empty())
         else {
             return Ok(None);
         };
@@ -124,6 +129,9 @@ impl OpenAi {
             answer => {
                 let body = self.explained(name, answer).await?;
                 let calls = tool_calls::read(&body, &offer.tools).ok_or(ModelFailure::Empty)?;
+                if !calls.is_empty() && tool_calls::parsed(&body).is_none() {
+                    self.quirks.lock().insert((name.to_owned(), Quirk::CallsInText));
+                }
                 Ok(Some((body, calls)))
             }
         }

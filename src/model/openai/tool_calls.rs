@@ -57,7 +57,7 @@ fn name(id: &ToolId, all: &[Tool]) -> String {
 
 /// `None` if it has called only what was not offered, or with arguments that are no object.
 pub fn read(body: &Value, offered: &[Tool]) -> Option<Vec<ToolCall>> {
-    let all = body["choices"][0]["message"]["tool_calls"].as_array().map_or(&[][..], Vec::as_slice);
+    let all = parsed(body).cloned().unwrap_or_else(|| left_in_text(&wire::content(body)));
     let call = |call: &Value| {
         let function = &call["function"];
         let tool = offered.iter().find(|it| function["name"] == name(&it.id, offered))?;
@@ -66,6 +66,20 @@ pub fn read(body: &Value, offered: &[Tool]) -> Option<Vec<ToolCall>> {
         Some(ToolCall { tool: tool.id.clone(), arguments, effect: tool.effect, signature })
     };
     Some(Vec::from_iter(all.iter().filter_map(call))).filter(|it| all.is_empty() || !it.is_empty())
+}
+
+pub fn parsed(body: &Value) -> Option<&Vec<Value>> {
+    body["choices"][0]["message"]["tool_calls"].as_array().filter(|it| !it.is_empty())
+}
+
+/// Local servers parse a call only for the models that they know, and pass on the markup of others.
+fn left_in_text(content: &str) -> Vec<Value> {
+    let after_reasoning = content.rsplit("</think>").next().unwrap_or(content);
+    let call = |marked: &str| {
+        let json = marked.split("</tool_call>").next().unwrap_or(marked);
+        json!({"function": serde_json::from_str::<Value>(json).unwrap_or_default()})
+    };
+    after_reasoning.split("<tool_call>").skip(1).map(call).collect()
 }
 
 /// They should be JSON in a string, but some servers send the object, or nothing for none.
@@ -112,6 +126,18 @@ mod tests {
         let all = [tool("web", "search"), tool("mail", "search"), tool("sky", "today.rain")];
         let names = all.each_ref().map(|it| name(&it.id, &all));
         assert_eq!(names, ["t0_web_search", "t1_mail_search", "today_rain"]);
+    }
+
+    #[test]
+    fn a_call_that_the_server_has_left_in_the_text_counts_unless_it_is_only_a_thought() {
+        let call = r#"<tool_call>{"name": "rain", "arguments": {"city": "Oslo"}}</tool_call>"#;
+        let count = |content: String| {
+            let body = json!({"choices": [{"message": {"content": content}}]});
+            read(&body, &[tool("sky", "rain")]).map(|calls| calls.len())
+        };
+        assert_eq!(count(format!("Let me look.\n{call}")), Some(1));
+        assert_eq!(count(format!("<think>{call}</think>No idea.")), Some(0));
+        assert_eq!(count(call.replace('}', "")), None);
     }
 
     #[test]

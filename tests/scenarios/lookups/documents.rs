@@ -110,3 +110,22 @@ fn a_page_goes_with_its_link() {
     assert_lacks(&story.stored(), "Otters");
     assert_lacks(&story.stored(), LINK);
 }
+
+#[test]
+fn a_pdf_that_could_not_be_read_is_tried_again_on_a_retry() {
+    let mut story = Story::new(MODEL).with_ana();
+    finds(&mut story, Err(down()));
+    attach(&mut story, "how much is the deposit?", MediaKind::Pdf, "there");
+    finds(&mut story, Ok("It is £950."));
+    story.say(ANA, "/retry");
+    assert_has(&story.last_prompt(), "£950");
+}
+
+#[test]
+fn the_link_in_a_reminder_is_read_once_they_ask_about_it() {
+    let mut story = Story::new(MODEL).with_ana();
+    finds(&mut story, Ok("Otters hold hands."));
+    story.say(ANA, &format!("remind me in 2 hours to read {LINK}"));
+    story.say(ANA, "what does the page say?");
+    assert_has(&story.last_prompt(), "Otters hold hands.");
+}

@@ -90,5 +90,18 @@ fn a_restart_in_mid_call_still_ends_in_a_reply() {
     assert_eq!(story.say(ANA, ASKS), "");
     finds(&mut story, Ok("Sleet."));
     story.restart_at(day(0, "09:01"));
-    assert_has(&story.sent.last().unwrap().message.text, "didn't answer");
+    assert_eq!(story.sent.last().unwrap().message.text, "I see.");
+    assert_has(&story.last_prompt(), "Sleet.");
+}
+
+#[test]
+fn a_model_that_garbles_its_calls_is_asked_without_tools() {
+    let mut story = with_the_sky("");
+    story.model = Box::new(|it| match it.prompt.tools.offer {
+        Some(_) => Some(Err(ModelFailure::Empty)),
+        None => Some(Ok("No idea.".to_owned())),
+    });
+    story.say(ANA, ASKS);
+    assert_eq!(story.pass("2s").sent.last().unwrap().message.text, "No idea.");
+    assert_has(&story.last_prompt(), "out of reach");
 }

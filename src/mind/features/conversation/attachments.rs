@@ -51,20 +51,21 @@ pub fn open(
         text: excerpt(&quote.text, QUOTE_CHARACTERS),
         media: quoted.iter().filter(is_shown).cloned().collect(),
     });
-    if !burst.photos.is_empty() {
-        episode
-            .enclosures
-            .push(Enclosure::Photos { media: burst.photos.clone(), line: String::new() });
-        history::mark(cx, &episode, |it| it.enclosures.clone_from(&episode.enclosures))?;
-    }
     // A long paste comes as a file, and may be a cry for help. Other files wait for the reply.
     let paste = all().position(|it| it.kind == MediaKind::Text);
-    let is_later = |&(place, it): &(usize, &Media)| {
+    let is_for_later = |&(place, it): &(usize, &Media)| {
         matches!(it.kind, MediaKind::Pdf | MediaKind::Text) && Some(place) != paste
     };
-    let later = all().enumerate().filter(is_later).map(|(_, file)| (episode.id, file.clone()));
-    burst.documents.files = later.collect();
-    let closed = all().count() - burst.photos.len() - burst.documents.files.len();
+    let files = all().enumerate().filter(is_for_later);
+    let mut kept = Vec::from_iter(files.map(|(_, file)| Enclosure::Unread(file.clone())));
+    let closed = all().count() - burst.photos.len() - kept.len();
+    if !burst.photos.is_empty() {
+        kept.push(Enclosure::Photos { media: burst.photos.clone(), line: String::new() });
+    }
+    if !kept.is_empty() {
+        episode.enclosures.append(&mut kept);
+        history::mark(cx, &episode, |it| it.enclosures.clone_from(&episode.enclosures))?;
+    }
     burst.unopened = closed > 0;
 
     let own_voice = message.media.iter().find(is(MediaKind::Voice));
@@ -116,7 +117,7 @@ pub fn on_opened(
             Opening::File(_) => episode.enclosures.push(Enclosure::File(text)),
         }
         burst.unopened = more;
-        episode.has_attachment &= more || !burst.photos.is_empty() || !burst.documents.is_empty();
+        episode.has_attachment &= more || !burst.photos.is_empty();
         history::keep(cx, &episode)?;
     }
     Ok(Some(Arrival { episode, burst }))

@@ -1,6 +1,6 @@
 //! What a reply may draw on besides the history, each thing with its date.
 
-use super::documents;
+use super::documents::{self, Source};
 use super::exchange::{Burst, Contact};
 use super::group_notes;
 use super::group_questions;
@@ -129,14 +129,20 @@ fn about_the_message(
         .quote
         .as_ref()
         .map(|quote| prompt::shortened(&quote.text, 2 * prompt::eighth(cx, contact)));
+    let unread = documents::unread(burst, pending);
     let notes = [
         burst.quote.as_ref().zip(quoted.as_deref()).map(|(quote, text)| Instruction::Quote {
             author: quote.author.as_deref(),
             pictured: !quote.media.is_empty(),
             text,
         }),
-        (burst.unopened || !burst.documents.files.is_empty()).then_some(Instruction::Attachment),
-        (!documents::unread_links(burst, pending).is_empty()).then_some(Instruction::LinkUnread),
+        (burst.unopened || unread.iter().any(|(_, it)| matches!(it, Source::File(_))))
+            .then_some(Instruction::Attachment),
+        unread
+            .iter()
+            .any(|(_, it)| matches!(it, Source::Link(_)))
+            .then_some(Instruction::LinkUnread),
+        burst.rounds.came_to_nothing().then_some(Instruction::ToolsOutOfReach),
         burst.reaction.as_deref().map(|emoji| Instruction::Reaction { emoji }),
         when.as_deref().map(|when| Instruction::Waited { when }),
         (!lines.is_empty()).then_some(Instruction::Overheard { lines: &lines }),

@@ -64,10 +64,3 @@ pub fn of(cx: &Ctx, contact: &Contact, pending: &mut [Episode], room: usize) -> 
 pub fn question(pending: &[Episode]) -> String {
     Vec::from_iter(pending.iter().map(|it| without_links(&it.text))).join("\n")
 }
-
-/// In the history, it is enough to know what they were.
-pub fn cut_to_their_start(cx: &Ctx, contact: &Contact, episode: &mut Episode) {
-    let mut texts =
-        Vec::from_iter(episode.enclosures.iter_mut().filter_map(Enclosure::document_mut));
-    extracts::share(&cx.config.search_words, &mut texts, "", prompt::eighth(cx, contact));
-}

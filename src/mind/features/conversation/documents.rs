@@ -17,36 +17,18 @@ const MOST_OPENED: usize = 4;
 pub const JUST_NOW: usize = 5;
 const SHOWN_CHARACTERS: usize = 300;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Documents {
-    /// Those that have not been tried yet, each with its message.
-    pub files: Vec<(EpisodeId, Media)>,
-    files_tried: usize,
-    links_tried: Vec<String>,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Link(String),
+    File(Media),
 }
 
-impl Documents {
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.tried() == 0
-    }
-
-    fn tried(&self) -> usize {
-        self.files_tried + self.links_tried.len()
-    }
-
-    pub fn absorb(&mut self, later: Self) {
-        self.files.extend(later.files);
-        // One more than can be opened shows that some were not.
-        self.files.truncate(MOST_OPENED + 1);
-    }
-}
-
+/// With the message that is to hold its text.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fetch {
-    Link(EpisodeId, String),
-    Document(EpisodeId),
+    Fetch(EpisodeId, Source),
 }
 
 /// In its own words and in what it forwards. A link in a file or on a page is not theirs.
@@ -55,82 +37,97 @@ pub fn links_in(episode: &Episode) -> Vec<String> {
     [&*episode.text].into_iter().chain(forwards.map(Enclosure::text)).flat_map(links).collect()
 }
 
-/// Those whose page is not there to show, each with the message that is to hold it.
-pub fn unread_links(burst: &Burst, said: &[Episode]) -> Vec<(EpisodeId, String)> {
-    let own = said.iter().flat_map(|it| links_in(it).into_iter().map(|url| (it.id, url)));
+/// What these messages bring or point at, and whose text is not there to show.
+pub fn unread(burst: &Burst, said: &[Episode]) -> Vec<(EpisodeId, Source)> {
+    let enclosed = || said.iter().flat_map(|said| said.enclosures.iter().map(|it| (said.id, it)));
+    let files = enclosed().filter_map(|(id, it)| match it {
+        Enclosure::Unread(file) => Some((id, Source::File(file.clone()))),
+        _ => None,
+    });
+    let own = said.iter().map(|it| (it.id, links_in(it)));
     // A model's own link could carry what it knows of them to a stranger's server.
     let quote = burst.quote.as_ref().filter(|it| it.author.is_some()).zip(said.last());
-    let pointed_at = quote
-        .into_iter()
-        .flat_map(|(it, last)| links(&it.text).into_iter().map(|url| (last.id, url)));
-    let is_read = |link: &str| {
-        let mut all = said.iter().flat_map(|it| &it.enclosures);
-        all.any(|it| matches!(it, Enclosure::Page { url, .. } if url == link))
+    let pointed_at = quote.map(|(quote, last)| (last.id, links(&quote.text)));
+    let is_unread = |link: &String| {
+        !enclosed().any(|(_, it)| matches!(it, Enclosure::Page { url, .. } if url == link))
     };
-    own.chain(pointed_at).filter(|(_, url)| !is_read(url)).collect()
+    let each = |(id, links): (_, Vec<_>)| {
+        links.into_iter().filter(&is_unread).map(move |url| (id, Source::Link(url)))
+    };
+    files.chain(own.chain(pointed_at).flat_map(each)).collect()
 }
 
 /// False once there is nothing more to read.
 pub fn fetch_next(cx: &mut Ctx, contact: &mut Contact, said: &[Episode]) -> Result<bool> {
-    let Some(burst) = contact.own.exchange.answering.as_ref().map(|it| &it.burst) else {
+    let burst = contact.own.exchange.answering.as_ref().map(|it| &it.burst);
+    let Some(burst) = burst.filter(|it| !it.is_urgent && it.fetched.len() < MOST_OPENED) else {
         return Ok(false);
     };
-    let Documents { files, links_tried, .. } = &burst.documents;
-    let link = || unread_links(burst, said).into_iter().find(|(_, url)| !links_tried.contains(url));
-    let (job, task) = match files.first() {
-        _ if burst.is_urgent || burst.documents.tried() >= MOST_OPENED => return Ok(false),
-        Some((episode, file)) => (Fetch::Document(*episode), Task::File(file.clone())),
-        None => match link().filter(|_| cx.settings.tools.links) {
-            Some((episode, url)) => (Fetch::Link(episode, url.clone()), Task::Link(url)),
-            None => return Ok(false),
-        },
+    let mut sources = unread(burst, said);
+    // "Remind me to read this" got only its receipt, and now they may be asking what it says.
+    if sources.is_empty() && said.iter().any(|it| it.text.contains(['?', '？'])) {
+        let mut requests = prompt::latest(cx, contact, JUST_NOW)?;
+        requests.retain(|it| it.settled && it.is_theirs() && it.person == Some(contact.id.person));
+        sources = unread(&Burst::default(), &requests);
+    }
+    let is_next = |(_, it): &(_, Source)| {
+        !burst.fetched.contains(it) && (cx.settings.tools.links || matches!(it, Source::File(_)))
     };
+    let Some((episode, source)) = sources.into_iter().find(is_next) else { return Ok(false) };
     // So the caps also limit how much anyone can have fetched and stored.
     if !budget::allows_a_reply(cx, contact.id)? {
         return Ok(false);
     }
-    let call = calls::ask(cx, contact.asker(cx.now), None, job, Prompt::bare(task))?;
+    let prompt = Prompt::bare(match source.clone() {
+        Source::Link(url) => Task::Link(url),
+        Source::File(file) => Task::File(file),
+    });
+    let call = calls::ask(cx, contact.asker(cx.now), None, Fetch::Fetch(episode, source), prompt)?;
     contact.own.exchange.enter(Stage::Wording(Some(call)));
     Ok(true)
 }
 
-pub fn on_fetched(cx: &mut Ctx, contact: &mut Contact, job: Fetch, answer: Answer) -> Result<()> {
+pub fn on_fetched(
+    cx: &mut Ctx,
+    contact: &mut Contact,
+    Fetch::Fetch(id, source): Fetch,
+    answer: Answer,
+) -> Result<()> {
     let Some(burst) = contact.own.exchange.burst_mut() else { return Ok(()) };
-    let (is_link, text) = (matches!(job, Fetch::Link(..)), answer.ok());
-    let (episode, enclosure) = match job {
-        Fetch::Document(episode) => {
-            burst.documents.files.drain(..burst.documents.files.len().min(1));
-            burst.documents.files_tried += 1;
-            burst.unopened |= text.is_none();
-            (episode, text.map(Enclosure::Document))
-        }
-        Fetch::Link(episode, url) => {
-            burst.documents.links_tried.push(url.clone());
-            let outcome = if text.is_some() { Lookup::Read } else { Lookup::Failed };
-            let what = excerpt(&url, SHOWN_CHARACTERS);
-            journal::write(cx, contact.id, Happening::LookedUp { what, outcome })?;
-            (episode, text.map(|text| Enclosure::Page { url, text }))
-        }
+    burst.fetched.push(source.clone());
+    let Some(episode) = cx.store.get::<Episode>((contact.id.scope(), id))? else {
+        return reply::prepare(cx, contact);
     };
-    match (enclosure, cx.store.get::<Episode>((contact.id.scope(), episode))?) {
-        (Some(enclosure), Some(episode)) => {
-            history::mark(cx, &episode, |it| it.enclosures.push(enclosure))?
-        }
+    if let Source::Link(url) = &source {
+        let outcome = if answer.is_ok() { Lookup::Read } else { Lookup::Failed };
+        journal::write(
+            cx,
+            contact.id,
+            Happening::LookedUp { what: excerpt(url, SHOWN_CHARACTERS), outcome },
+        )?;
+    }
+    match answer {
+        Ok(text) => history::mark(cx, &episode, |episode| match source {
+            Source::Link(url) => episode.enclosures.push(Enclosure::Page { url, text }),
+            Source::File(file) => {
+                episode.enclosures.retain(|it| !matches!(it, Enclosure::Unread(it) if *it == file));
+                episode.enclosures.push(Enclosure::Document(text));
+            }
+        })?,
         // A small model guesses at what it could not open, whatever it is told.
-        (None, Some(_)) => {
-            let line = cx.say(contact, Phrase::Unread { link: is_link });
+        Err(_) => {
+            let line = cx.say(contact, Phrase::Unread { link: matches!(source, Source::Link(_)) });
             let asides = &mut contact.own.exchange.asides;
             if !asides.contains(&line) {
                 asides.push(line);
             }
         }
-        (_, None) => {}
     }
     reply::prepare(cx, contact)
 }
 
 pub fn are_in(burst: &Burst, said: &[Episode]) -> bool {
-    !burst.documents.is_empty() || said.iter().any(|it| has_any(it) || !links_in(it).is_empty())
+    said.iter().any(has_any) || !unread(burst, said).is_empty()
 }
 
 pub fn has_any(episode: &Episode) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{documents::Documents, note_record::NoteRecord, tool_rounds::Rounds};
+use super::{documents::Source, note_record::NoteRecord, tool_rounds::Rounds};
 use crate::{
     brief::{Brief, BriefState},
     chat::{Media, Quote, ToolCall},
@@ -111,8 +111,9 @@ pub struct Burst {
     /// When that went out.
     pub asked: Time,
     pub known: Known,
-    #[serde(skip_serializing_if = "Documents::is_empty")]
-    pub documents: Documents,
+    /// The links and files that have been tried for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fetched: Vec<Source>,
     #[serde(skip_serializing_if = "Rounds::is_empty")]
     pub rounds: Rounds,
 }
@@ -181,7 +182,6 @@ impl Burst {
         self.episodes.extend(later.episodes);
         self.episodes.sort();
         self.episodes.dedup();
-        self.documents.absorb(later.documents);
         self.rounds.absorb(later.rounds);
         self.episodes.drain(..self.episodes.len().saturating_sub(MOST_UNANSWERED));
         self.photos.extend(later.photos);

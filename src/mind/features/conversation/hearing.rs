@@ -48,6 +48,13 @@ pub fn on_message(
     parts::give_up_if_lost(cx, contact)?;
     speaking::note_message(contact, message);
     super::stickers::note_message(cx, message);
+    // A yes in reply to another message is to that one.
+    let quoted = message.quote.as_ref().zip(questions::proposal(contact));
+    if quoted.is_some_and(|(quote, it)| {
+        quote.author.is_some() || !quote.text.replace('\\', "").contains(&it.call.tool.name)
+    }) {
+        questions::drop_proposal(cx, contact)?;
+    }
     let exchange = &mut contact.own.exchange;
     let place = Some(message.place).filter(|it| !it.chat.is_dm());
     if std::mem::replace(&mut exchange.shown_in, place).is_some_and(|it| it != message.place) {

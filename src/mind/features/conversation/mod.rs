@@ -31,15 +31,15 @@ mod vetting;
 pub use advice::on_sensed;
 pub use attachments::{Opening, on_opened};
 pub use attention::on_appraised;
-pub use documents::on_fetched;
+pub use documents::{Fetch, on_fetched};
 pub use hearing::{Arrival, expect_reply, on_message, on_reaction, take_in};
 pub use parts::on_delivered;
 pub use photos::on_captioned;
 pub use receipts::{go_on, on_read};
 pub use reply::{
-    on_clock_set_back, on_cut_off, on_outdated, on_recalled, on_timer, retry, start_afresh,
-    take_turn,
+    ReplyCall, on_clock_set_back, on_cut_off, on_outdated, on_recalled, on_timer, retry,
+    start_afresh, take_turn,
 };
-pub use tool_changes::{on_changed, use_tool};
-pub use tool_rounds::{on_calls, on_result};
+pub use tool_changes::{on_changed, on_proposed, use_tool};
+pub use tool_rounds::{ToolJob, on_calls, on_result};
 pub use vetting::{on_answer, preview};

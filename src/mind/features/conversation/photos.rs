@@ -28,7 +28,7 @@ fn of(episode: &Episode) -> impl DoubleEndedIterator<Item = &Media> {
 /// Those that are still in view and not the burst's own, the oldest first.
 pub fn earlier(cx: &Ctx, contact: &Contact, burst: &Burst) -> Result<Vec<Media>> {
     let (mut photos, mut replies) = (Vec::new(), 0);
-    if !cx.settings.model.any_sees() {
+    if !cx.settings.model.vision {
         return Ok(photos);
     }
     let platform = contact.place().chat.platform();
@@ -52,7 +52,8 @@ pub fn earlier(cx: &Ctx, contact: &Contact, burst: &Burst) -> Result<Vec<Media>>
 
 /// The burst has had its answer.
 pub fn on_answered(cx: &mut Ctx, contact: &Contact, burst: &Burst) -> Result<()> {
-    if burst.photos.is_empty() {
+    // A fallback that sees gets no photo while the first model is well.
+    if burst.photos.is_empty() || !cx.settings.model.vision {
         return Ok(());
     }
     let mut pictured = burst.read(cx, contact)?;

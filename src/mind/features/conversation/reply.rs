@@ -184,7 +184,8 @@ fn request_text(cx: &mut Ctx, contact: &mut Contact, found: &Found) -> Result<()
     Ok(())
 }
 
-pub fn on_cut_off(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, (): ()) -> Result<()> {
+/// `Job` is that of a step of a reply, none of which changes anything.
+pub fn on_cut_off<Job>(cx: &mut Ctx, contact: &mut Contact, _: Job, (): ()) -> Result<()> {
     contact.own.exchange.put_back();
     at_once(cx, contact)
 }
@@ -246,7 +247,10 @@ pub fn drop_all(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 
 /// Something that the reply under way may draw on has been removed.
 pub fn on_outdated(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
-    let clear = |burst: &mut Burst| (burst.known.receipts, burst.rounds) = Default::default();
+    let clear = |burst: &mut Burst| {
+        burst.known.receipts.clear();
+        burst.rounds.forget_results();
+    };
     questions::drop_proposal(cx, contact)?;
     contact.own.exchange.asides.clear();
     contact.own.exchange.waiting.iter_mut().for_each(clear);

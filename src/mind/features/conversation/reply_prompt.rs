@@ -57,6 +57,7 @@ pub fn of(
         notes.push(voice.instruct(Instruction::EarlierPhotos { with_new }));
     }
     notes.extend(read.notes);
+    notes.extend((!tools.results.is_empty()).then(|| voice.instruct(Instruction::FromTools)));
     // A card or a trade may call for more, and so does a crisis.
     let is_texting = safety::has_no_body(cx) && contact.member.distress_at(cx.now).is_none();
     let enough =
@@ -116,7 +117,7 @@ fn history(cx: &Ctx, contact: &mut Contact, burst: &Burst, room: usize) -> Resul
             && episode.scope.is_group()
             && cx.settings.built_in_writer().is_some();
         if !is_unanswered(episode.id) && !is_copied {
-            document_prompt::cut_to_their_start(cx, contact, &mut episode);
+            extracts::cut_to_their_start(cx, contact, &mut episode);
             size += tokens(&turns::line(voice, &episode)).min(room / 2) + turns::TURN_TOKENS;
             episodes.push(episode);
         }

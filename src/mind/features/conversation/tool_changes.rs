@@ -2,25 +2,42 @@
 
 use super::{
     exchange::{Burst, Contact, Stage},
-    receipts, reply,
-    tool_rounds::{self, Called},
+    receipts, reply, tool_rounds,
 };
 use crate::{
     chat::{Task, ToolCall},
     language::Claim,
     mind::{
         kernel::happening::Lookup,
-        shared::{act::Proposal, prelude::*},
+        shared::{
+            act::{Called, Proposal},
+            prelude::*,
+        },
     },
 };
 
 /// They are shown all that they say yes to, and it must fit in a message.
 const MOST_CHARACTERS: usize = 1500;
+const RECEIPT_CHARACTERS: usize = 120;
+/// Of the calls for one request, so many are remembered from one yes to the next.
+const MOST_EARLIER: usize = 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Changing {
     ToolChange(Box<Proposal>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Proposed {
+    ToolQuestion(u64),
+}
+
+impl Purpose for Proposed {
+    fn handling(&self) -> Handling {
+        Handling::of(SentAs::Reply)
+    }
 }
 
 /// The question takes the place of the reply.
@@ -45,6 +62,8 @@ pub fn propose(cx: &mut Ctx, contact: &mut Contact, call: ToolCall) -> Result<()
         return reply::after_burst(cx, contact);
     }
     let (episodes, message) = (reply.burst.episodes.clone(), reply.burst.last_message);
+    let mut earlier = std::mem::take(&mut reply.burst.rounds.results);
+    earlier.drain(..earlier.len().saturating_sub(MOST_EARLIER));
     exchange.answering = None;
     cx.global.last_call += 1;
     let (number, tool, server) = (cx.global.last_call, &call.tool.name, &call.tool.server);
@@ -54,12 +73,30 @@ pub fn propose(cx: &mut Ctx, contact: &mut Contact, call: ToolCall) -> Result<()
         Outgoing::plain(contact.place(), voice.say(Phrase::AskTool { tool, server, lines }));
     let mut question = Outgoing { buttons: buttons.into(), ..question }.answering(message);
     contact.own.exchange.asides.drain(..).for_each(|line| posting::add_footer(&mut question, line));
-    posting::post(cx, contact, question, Plain::Confirmation)?;
-    questions::note(
-        cx,
-        contact,
-        Question::Tool(Box::new(Proposal { number, call, episodes, message })),
-    )
+    posting::post(cx, contact, question, Proposed::ToolQuestion(number))?;
+    let (has_arrived, displaced) = (false, questions::make_room(cx, contact)?);
+    let proposal = Proposal { number, call, episodes, message, earlier, has_arrived, displaced };
+    questions::note(cx, contact, Question::Tool(Box::new(proposal)))
+}
+
+pub fn on_proposed(
+    cx: &mut Ctx,
+    Proposed::ToolQuestion(number): Proposed,
+    delivered: Delivered,
+) -> Result<()> {
+    delivered.journal(cx)?;
+    if !delivered.arrived {
+        return Ok(());
+    }
+    cx.with_contact(delivered.member, |cx, contact| {
+        if let Some(Asked { question: Question::Tool(proposal), since, .. }) =
+            &mut contact.person.asked
+            && proposal.number == number
+        {
+            (proposal.has_arrived, *since) = (true, cx.now);
+        }
+        delivered.keep_as_fixed_words(cx).map(drop)
+    })
 }
 
 /// They have said yes. False if they may no longer use it. The call is no part of a reply, so
@@ -73,29 +110,35 @@ pub fn use_tool(cx: &mut Ctx, contact: &mut Contact, proposal: Proposal) -> Resu
         .map(|_| true)
 }
 
-/// What they asked is answered anew, with the result. The receipt under that is not the model's.
+/// The receipt is not left to the model, which then answers what they asked anew, with the result.
 pub fn on_changed(
     cx: &mut Ctx,
     contact: &mut Contact,
     Changing::ToolChange(proposal): Changing,
     answer: Answer,
 ) -> Result<()> {
-    let Proposal { call, episodes, message, .. } = *proposal;
+    let Proposal { call, episodes, message, earlier, .. } = *proposal;
     let called = tool_rounds::note(cx, contact, call, answer)?;
-    let (id, outcome) = (&called.call.tool, called.outcome);
+    let (what, outcome) = (&excerpt(&called.call.to_string(), RECEIPT_CHARACTERS), called.outcome);
     let line = cx.say(
         contact,
-        Phrase::ToolEnded { tool: &id.name, server: &id.server, outcome: outcome.into() },
+        Phrase::ToolEnded { what, server: &called.call.tool.server, outcome: outcome.into() },
     );
+    let receipt = Outgoing::plain(contact.place(), line).answering(message);
+    posting::post(cx, contact, receipt, Plain::Confirmation)?;
+
     let mut burst = Burst { episodes, last_message: message, ..Burst::new(cx.now) };
-    let is_in_history = |it: &Episode| it.id > contact.member.history_from;
-    if outcome == Lookup::Unanswered || !burst.read(cx, contact)?.iter().any(is_in_history) {
-        let receipt = Outgoing::plain(contact.place(), line).answering(message);
-        return posting::post(cx, contact, receipt, Plain::Confirmation);
+    let has_moved_on = questions::proposal(contact).is_some()
+        || contact.member.distress_at(cx.now).is_some()
+        || burst.episodes.iter().all(|&id| id <= contact.member.history_from);
+    if outcome == Lookup::Unanswered || has_moved_on {
+        return Ok(());
     }
-    burst.known.done.extend((outcome == Lookup::Done).then_some(Claim::Change));
-    burst.rounds.results.push(called);
-    contact.own.exchange.asides.push(line);
+    // A calendar sets reminders of its own.
+    if outcome == Lookup::Done {
+        burst.known.done.extend([Claim::Change, Claim::Reminder]);
+    }
+    burst.rounds.results = earlier.into_iter().chain([called]).collect();
     contact.own.exchange.add(burst);
     receipts::go_on(cx, contact)
 }

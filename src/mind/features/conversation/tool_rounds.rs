@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     chat::{Effect, Host, Task, ToolCall, ToolOffer, ToolResult, ToolUse},
-    mind::{kernel::happening::Lookup, shared::prelude::*},
+    mind::{
+        kernel::happening::Lookup,
+        shared::{act::Called, prelude::*},
+    },
 };
 
 const MOST_ROUNDS: u8 = 4;
@@ -26,13 +29,6 @@ pub struct Rounds {
     pub results: Vec<Called>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Called {
-    pub call: ToolCall,
-    pub outcome: Lookup,
-    pub text: String,
-}
-
 impl Rounds {
     pub fn is_empty(&self) -> bool {
         self.count == 0 && self.results.is_empty()
@@ -40,6 +36,23 @@ impl Rounds {
 
     pub fn absorb(&mut self, later: Self) {
         self.results.extend(later.results);
+    }
+
+    /// The model is to answer with what it has.
+    pub fn end(&mut self) {
+        (self.count, self.queue) = (MOST_ROUNDS, VecDeque::new());
+    }
+
+    /// They have ended with nothing to show, so the model would guess.
+    pub fn came_to_nothing(&self) -> bool {
+        self.count >= MOST_ROUNDS && self.results.is_empty()
+    }
+
+    /// Something that they may quote is gone. What was changed is still known, or it would be
+    /// proposed again.
+    pub fn forget_results(&mut self) {
+        self.results.retain(|it| it.call.effect == Effect::Changes);
+        self.results.iter_mut().for_each(|it| it.text.clear());
     }
 
     pub fn texts(&self) -> String {
@@ -155,7 +168,7 @@ pub fn on_result(
         return call_next(cx, contact);
     }
     // One wait is enough.
-    (rounds.count, rounds.queue) = (MOST_ROUNDS, VecDeque::new());
+    rounds.end();
     let has_others = rounds.results.iter().any(|it| it.outcome != Lookup::Failed);
     let server = &called.call.tool.server.clone();
     rounds.results.push(called);
@@ -178,8 +191,7 @@ pub fn note(cx: &mut Ctx, contact: &Contact, call: ToolCall, answer: Answer) -> 
         Err(ModelFailure::Refused(text)) => (Lookup::Failed, text),
         Err(_) => (Lookup::Unanswered, String::new()),
     };
-    let what = format!("{} ({})", call.tool, call.argument_lines().join(", "));
-    let what = excerpt(&what, SHOWN_CHARACTERS);
+    let what = excerpt(&call.to_string(), SHOWN_CHARACTERS);
     journal::write(cx, contact.id, Happening::LookedUp { what, outcome })?;
     // It is stored again at each step of the reply, so only what a prompt could show is kept.
     let question = contact.own.exchange.being_answered(cx, contact)?;

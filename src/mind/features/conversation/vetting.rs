@@ -4,6 +4,7 @@ use super::{
     exchange::{Contact, Known, Reply, Stage},
     failure, parts, photos, refusal,
     reply::{self, ReplyCall},
+    tool_rounds,
 };
 use crate::mind::shared::{
     prelude::*,
@@ -13,7 +14,13 @@ use crate::mind::shared::{
 pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, answer: Answer) -> Result<()> {
     let answer = match answer {
         Ok(answer) => answer,
-        Err(cause) => return failure::failed(cx, contact, &cause),
+        Err(cause) => {
+            // It may have garbled the call of a tool, and can do better without any.
+            if cause == ModelFailure::Empty && !tool_rounds::servers(cx, contact).is_empty() {
+                contact.own.exchange.burst_mut().into_iter().for_each(|it| it.rounds.end());
+            }
+            return failure::failed(cx, contact, &cause);
+        }
     };
     refusal::learn_from_answer(cx, contact)?;
     match &mut contact.own.exchange.answering {

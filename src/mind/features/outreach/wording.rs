@@ -75,6 +75,7 @@ pub fn prompt(cx: &mut Ctx, contact: &Contact, opener: &Opener) -> Result<Prompt
         shown.dedup_by_key(|it| it.id);
     }
     shown.retain(|it| !it.texts().any(|text| dropped.is_touched_by(text)));
+    shown.iter_mut().for_each(|it| extracts::cut_to_their_start(cx, contact, it));
     let turns = turns::fitting(voice, &shown, frame.room_for_history);
     Ok(Prompt { enough: safety::has_no_body(cx).then_some(ENOUGH_TOKENS), ..frame.around(turns) })
 }

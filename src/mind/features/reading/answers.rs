@@ -65,8 +65,10 @@ fn answer(cx: &Ctx, contact: &Contact, asked: &Asked, text: &str) -> Option<Act>
         }
         (Question::When(act, offered), _) => timed(reader, act, offered, text),
         // "Ok?" and "really?" are no leave.
-        (Question::Tool(_), _)
-            if analysis.cues().question || cx.now - asked.since > LEAVE_WITHIN =>
+        (Question::Tool(proposal), _)
+            if !proposal.has_arrived
+                || analysis.cues().question
+                || cx.now - asked.since > LEAVE_WITHIN =>
         {
             None
         }

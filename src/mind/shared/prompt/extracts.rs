@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::eighth;
 use crate::{
     chat::BYTES_A_TOKEN,
     language::{SearchWords, Terms},
-    mind::kernel::prelude::*,
+    mind::{kernel::prelude::*, shared::identity::Contact},
 };
 
 /// A paragraph or so.
@@ -15,6 +16,13 @@ const PASSAGE_BYTES: usize = 400;
 const GAP: &str = "[…]\n";
 /// An answer often stands just after the heading that names its subject.
 const FROM_THE_ONE_BEFORE: f32 = 0.4;
+
+/// Of the pages and files in a history, it is enough to know what they were.
+pub fn cut_to_their_start(cx: &Ctx, contact: &Contact, episode: &mut Episode) {
+    let mut texts =
+        Vec::from_iter(episode.enclosures.iter_mut().filter_map(Enclosure::document_mut));
+    share(&cx.config.search_words, &mut texts, "", eighth(cx, contact));
+}
 
 /// Leaves the texts `room` tokens between them, and what a short one does not need goes to the
 /// longer. True if any was cut.

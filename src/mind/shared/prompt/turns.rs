@@ -106,6 +106,7 @@ pub fn enclosed(voice: Voice, enclosure: &Enclosure) -> Option<String> {
         }
         Enclosure::File(text) | Enclosure::Document(text) => Instruction::File { text },
         Enclosure::Page { text, .. } => Instruction::Page { text },
+        Enclosure::Unread(_) => return None,
         Enclosure::Photos { line, .. } if line.is_empty() => return None,
         Enclosure::Photos { line, .. } => Instruction::Photo { line },
     }))
