@@ -36,19 +36,20 @@ impl Prompt {
     pub fn alternating_turns(&self) -> Vec<Turn> {
         let ToolUse { offer, results } = &self.tools;
         let lack = offer.iter().filter(|_| results.is_empty()).map(|it| &it.if_out_of_reach);
-        let turn = |text: &String| Turn { role: Role::User, text: text.clone() };
-        let of_tools = Vec::from_iter(results.iter().map(|it| &it.text).chain(lack).map(turn));
+        self.with_last_turn_led_by(results.iter().map(|it| &it.text).chain(lack))
+    }
+
+    /// The same for a model that is offered tools, whose results follow these.
+    pub fn turns_before_tools(&self) -> Vec<Turn> {
+        let ToolUse { offer, results } = &self.tools;
+        self.with_last_turn_led_by(offer.iter().filter(|_| results.is_empty()).map(|it| &it.nudge))
+    }
+
+    fn with_last_turn_led_by<'a>(&self, texts: impl Iterator<Item = &'a String>) -> Vec<Turn> {
+        let lead = Vec::from_iter(texts.map(|text| Turn { role: Role::User, text: text.clone() }));
         let answered = self.turns.iter().rposition(|it| it.role == Role::Assistant);
         let (earlier, last) = self.turns.split_at(answered.map_or(0, |it| it + 1));
-        Self::alternating(earlier.iter().chain(&of_tools).chain(last))
-    }
-
-    /// The same without those results, for a request that has a place of its own for them.
-    pub fn turns_before_tools(&self) -> Vec<Turn> {
-        Self::alternating(self.turns.iter())
-    }
-
-    fn alternating<'a>(turns: impl Iterator<Item = &'a Turn>) -> Vec<Turn> {
+        let turns = earlier.iter().chain(&lead).chain(last);
         let mut merged: Vec<Turn> = Vec::new();
         for turn in turns.filter(|turn| !turn.text.trim().is_empty()) {
             match merged.last_mut() {

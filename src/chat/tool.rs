@@ -67,6 +67,9 @@ pub struct ToolOffer {
     pub tools: Vec<Tool>,
     /// Ends the system text of a model that is given tools.
     pub guidance: String,
+    /// Begins its last turn. Told only in the system text, a small model says that it has done what
+    /// it has not.
+    pub nudge: String,
     /// For a model that is given none after all.
     pub if_out_of_reach: String,
 }

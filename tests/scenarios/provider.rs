@@ -235,6 +235,7 @@ fn a_script_for_both_sides_is_cut_to_its_own_first_turn() {
         ("Pasta. Wren", "Pasta."),
         ("Hi. I'm Wren", "Hi. I'm Wren"),
         ("Wren: Pasta.\n**Ana:** thanks!", "Pasta."),
+        ("<b>Wren</b>: Pasta.", "Pasta."),
         ("Pasta.\n\nAna writes: thanks!", "Pasta."),
         ("Pasta.\nBo：谢谢", "Pasta."),
         ("Pasta.\nUser: thanks!", "Pasta."),

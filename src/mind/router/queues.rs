@@ -120,7 +120,7 @@ pub fn delivered(cx: &mut Ctx, id: SendId, outcome: Delivery) -> Result<()> {
     let (purpose, delivered) = posting::settle(cx, queued, outcome)?;
     Route::new(cx, &purpose, delivered)
         .to(conversation::on_delivered)
-        .to(conversation::on_proposed)
+        .to(conversation::on_tool_notice)
         .to(reminders::on_delivered)
         .to(outreach::on_delivered)
         .to(groups::on_delivered)

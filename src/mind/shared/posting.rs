@@ -175,6 +175,13 @@ impl Delivered {
         history::keep(cx, &episode).map(|()| episode.id)
     }
 
+    /// A model is told of it in a note. Shown it as words of its own, it would write more of the kind.
+    pub fn keep_as_notice(&self, cx: &mut Ctx) -> Result<()> {
+        let speaker = Speaker::Companion(SentAs::Notice);
+        let episode = Episode { settled: true, speaker, ..self.as_turn(cx)? };
+        history::keep(cx, &episode)
+    }
+
     fn as_turn(&self, cx: &mut Ctx) -> Result<Episode> {
         let speaker = Speaker::Companion(self.sent_as);
         history::turn(cx, self.member, self.place, speaker, cx.now, self.text.clone())

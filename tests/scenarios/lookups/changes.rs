@@ -176,3 +176,13 @@ fn a_reminder_that_waits_for_their_zone_outlasts_the_question() {
     story.say(BO, "yes");
     assert_has(&story.say(BO, "/timezone Berlin"), "call mum");
 }
+
+#[test]
+fn the_model_is_not_shown_the_question_or_the_receipt_as_words_of_its_own() {
+    let mut story = asked();
+    story.say(ANA, "yes");
+    story.say(ANA, "what else is on there?");
+    let turns = &story.requests.last().unwrap().prompt.turns;
+    let roles = turns.iter().filter(|it| it.text.contains("add_city")).map(|it| it.role);
+    assert_eq!(Vec::from_iter(roles), [Role::User; 2]);
+}

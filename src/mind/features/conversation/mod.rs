@@ -40,6 +40,6 @@ pub use reply::{
     ReplyCall, on_clock_set_back, on_cut_off, on_outdated, on_recalled, on_timer, retry,
     start_afresh, take_turn,
 };
-pub use tool_changes::{on_changed, on_proposed, use_tool};
+pub use tool_changes::{on_changed, on_tool_notice, use_tool};
 pub use tool_rounds::{ToolJob, on_calls, on_result};
 pub use vetting::{on_answer, preview};

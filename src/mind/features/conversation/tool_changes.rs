@@ -30,11 +30,12 @@ pub enum Changing {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Proposed {
+pub enum ToolNotice {
     ToolQuestion(u64),
+    ToolReceipt,
 }
 
-impl Purpose for Proposed {
+impl Purpose for ToolNotice {
     fn handling(&self) -> Handling {
         Handling::of(SentAs::Reply)
     }
@@ -73,17 +74,13 @@ pub fn propose(cx: &mut Ctx, contact: &mut Contact, call: ToolCall) -> Result<()
         Outgoing::plain(contact.place(), voice.say(Phrase::AskTool { tool, server, lines }));
     let mut question = Outgoing { buttons: buttons.into(), ..question }.answering(message);
     contact.own.exchange.asides.drain(..).for_each(|line| posting::add_footer(&mut question, line));
-    posting::post(cx, contact, question, Proposed::ToolQuestion(number))?;
+    posting::post(cx, contact, question, ToolNotice::ToolQuestion(number))?;
     let (has_arrived, displaced) = (false, questions::make_room(cx, contact)?);
     let proposal = Proposal { number, call, episodes, message, earlier, has_arrived, displaced };
     questions::note(cx, contact, Question::Tool(Box::new(proposal)))
 }
 
-pub fn on_proposed(
-    cx: &mut Ctx,
-    Proposed::ToolQuestion(number): Proposed,
-    delivered: Delivered,
-) -> Result<()> {
+pub fn on_tool_notice(cx: &mut Ctx, notice: ToolNotice, delivered: Delivered) -> Result<()> {
     delivered.journal(cx)?;
     if !delivered.arrived {
         return Ok(());
@@ -91,11 +88,11 @@ pub fn on_proposed(
     cx.with_contact(delivered.member, |cx, contact| {
         if let Some(Asked { question: Question::Tool(proposal), since, .. }) =
             &mut contact.person.asked
-            && proposal.number == number
+            && matches!(notice, ToolNotice::ToolQuestion(number) if number == proposal.number)
         {
             (proposal.has_arrived, *since) = (true, cx.now);
         }
-        delivered.keep_as_fixed_words(cx).map(drop)
+        delivered.keep_as_notice(cx)
     })
 }
 
@@ -125,7 +122,7 @@ pub fn on_changed(
         Phrase::ToolEnded { what, server: &called.call.tool.server, outcome: outcome.into() },
     );
     let receipt = Outgoing::plain(contact.place(), line).answering(message);
-    posting::post(cx, contact, receipt, Plain::Confirmation)?;
+    posting::post(cx, contact, receipt, ToolNotice::ToolReceipt)?;
 
     let mut burst = Burst { episodes, last_message: message, ..Burst::new(cx.now) };
     let has_moved_on = questions::proposal(contact).is_some()

@@ -88,6 +88,7 @@ pub fn for_prompt(
         servers,
         tools: Vec::new(),
         guidance: voice.instruct(Instruction::Tools),
+        nudge: prompt::note(&voice.instruct(Instruction::ToolNudge)),
         if_out_of_reach: prompt::note(&voice.instruct(Instruction::ToolsOutOfReach)),
     });
     let mut results = burst.rounds.results.clone();

@@ -20,9 +20,9 @@ const ENTRY_BYTES: usize = 40;
 const LONGEST_NAME: usize = 64;
 const SPEAKERS_FROM_LATEST: usize = 40;
 
-/// `Ana:`, `**Ana:**`, `[Ana]:`, `### Ana:`, the prompt's own `Ana writes:`, and `Wren's reply:`.
+/// `Ana:`, `**Ana:**`, `<b>Ana</b>:`, `[Ana]:`, `### Ana:`, the prompt's own `Ana writes:`, and `Wren's reply:`.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^[\s#>-]*[*_\[]{0,2}(?<name>[^:：\n]+?)[*_\]]{0,2}( writes| says| replies| responds| answers|['’]s (reply|response|answer)( in [^:\n]+)?|写道|说|的?回复|的?回答)? ?[:：](\*\*|__)?[ \t]*";
+    let pattern = r"^[\s#>-]*(<b>|[*_\[]{0,2})(?<name>[^:：\n]+?)(</b>|[*_\]]{0,2})( writes| says| replies| responds| answers|['’]s (reply|response|answer)( in [^:\n]+)?|写道|说|的?回复|的?回答)? ?[:：](\*\*|__)?[ \t]*";
     Regex::new(pattern).expect("the pattern is fixed")
 });
 

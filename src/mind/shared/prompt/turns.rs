@@ -76,8 +76,15 @@ pub fn each(voice: Voice, episodes: &[Episode], longest: usize) -> Vec<Vec<Turn>
                 voice.instruct(Instruction::Stamp { when: &voice.moment(episode.at), wrote_first });
             turns.push(Turn { role: Role::User, text: note(&stamp) });
         }
-        let role = if episode.is_theirs() { Role::User } else { Role::Assistant };
-        turns.push(Turn { role, text: shortened(&line(voice, episode), longest) });
+        let text = shortened(&line(voice, episode), longest);
+        turns.push(match episode.speaker {
+            Speaker::Companion(SentAs::Notice) => Turn {
+                role: Role::User,
+                text: note(&voice.instruct(Instruction::Notice { text: &text })),
+            },
+            Speaker::Person(_) => Turn { role: Role::User, text },
+            _ => Turn { role: Role::Assistant, text },
+        });
         turns
     };
     episodes.iter().map(turns_of).collect()
