@@ -229,6 +229,11 @@ impl Bot {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.command_of(BINARY);
         command.args(arguments);
+        // Only a test that is about links has one followed, and then to a site of its own.
+        let config = fs::read_to_string(self.path("config.toml")).unwrap_or_default();
+        if !config.contains("[tools") && arguments.first() != Some(&"read") {
+            command.env("BETIMES_TOOLS__LINKS", "false");
+        }
         command
     }
 
@@ -237,9 +242,6 @@ impl Bot {
         command.current_dir(&self.folder).env_clear();
         // Tests run side by side, so each takes whatever port is free.
         command.env("BETIMES_WEB__LISTEN", "127.0.0.1:0");
-        // Only a test that is about links has one followed, and then to a site of its own.
-        let config = fs::read_to_string(self.path("config.toml")).unwrap_or_default();
-        command.envs((!config.contains("[tools")).then_some(("BETIMES_TOOLS__LINKS", "false")));
         command.env("HOME", self.folder.path()).env("TZ", "UTC").envs(self.environment.clone());
         command
     }

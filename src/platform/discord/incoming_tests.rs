@@ -186,14 +186,14 @@ fn only_a_channel_with_the_bot_alone_is_a_dm() {
 
 #[test]
 fn attachments_are_media_and_embeds_are_not() {
-    let files = ["image/png", "audio/ogg", "application/pdf"].map(file);
+    let files = ["image/png", "audio/ogg", "application/pdf", "application/zip"].map(file);
     let media = taken(json!({"attachments": files, "embeds": [{"image": {"url": "chosen"}}]}))
         .unwrap()
         .media;
     let seen = Vec::from_iter(media.iter().map(|it| (it.kind, it.reference.as_str())));
     assert_eq!(
         seen,
-        [(MediaKind::Photo, "given"), (MediaKind::Voice, "given"), (MediaKind::Other, "")]
+        [(MediaKind::Photo, "given"), (MediaKind::Voice, "given"), (MediaKind::Pdf, "given"), (MediaKind::Other, "")]
     );
     let paste = json!({"attachments": [{"filename": "message.txt", "size": 5, "url": "given"}]});
     assert_eq!(taken(paste).unwrap().media[0].kind, MediaKind::Text);

@@ -65,7 +65,7 @@ fn answer(cx: &Ctx, contact: &Contact, asked: &Asked, text: &str) -> Option<Act>
         }
         (Question::When(act, offered), _) => timed(reader, act, offered, text),
         // "Ok?" and "really?" are no leave.
-        (Question::Tool(proposal), _)
+        (Question::Tool(proposal), Some(Reply::Yes))
             if !proposal.has_arrived
                 || analysis.cues().question
                 || cx.now - asked.since > LEAVE_WITHIN =>
