@@ -193,7 +193,12 @@ fn attachments_are_media_and_embeds_are_not() {
     let seen = Vec::from_iter(media.iter().map(|it| (it.kind, it.reference.as_str())));
     assert_eq!(
         seen,
-        [(MediaKind::Photo, "given"), (MediaKind::Voice, "given"), (MediaKind::Pdf, "given"), (MediaKind::Other, "")]
+        [
+            (MediaKind::Photo, "given"),
+            (MediaKind::Voice, "given"),
+            (MediaKind::Pdf, "given"),
+            (MediaKind::Other, "")
+        ]
     );
     let paste = json!({"attachments": [{"filename": "message.txt", "size": 5, "url": "given"}]});
     assert_eq!(taken(paste).unwrap().media[0].kind, MediaKind::Text);
