@@ -117,6 +117,13 @@ impl<T> Backlog<T> {
         Vec::new()
     }
 
+    pub fn held(&self, chat: ChatId) -> &[T] {
+        match self.gaps.get(&chat) {
+            Some(Gap { hold: Hold::Since(_, held), .. }) => held,
+            _ => &[],
+        }
+    }
+
     /// The gap has been read, or never will be. Returns what was held for it.
     pub fn close(&mut self, chat: ChatId) -> Vec<T> {
         self.pauses = BACKOFF.build();

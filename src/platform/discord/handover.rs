@@ -15,7 +15,7 @@ use super::{
     wire::Posted,
 };
 use crate::{
-    chat::{Bookmark, ChatId, GroupId, Hearing, Incoming, Message, MessageId},
+    chat::{Bookmark, ChatId, GroupId, Hearing, Incoming, Message, MessageId, Time},
     platform::{Closed, Inbox, addressing::is_overheard, edits::Wordings, recent::Recent},
 };
 
@@ -36,6 +36,13 @@ impl Change {
             Self::Written(posted, _) => Some(ids::message(posted.id)),
             Self::Invoked(invocation) => Some(ids::message(invocation.id.get().into())),
             Self::Edited(..) | Self::Deleted(_) => None,
+        }
+    }
+
+    pub fn worded_at(&self) -> Option<Time> {
+        match self {
+            Self::Written(posted, _) | Self::Edited(posted, _) => Some(posted.worded_at()),
+            Self::Invoked(_) | Self::Deleted(_) => None,
         }
     }
 }
@@ -151,8 +158,7 @@ impl<'a> Handover<'a> {
         }
         // What a message forwards cannot be edited.
         self.wordings.note(chat, id, &message.text, None);
-        let open_to =
-            self.open_to(self.session.server_known_for(posted, source), posted.channel_id);
+        let open_to = self.open_to(source.server_known_for(posted), posted.channel_id);
         let from_admin = self.session.is_from_admin(self.rest, posted, &message).await;
         self.put_message(Message { within, open_to, from_admin, ..message }).await
     }
@@ -191,7 +197,7 @@ impl<'a> Handover<'a> {
 
     async fn edit(&mut self, chat: ChatId, posted: &Posted, source: Source) -> Result<(), Closed> {
         let text = incoming::text(posted, self.me_in(posted).await);
-        let (server, channel) = (self.session.server_known_for(posted, source), posted.channel_id);
+        let (server, channel) = (source.server_known_for(posted), posted.channel_id);
         // It may be in a thread that has not been asked about since the start.
         if !text.is_empty() && !self.directory.would_stall_on(channel) {
             self.directory.within(server, channel).await;

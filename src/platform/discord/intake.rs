@@ -18,6 +18,7 @@ use super::{
     ids, incoming,
     intent::ContentIntent,
     interactions::Invocation,
+    merge::Histories,
     rest::Rest,
     servers::News,
     session::{Session, Source},
@@ -61,6 +62,7 @@ struct Intake<'a> {
     rest: &'a Rest,
     handover: Handover<'a>,
     backlog: Backlog<Change>,
+    histories: Histories,
     standing: Standing,
 }
 
@@ -72,11 +74,17 @@ pub async fn run(
     mut arrivals: mpsc::Receiver<Arrival>,
 ) -> Result<(), Closed> {
     let handover = Handover::new(rest, intent, inbox, bookmarks);
-    let mut intake =
-        Intake { rest, handover, backlog: Backlog::default(), standing: Standing::Disconnected };
+    let mut intake = Intake {
+        rest,
+        handover,
+        backlog: Backlog::default(),
+        histories: Histories::default(),
+        standing: Standing::Disconnected,
+    };
     let mut reads = FuturesUnordered::new();
     loop {
         let may_read = intake.until_a_read_may_begin(reads.len());
+        let overdue = intake.histories.overdue();
         tokio::select! {
             biased;
             Some((chat, missed)) = reads.next() => intake.catch_up(chat, missed).await?,
@@ -94,6 +102,7 @@ pub async fn run(
                 }
                 intake.take(arrival).await?;
             }
+            chat = overdue => intake.merge(chat).await?,
         }
         if intake.standing == Standing::CatchingUp && intake.backlog.is_read(Instant::now()) {
             intake.stand(Standing::CaughtUp).await?;
@@ -120,6 +129,7 @@ impl Intake<'_> {
     async fn take(&mut self, arrival: Arrival) -> Result<(), Closed> {
         match arrival {
             Arrival::NewSession(session) => {
+                self.histories = Histories::default();
                 self.backlog.begin(self.handover.begin(session));
                 self.stand(Standing::CatchingUp).await
             }
@@ -164,7 +174,11 @@ impl Intake<'_> {
             self.rest.dm_channels.note(person, channel);
         }
         let admitted = self.backlog.admit(chat, it, Instant::now());
-        if admitted.is_empty() { Ok(()) } else { self.handover.put(chat, admitted).await }
+        if admitted.is_empty() {
+            self.merge_if_told(chat).await
+        } else {
+            self.handover.put(chat, admitted).await
+        }
     }
 
     async fn catch_up(
@@ -175,12 +189,27 @@ impl Intake<'_> {
         if let Err(failure) = &read {
             warn!("could not read what was missed in {chat}: {}", failure.error.cause());
         }
-        let changes = match read {
+        match read {
             Err(failure) if failure.is_passing() => {
-                self.backlog.failed(chat, failure.error.retry_after(), Instant::now())
+                let held = self.backlog.failed(chat, failure.error.retry_after(), Instant::now());
+                self.handover.put(chat, held).await
             }
-            read => in_order(read.unwrap_or_default(), self.backlog.close(chat)),
-        };
+            read => {
+                self.histories.add(chat, read.unwrap_or_default());
+                self.merge_if_told(chat).await
+            }
+        }
+    }
+
+    async fn merge_if_told(&mut self, chat: ChatId) -> Result<(), Closed> {
+        let is_told =
+            self.histories.is_told(chat, self.backlog.held(chat), self.handover.session.began);
+        if is_told { self.merge(chat).await } else { Ok(()) }
+    }
+
+    async fn merge(&mut self, chat: ChatId) -> Result<(), Closed> {
+        let (held, began) = (self.backlog.close(chat), self.handover.session.began);
+        let changes = self.histories.merge(chat, held, began);
         self.handover.put(chat, changes).await
     }
 
@@ -192,16 +221,4 @@ impl Intake<'_> {
         };
         self.handover.inbox.put(news).await
     }
-}
-
-/// A message may be in both, and then the gateway's copy counts, since it has the nickname.
-fn in_order(missed: Missed, held: Vec<Change>) -> Vec<Change> {
-    let mut changes = vec![Change::Deleted(missed.deleted)];
-    changes.extend(missed.edited.into_iter().map(|it| Change::Edited(it.into(), Source::History)));
-    let (mut new, amendments): (Vec<_>, Vec<_>) =
-        held.into_iter().partition(|it| it.id().is_some());
-    new.extend(missed.written.into_iter().map(|it| Change::Written(it.into(), Source::History)));
-    new.sort_by_key(Change::id);
-    new.dedup_by_key(|change| change.id());
-    changes.into_iter().chain(new).chain(amendments).collect()
 }

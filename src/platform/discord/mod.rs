@@ -17,6 +17,7 @@ mod intent;
 mod interactions;
 mod limits;
 mod menu;
+mod merge;
 mod reactions;
 mod rest;
 mod send;

@@ -32,21 +32,25 @@ pub struct Session {
 }
 
 /// How a message has reached us.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Source {
     /// In order with the events about its channel.
     Gateway,
-    History,
+    /// With how far those events have come.
+    History { told_until: Time },
+}
+
+impl Source {
+    /// The message's server, if what is known of its channels is no older than the message.
+    pub fn server_known_for(self, posted: &Posted) -> Option<GuildId> {
+        posted.guild_id.filter(|_| match self {
+            Self::Gateway => true,
+            Self::History { told_until } => posted.worded_at() <= told_until,
+        })
+    }
 }
 
 impl Session {
-    /// The message's server, if what is known of its channels is no older than the message. A
-    /// history may run ahead of the event that says that the channel has turned private.
-    pub fn server_known_for(&self, posted: &Posted, source: Source) -> Option<GuildId> {
-        let worded_at = posted.edited_timestamp.unwrap_or_else(|| *posted.id.created_at());
-        posted.guild_id.filter(|_| source == Source::Gateway || worded_at <= self.began)
-    }
-
     pub async fn is_from_admin(&self, rest: &Rest, posted: &Posted, message: &Message) -> bool {
         let Some(guild_id) = posted.guild_id.filter(|_| Command::parse(&message.text).is_some())
         else {

@@ -38,6 +38,12 @@ pub struct Posted {
     pub body: Body,
 }
 
+impl Posted {
+    pub fn worded_at(&self) -> Time {
+        self.edited_timestamp.unwrap_or_else(|| *self.id.created_at())
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Snapshot {

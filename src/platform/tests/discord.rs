@@ -7,30 +7,20 @@ use serde_json::{Value, json};
 
 use super::{
     discord_script::*,
-    rig::{Listening, merged, named, opening},
+    rig::{Listening, merged, named, opening, until},
 };
 use crate::{
     chat::{
-        AccountId, Bookmark, ChatId, GroupId, Incoming, Interaction, MessageId, Moment, Outgoing,
-        Ping, Platform, Time,
+        AccountId, GroupId, Incoming, Interaction, MessageId, Moment, Outgoing, Ping, Platform,
+        Time,
     },
-    platform::{Adapter, Opening, Terms},
+    platform::{Adapter, Terms},
 };
-
-fn chat(channel: i64) -> ChatId {
-    ChatId::Group(GroupId::new(Platform::Discord, channel))
-}
 
 async fn start() -> (Scene, Listening, Connection) {
     let mut scene = Scene::new().await;
     let (inbox, connection) = (scene.listen(opening()), scene.session(0).await);
     (scene, inbox, connection)
-}
-
-fn after_downtime() -> Opening {
-    let bookmark =
-        Bookmark { within: vec![SERVER], last: Some(id(0)), ..Bookmark::unheard(chat(OPEN)) };
-    Opening { bookmarks: vec![bookmark], ..opening() }
 }
 
 async fn edit(inbox: &mut Listening) -> Option<GroupId> {
@@ -112,6 +102,44 @@ async fn what_was_missed_waits_for_the_server_and_is_judged_by_how_it_is_now() {
         gateway.describe(is_private).await;
         assert_eq!(inbox.message().await.open_to, (!is_private).then_some(SERVER));
         assert_eq!(inbox.message().await.open_to, None);
+    }
+}
+
+/// A session whose history has been read, and holds something newer than the session.
+async fn overtaken(fresh: &Value) -> (Scene, Listening, Connection) {
+    let mut scene = Scene::new().await;
+    scene.script.on("/messages", json!([fresh]));
+    let (inbox, gateway) = (scene.listen(after_downtime()), scene.session(0).await);
+    until(|| !scene.script.calls("/messages").is_empty()).await;
+    tokio::time::sleep(Duration::from_millis(100)).await;
+    (scene, inbox, gateway)
+}
+
+#[tokio::test]
+async fn a_message_that_the_history_brings_first_is_judged_once_the_gateway_has_caught_up() {
+    let soon = MessageId::first_on_discord_at(Utc::now() + TimeDelta::minutes(5));
+    for turns_private in [false, true] {
+        let fresh = message(soon, OPEN, "fresh");
+        let (_scene, mut inbox, mut gateway) = overtaken(&fresh).await;
+        gateway.tell("CHANNEL_UPDATE", channel(OPEN, turns_private)).await;
+        gateway.say(merged(fresh, json!({"member": {"nick": "Bo"}}))).await;
+        gateway.say(message(MessageId(soon.0 + 1), OPEN, "next")).await;
+        let first = inbox.message().await;
+        assert_eq!((first.open_to, &*first.from.name), ((!turns_private).then_some(SERVER), "Bo"));
+        assert_eq!(inbox.message().await.text, "next");
+    }
+}
+
+#[tokio::test]
+async fn so_is_an_edit_of_a_message_that_was_taken_in_or_missed() {
+    let soon = json!({"guild_id": "50", "edited_timestamp": Utc::now() + TimeDelta::minutes(5)});
+    for (number, was_missed) in [(0, false), (1, true)] {
+        let fresh = merged(message(id(number), OPEN, "reworded"), soon.clone());
+        let (_scene, mut inbox, mut gateway) = overtaken(&fresh).await;
+        gateway.tell("MESSAGE_UPDATE", fresh).await;
+        let open_to =
+            if was_missed { inbox.message().await.open_to } else { edit(&mut inbox).await };
+        assert_eq!(open_to, Some(SERVER));
     }
 }
 

@@ -87,6 +87,23 @@ async fn in_the_change_of_sessions_nothing_is_lost_or_doubled() {
 }
 
 #[tokio::test]
+async fn nor_is_a_message_that_came_blank_while_its_channel_s_history_was_awaited() {
+    let mut scene = granted().await;
+    scene.script.on_each("/20/messages", |_| None);
+    let (mut inbox, mut old) =
+        (scene.listen(after_downtime()), scene.session(MESSAGE_CONTENT_GRANTED).await);
+    until(|| !scene.script.calls("/20/messages").is_empty()).await;
+    old.say(message(id(1), OPEN, "")).await;
+    old.say(message(id(2), PRIVATE, "/status")).await;
+    assert_eq!(inbox.message().await.text, "/status");
+
+    scene.script.on("/20/messages", json!([message(id(1), OPEN, "blank at first")]));
+    scene.adapter.overhear();
+    let _new = scene.session(MESSAGE_CONTENT_GRANTED).await;
+    assert_eq!(inbox.message().await.text, "blank at first");
+}
+
+#[tokio::test]
 async fn a_refusal_leaves_the_old_session_running_and_is_not_tried_again() {
     let mut scene = granted().await;
     let (mut inbox, mut old) =

@@ -13,9 +13,9 @@ use axum::{
 use serde_json::{Value, json};
 use tokio::{sync::mpsc, time::timeout};
 
-use super::rig::{Listening, PATIENCE, Script, merged};
+use super::rig::{Listening, PATIENCE, Script, merged, opening};
 use crate::{
-    chat::{GroupId, MessageId, Platform},
+    chat::{Bookmark, ChatId, GroupId, MessageId, Platform},
     platform::{Adapter, Opening, discord::Discord},
 };
 
@@ -114,6 +114,16 @@ impl Connection {
     pub async fn until_closed(&mut self) {
         while let Some(Ok(_)) = timeout(PATIENCE, self.socket.recv()).await.unwrap() {}
     }
+}
+
+pub fn chat(channel: i64) -> ChatId {
+    ChatId::Group(GroupId::new(Platform::Discord, channel))
+}
+
+pub fn after_downtime() -> Opening {
+    let bookmark =
+        Bookmark { within: vec![SERVER], last: Some(id(0)), ..Bookmark::unheard(chat(OPEN)) };
+    Opening { bookmarks: vec![bookmark], ..opening() }
 }
 
 pub fn channel(id: i64, is_private: bool) -> Value {
