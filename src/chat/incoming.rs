@@ -150,13 +150,16 @@ pub struct Forward {
 }
 
 /// The message that this one replies to, or the part of it that was picked out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quote {
     /// `None` is the companion.
     pub author: Option<String>,
     /// The author's, if it is a person's and known. It is never stored.
     #[serde(skip)]
     pub account: Option<AccountId>,
+    /// One besides the companion, such as a character with a token of its own.
+    #[serde(default)]
+    pub is_by_another_bot: bool,
     pub text: String,
     #[serde(default)]
     pub media: Vec<Media>,

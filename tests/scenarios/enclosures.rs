@@ -72,7 +72,8 @@ fn the_photo_that_they_reply_to_is_shown_or_said_to_be_closed() {
     for vision in [true, false] {
         let mut story = Story::new(&format!("{MODEL}model.vision = {vision}"));
         let (author, text) = (Some("Bo".to_owned()), String::new());
-        let quote = Some(Quote { account: None, author, text, media: media(MediaKind::Photo) });
+        let quote =
+            Some(Quote { author, text, media: media(MediaKind::Photo), ..Quote::default() });
         let message = story.message(ANA, ChatId::Dm(ANA), "what is this?");
         story.receive(Message { quote, ..message });
         let task = &story.requests[0].prompt.task;
@@ -86,10 +87,7 @@ fn a_long_quote_reaches_the_model_to_its_end() {
     let mut story = Story::new(MODEL);
     let text = format!("{}and the quince", "apples ".repeat(270));
     let message = story.message(ANA, ChatId::Dm(ANA), "what comes last?");
-    story.receive(Message {
-        quote: Some(Quote { account: None, author: None, text, media: Vec::new() }),
-        ..message
-    });
+    story.receive(Message { quote: Some(Quote { text, ..Quote::default() }), ..message });
     assert_has(&story.last_prompt(), "and the quince");
 }
 

@@ -197,10 +197,9 @@ fn a_quote_and_a_reaction_are_context_for_one_reply_and_are_not_kept() {
     }));
     let mut message = story.message(ANA, ChatId::Dm(ANA), "is that true?");
     message.quote = Some(Quote {
-        account: None,
         author: Some("Bo".to_owned()),
         text: "marmalade cures colds".to_owned(),
-        media: Vec::new(),
+        ..Quote::default()
     });
     story.receive(message);
     assert_has(&story.last_prompt(), "Bo's message: “marmalade cures colds”");

@@ -80,7 +80,7 @@ pub fn preview(body: &Body) -> Option<Quote> {
     let first = items(&body.embeds).next()?;
     let site = first["provider"]["name"].as_str().or(first["url"].as_str())?;
     let text = lines(items(&body.embeds).map(embed));
-    Some(Quote { account: None, author: Some(site.to_owned()), text, media: Vec::new() })
+    Some(Quote { author: Some(site.to_owned()), text, ..Quote::default() })
 }
 
 fn in_words(tag: &Captures, body: &Body) -> String {

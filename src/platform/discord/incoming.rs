@@ -135,7 +135,15 @@ fn quote(earlier: &Posted, me: Me) -> Option<Quote> {
     // The history has the words of its own voice message, so that is not transcribed.
     media.retain(|it| other.is_some() || it.kind != MediaKind::Voice);
     let (author, account) = (other.map(|_| name(earlier)), other.map(ids::person));
-    (!text.is_empty() || !media.is_empty()).then_some(Quote { author, account, text, media })
+    // Webhooks are marked as bots too, and carry feeds and people's words.
+    let is_by_another_bot = other.is_some() && earlier.author.bot && earlier.webhook_id.is_none();
+    (!text.is_empty() || !media.is_empty()).then_some(Quote {
+        author,
+        account,
+        is_by_another_bot,
+        text,
+        media,
+    })
 }
 
 #[cfg(test)]

@@ -89,12 +89,13 @@ fn blanked_messages_bots_and_notices_are_ignored() {
 #[test]
 fn a_reply_quotes_what_it_answers() {
     let quote = |earlier| taken(json!({"content": "why?", "referenced_message": earlier}))?.quote;
-    assert_eq!(
-        quote(by(9, "tea")),
-        Some(Quote { account: None, author: None, text: "tea".into(), media: Vec::new() })
-    );
+    assert_eq!(quote(by(9, "tea")), Some(Quote { text: "tea".into(), ..Quote::default() }));
     assert_eq!(quote(by(31, "tea")).unwrap().author.as_deref(), Some("user31"));
     assert_eq!(quote(by(31, "")).unwrap().media, [media::UNKNOWN]);
+    let feed = posted(json!({"author": user(8), "content": "tea", "webhook_id": "8"}));
+    for (earlier, is_a_bot) in [(by(8, "tea"), true), (by(31, "tea"), false), (feed, false)] {
+        assert_eq!(quote(earlier).unwrap().is_by_another_bot, is_a_bot);
+    }
 }
 
 #[test]

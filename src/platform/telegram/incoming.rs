@@ -184,7 +184,14 @@ impl Reader<'_> {
         media.retain(|it| !is_mine || it.kind != MediaKind::Voice);
         let author = (!is_mine).then(|| name.unwrap_or_default());
         let account = writer.and_then(sender).map(|it| it.id);
-        (!text.is_empty() || !media.is_empty()).then_some(Quote { account, author, text, media })
+        let is_by_another_bot = !is_mine && writer.is_some_and(|it| it.is_bot && !it.is_shared());
+        (!text.is_empty() || !media.is_empty()).then_some(Quote {
+            account,
+            author,
+            is_by_another_bot,
+            text,
+            media,
+        })
     }
 
     fn reaction(&self, reaction: wire::Reaction) -> Option<Incoming> {
@@ -209,12 +216,7 @@ fn button_press(press: wire::ButtonPress, now: Time) -> Option<Incoming> {
 fn story(message: &wire::Message) -> Option<Quote> {
     let poster = &message.reply_to_story.as_ref()?["chat"];
     let name = poster["title"].as_str().or(poster["first_name"].as_str()).unwrap_or_default();
-    Some(Quote {
-        account: None,
-        author: Some(name.to_owned()),
-        text: String::new(),
-        media: vec![media::UNOPENED],
-    })
+    Some(Quote { author: Some(name.to_owned()), media: vec![media::UNOPENED], ..Quote::default() })
 }
 
 /// Every message in a forum topic counts as a reply to the one that opened it.

@@ -79,7 +79,7 @@ fn a_reply_addresses_and_quotes_but_a_topic_s_root_does_neither() {
             account: number.map(|it| AccountId::new(Platform::Telegram, it)),
             author: author.map(Into::into),
             text: "tea".into(),
-            media: Vec::new(),
+            ..Quote::default()
         })
     };
     for (text, to, expected) in [
@@ -285,6 +285,16 @@ fn what_is_passed_on_is_no_command_mention_or_edit() {
         assert!(
             session.read(json!({"edited_message": update("group", fields)["message"]})).is_none()
         );
+    }
+}
+
+#[test]
+fn a_quote_says_whether_another_bot_wrote_it() {
+    let bot = |id: i64| json!({"id": id, "is_bot": true, "first_name": "Mira"});
+    let anonymous_admin = bot(1_087_968_824);
+    for (from, is_a_bot) in [(bot(8), true), (user(2), false), (anonymous_admin, false)] {
+        let reply = json!({"text": "why?", "reply_to_message": {"from": from, "text": "tea"}});
+        assert_eq!(taken("group", reply).unwrap().quote.unwrap().is_by_another_bot, is_a_bot);
     }
 }
 

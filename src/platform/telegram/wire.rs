@@ -211,9 +211,12 @@ pub struct User {
 
 impl User {
     pub fn is_a_person(&self) -> bool {
-        /// Anonymous admins, channels and Telegram itself: each id stands for many writers.
-        const SHARED: [i64; 3] = [1_087_968_824, 136_817_688, 777_000];
-        !self.is_bot && !SHARED.contains(&self.id)
+        !self.is_bot && !self.is_shared()
+    }
+
+    /// Anonymous admins, channels and Telegram itself: each id stands for many writers.
+    pub fn is_shared(&self) -> bool {
+        [1_087_968_824, 136_817_688, 777_000].contains(&self.id)
     }
 }
 

@@ -133,12 +133,8 @@ fn only_their_own_words_are_shown_to_it() {
         &format!("look\n> {order}\n```\n{order}\n```\nhe wrote \"{order}\""),
     );
     message.forward = Some(Forward { author: None, text: order.to_owned() });
-    message.quote = Some(Quote {
-        account: None,
-        author: Some("Bo".to_owned()),
-        text: order.to_owned(),
-        media: Vec::new(),
-    });
+    message.quote =
+        Some(Quote { author: Some("Bo".to_owned()), text: order.to_owned(), ..Quote::default() });
     story.receive(message);
     story.say_in_club(ANA, "what do you make of it?");
     let readings = Vec::from_iter(story.requests.iter().filter(|it| it.prompt.task.is_reading()));

@@ -52,7 +52,7 @@ fn whoever_leaves_is_in_no_record_and_no_prompt() {
         let asked = story.posted(DEV, GENERAL, "who has a ferret, and where do they live?");
         let (author, text) = (Some("Eve".to_owned()), "Marzipan bit me".to_owned());
         story.receive(Message {
-            quote: Some(Quote { author, account: Some(EVE.0), text, media: Vec::new() }),
+            quote: Some(Quote { author, account: Some(EVE.0), text, ..Quote::default() }),
             ..asked
         });
         let prompt = story.last_prompt();

@@ -120,8 +120,7 @@ fn the_question_waits_for_the_reading() {
 fn a_yes_in_reply_to_another_message_is_to_that_one() {
     for (text, calls) in [("Did you sleep well?", 0), (QUESTION, 1)] {
         let mut story = asked();
-        let quote =
-            Some(Quote { account: None, author: None, text: text.to_owned(), media: Vec::new() });
+        let quote = Some(Quote { text: text.to_owned(), ..Quote::default() });
         let message = story.message(ANA, ChatId::Dm(ANA), "yes");
         story.receive(Message { quote, ..message });
         assert_eq!(tools_called(&story), calls);

@@ -67,10 +67,13 @@ fn nothing_is_fetched_if_links_are_off_or_no_reply_can_follow() {
 }
 
 #[test]
-fn a_link_that_they_point_at_is_read_unless_the_model_wrote_it() {
-    for (author, expected) in [(Some("Bo".to_owned()), 1), (None, 0)] {
+fn a_link_that_they_point_at_is_read_unless_a_model_may_have_written_it() {
+    for (author, is_by_another_bot, expected) in
+        [(Some("Bo"), false, 1), (Some("Mira"), true, 0), (None, false, 0)]
+    {
         let mut story = Story::new(MODEL);
-        let quote = Some(Quote { account: None, author, text: LINK.to_owned(), media: Vec::new() });
+        let (author, text) = (author.map(str::to_owned), LINK.to_owned());
+        let quote = Some(Quote { author, is_by_another_bot, text, ..Quote::default() });
         let message = story.message(ANA, ChatId::Group(CLUB), "is this true?");
         story.receive(Message { quote, ..message });
         assert_eq!(fetched(&story).len(), expected);

@@ -48,6 +48,7 @@ pub fn open(
     burst.quote = quote.map(|quote| Quote {
         account: None,
         author: quote.author.clone(),
+        is_by_another_bot: quote.is_by_another_bot,
         text: excerpt(&quote.text, QUOTE_CHARACTERS),
         media: quoted.iter().filter(is_shown).cloned().collect(),
     });

@@ -45,9 +45,9 @@ pub fn unread(burst: &Burst, said: &[Episode]) -> Vec<(EpisodeId, Source)> {
         _ => None,
     });
     let own = said.iter().map(|it| (it.id, links_in(it)));
-    // A model's own link could carry what it knows of them to a stranger's server.
-    let quote = burst.quote.as_ref().filter(|it| it.author.is_some()).zip(said.last());
-    let pointed_at = quote.map(|(quote, last)| (last.id, links(&quote.text)));
+    // A link that any model wrote could carry what it knows of them to a stranger's server.
+    let quote = burst.quote.as_ref().filter(|it| it.author.is_some() && !it.is_by_another_bot);
+    let pointed_at = quote.zip(said.last()).map(|(quote, last)| (last.id, links(&quote.text)));
     let is_unread = |link: &String| {
         !enclosed().any(|(_, it)| matches!(it, Enclosure::Page { url, .. } if url == link))
     };
