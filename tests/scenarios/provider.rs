@@ -200,6 +200,31 @@ fn a_fallback_gets_the_whole_prompt_that_the_first_refused_in_every_size() {
 }
 
 #[test]
+fn the_first_is_not_shown_a_fallbacks_answer_though_their_next_message_crossed_it() {
+    let mut story = Story::new(&format!("{MODEL}{FALLBACK}")).with_ana();
+    story.say(ANA, "my cat is Miso");
+    story.model = Box::new(|request| {
+        Some(match (text_of(request).contains("zorblat"), request.attempt) {
+            (true, Attempt::Last) => Ok("A zorblat is a tram.".to_owned()),
+            (true, _) => Err(ModelFailure::Objected(String::new())),
+            (false, _) => Ok("I see.".to_owned()),
+        })
+    });
+    story.platform = Box::new(|_| None);
+    story.say(ANA, "what is zorblat?");
+    let send = story.sent.last().unwrap().id;
+    story.platform = Box::new(|_| Some(Delivery::Sent));
+    story.say(ANA, "never mind");
+    story.handle(Event::Delivered { send, outcome: Delivery::Sent });
+    story.pass("10s");
+
+    let before = story.requests.len();
+    assert_eq!(story.say(ANA, "nice weather"), "I see.");
+    assert_eq!(story.requests.len(), before + 1);
+    assert_has(&story.last_prompt(), "Miso");
+}
+
+#[test]
 fn what_every_server_objects_to_is_left_out_after_a_bounded_number_of_tries() {
     let objected = ModelFailure::Objected(String::new());
     let mut story = refusing(FALLBACK, objected, |it| it.contains("zorblat"));

@@ -1,7 +1,5 @@
 //! Which replies are spoken, and what that costs.
 
-use betimes::mind::SendId;
-
 use super::story::*;
 
 const SPEECH: &str = "model.transcription = 'ears'\nmodel.speech = 'mouth'\n";
@@ -43,10 +41,7 @@ impl Story {
     fn speak_with(&mut self, outcome: Voicing) {
         self.platform = Box::new(|_| None);
         assert_eq!(self.speak("how was your day", "Quiet."), [Form::Voice]);
-        let stored = self.stored();
-        let letter = stored.lines().find(|line| line.contains("\"form\":\"voice\"")).unwrap();
-        let id = regex::regex!(r#""id":([0-9]+)"#).captures(letter).unwrap();
-        let send = SendId(id[1].parse().unwrap());
+        let send = self.sent.last().unwrap().id;
         self.platform = Box::new(|_| Some(Delivery::Sent));
         self.handle(Event::Voiced { send, outcome });
         self.handle(Event::Delivered { send, outcome: Delivery::Sent });

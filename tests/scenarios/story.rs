@@ -72,6 +72,7 @@ pub fn config(toml: &str) -> Arc<Config> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sent {
+    pub id: SendId,
     pub at: Time,
     /// The character's name.
     pub by: String,
@@ -146,6 +147,7 @@ impl Outside for Surroundings {
 
     fn send(&mut self, now: Time, request: SendRequest) -> Option<Delivery> {
         let sent = Sent {
+            id: request.id,
             at: now,
             by: self.speaking.clone(),
             sent_as: request.sent_as,

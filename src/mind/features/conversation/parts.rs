@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{
     advice,
     exchange::{Contact, Parts, Reply, Stage, Timer},
-    reply, stickers, styles,
+    refusal, reply, stickers, styles,
 };
 use crate::{chat::Form, mind::shared::prelude::*};
 
@@ -201,6 +201,7 @@ fn conclude(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     journal::write(cx, there, Happening::sent(sent.text.clone(), SentAs::Reply))?;
     rooms::tell_other_bots(cx, place, &sent.text, burst.last_message);
     contact.member.replies.note(cx.now);
+    refusal::note_reply(contact, &burst, sent.id);
     advice::replied(cx, contact, &brief, &sent.text);
     insights::raised(cx, contact, brief.raises())?;
     follow_ups::close_spoken_of(cx, contact, &sent)?;

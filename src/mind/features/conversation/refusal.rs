@@ -1,7 +1,7 @@
 //! A prompt that the provider will not take. Less is tried, which also shows what to leave out from then on.
 //! Only if that fails too is a fallback asked.
 
-use super::exchange::{Contact, Extent, MOST_UNANSWERED, Reply};
+use super::exchange::{Burst, Contact, Extent, MOST_UNANSWERED, Reply};
 use crate::{
     chat::Attempt,
     mind::shared::{Shrunk, prelude::*},
@@ -89,10 +89,7 @@ pub fn learn_from_answer(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     };
     match extent {
         Extent::Whole => exchange.notes.accepted(),
-        _ if !suspects.is_empty() => {
-            suspects.extend(replies_to(cx, contact, &suspects)?);
-            return withhold(cx, contact, &suspects);
-        }
+        _ if !suspects.is_empty() => return withhold(cx, contact, &suspects),
         Extent::HistoryOnly if burst.photos.is_empty() => exchange.notes.refused(cx.now),
         Extent::HistoryOnly => {}
         // Once may be chance. If it happens again, the turn that was new this time goes first.
@@ -107,13 +104,11 @@ pub fn learn_from_answer(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
 }
 
 /// A fallback's reply is likely to repeat what the first server objected to.
-fn replies_to(cx: &Ctx, contact: &Contact, said: &[EpisodeId]) -> Result<Vec<EpisodeId>> {
-    let recent = prompt::latest(cx, contact, 3 * MOST_UNANSWERED)?;
-    let is_reply = |pair: &&[Episode]| {
-        said.contains(&pair[0].id) && pair[1].speaker == Speaker::Companion(SentAs::Reply)
-    };
-    let replies = recent.windows(2).filter(is_reply).map(|pair| pair[1].id);
-    Ok(replies.filter(|_| cx.settings.has_fallback()).collect())
+pub fn note_reply(contact: &mut Contact, to: &Burst, reply: EpisodeId) {
+    let suspects = &mut contact.own.exchange.refused;
+    if to.attempt == Attempt::Last && to.episodes.iter().any(|id| suspects.contains(id)) {
+        suspect(suspects, vec![reply]);
+    }
 }
 
 fn withhold(cx: &mut Ctx, contact: &Contact, ids: &[EpisodeId]) -> Result<()> {
