@@ -64,7 +64,8 @@ fn the_earliest_of_over_a_thousand_chats_is_read_on_in_too_and_last() {
 
 #[test]
 fn answers_go_ahead_of_the_reading_on_in_other_chats() {
-    const WRITERS: usize = 8;
+    // Enough that a stall of a busy machine cannot pass for a wrong order.
+    const WRITERS: usize = 60;
     let mut scene = open_to_all();
     scene.ledger().entries().has_no_limits = true;
     scene.start_bot();

@@ -144,6 +144,7 @@ fn characters_with_models_of_their_own_fall_back_and_the_owner_hears_once() {
     pair.owner_has_heard(&[MOVED]);
     break_down(&own);
     assert_eq!(answers(), [true; 3]);
+    pair.ledger().wait_for_text(BO, "hers (");
     pair.first.rules(|_| None);
     pair.let_time_pass();
     assert_eq!(answers(), [false, false, true]);
