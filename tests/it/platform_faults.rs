@@ -63,14 +63,14 @@ fn a_garbled_confirmation_does_not_lose_the_reply<P: Platform>() {
 
 fn whatever_befalls_a_send_the_reply_arrives_once<P: Platform>() {
     let scene = Scene::<P>::start();
-    scene.platform.troubles().plan(P::SEND, Trouble::ALL.into_iter().chain([Trouble::Status(403)]));
-    let people = CROWD.take(Trouble::ALL.len() + 1);
-    people.clone().for_each(|person| scene.platform.dm(person, &format!("I am {person}")));
-    for person in people {
-        scene.ledger().wait_for_text(person, &format!("I am {person}"));
+    // One at a time: on Telegram, a reply whose fate is twice unknown is not sent a third time.
+    for (person, trouble) in CROWD.zip(Trouble::ALL.into_iter().chain([Trouble::Status(403)])) {
+        scene.platform.troubles().plan(P::SEND, [trouble]);
+        scene.platform.dm(person, &format!("I am {person}"));
+        scene.ledger().wait_for_text(person, "May I write first");
         assert_eq!(scene.ledger().times_sent(&format!("I am {person}")), 1);
+        assert!(scene.platform.troubles().are_over());
     }
-    assert!(scene.platform.troubles().are_over());
     assert!(!scene.bot.log().contains("sesame") && !scene.bot.log().contains("I am 1"));
 }
 

@@ -42,6 +42,11 @@ fn has_empty_outbox(bot: &Bot) -> bool {
     !bot.export().contains("\"letter/")
 }
 
+/// Ever more seldom, or on a busy machine notes would come faster than they are taken in.
+fn is_time_to_write(pauses: usize, first: usize) -> bool {
+    pauses >= first && pauses.is_power_of_two()
+}
+
 #[test]
 fn a_few_kills() {
     kills_lose_nothing_and_repeat_only_what_was_on_the_wire(12);
@@ -93,7 +98,7 @@ fn stops_lose_nothing_and_repeat_nothing(stops: usize) {
         let sends = attempts(&discord, &telegram) + random.random_range(1..4);
         let mut pauses = 0;
         wait_until("it to send", || {
-            for _ in 0..if pauses % 200 == 0 { 8 } else { 0 } {
+            for _ in 0..if pauses == 0 || is_time_to_write(pauses, 256) { 8 } else { 0 } {
                 discord.write(&mut random, false);
                 telegram.write(&mut random, false);
             }
@@ -181,7 +186,7 @@ fn kills_lose_nothing_and_repeat_only_what_was_on_the_wire(random_kills: usize) 
         let mut pauses = 0;
         wait_until("it to send", || {
             pauses += 1;
-            if pauses % 40 == 0 {
+            if is_time_to_write(pauses, 32) {
                 discord.write(&mut random, false);
                 telegram.write(&mut random, false);
             }

@@ -5,7 +5,10 @@ use std::{ops::Range, time::Instant};
 use rand::Rng;
 use serde_json::Value;
 
-use crate::stand_ins::{Accepted, Platform};
+use crate::{
+    harness::wait_until,
+    stand_ins::{Accepted, Platform},
+};
 
 const TALKERS: Range<i64> = 110..122;
 const CROWD: Range<i64> = 200..350;
@@ -84,9 +87,15 @@ impl<P: Platform> Side<P> {
         self.written.iter().all(|note| self.platform.ledger().times_sent(&note.text) > 0)
     }
 
+    /// The first note may be last in a backlog, so patience ends only when nothing is sent.
     pub fn wait_for_every_answer(&self) {
+        let ledger = self.platform.ledger();
         for Note { chat, text, .. } in &self.written {
-            self.platform.ledger().wait_for_text(*chat, text);
+            while ledger.times_sent(text) == 0 {
+                let before = self.attempts();
+                wait_until(text, || self.attempts() > before || ledger.times_sent(text) > 0);
+            }
+            ledger.wait_for_text(*chat, text);
         }
     }
 
