@@ -6,7 +6,7 @@ use std::{env, fs, io, path::Path, process::Command};
 /// Only `betimes infer` and `betimes extract` run these, or they wait for a setting or a subcommand.
 const CRATES_ON_DEMAND: &str = "betimes_inference candle gemm safetensors tokenizers fancy_regex \
     opus_decoder hayro zune_ moxcms read_fonts skrifa fearless_simd html5ever dom_smoothie dom_query \
-    selectors cssparser rmcp rustyline clap_complete indicatif";
+    selectors cssparser rmcp rustyline clap_complete indicatif rusqlite sqlite3 ruzstd";
 /// The same of our own, and what waits for a command.
 const MODULES_ON_DEMAND: &str = "import tools model/local model/sound runtime/simulation web/pages \
     web/charts mind/admin mind/views mind/commands mind/features/erasure mind/features/export \
