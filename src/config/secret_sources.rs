@@ -32,6 +32,10 @@ pub fn secrets(settings: &mut Settings) -> Vec<SecretSetting<'_>> {
     let Settings { discord, telegram, model, web, tools, personas, .. } = settings;
     let mut all = secrets_of(Some(discord), Some(telegram), Some(model));
     all.push(SecretSetting::new((&mut web.token, &mut web.token_file), "web.token_file", None));
+    for (name, own) in &mut web.tokens {
+        let key = format!("web.tokens.{name}.token_file");
+        all.push(SecretSetting::new((&mut own.token, &mut own.token_file), &key, None));
+    }
     for (name, server) in &mut tools.mcp {
         let key = format!("tools.mcp.{name}.token_file");
         all.push(SecretSetting::new((&mut server.token, &mut server.token_file), &key, None));
