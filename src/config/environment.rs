@@ -31,12 +31,15 @@ pub fn with_overrides(mut file: toml::Table) -> Result<Settings, ConfigError> {
     }
     let servers = file.get("tools").and_then(|it| it.get("mcp")?.as_table());
     let servers = Vec::from_iter(servers.into_iter().flat_map(|it| it.keys().cloned()));
+    let tokens = file.get("web").and_then(|it| it.get("tokens")?.as_table());
+    let tokens = Vec::from_iter(tokens.into_iter().flat_map(|it| it.keys().cloned()));
     let mut layers = Figment::from(Serialized::defaults(file));
     for (key, text) in Env::prefixed("BETIMES_").split("__").iter() {
         if is_service_link(key.as_str(), &text) {
             continue;
         }
-        let key = as_in_the_file(key.as_str(), &personas);
+        let key = as_in_the_file(key.as_str(), "personas.", &personas);
+        let key = as_in_the_file(&key, "web.tokens.", &tokens);
         let key = in_a_server(&key, &servers).unwrap_or(key);
         // Its key says whether `007` is a number or a token. Only the provider's keys cannot.
         let is_typed = text.starts_with(['[', '{', '"']) || key.contains("model.extra_body");
@@ -49,12 +52,12 @@ pub fn with_overrides(mut file: toml::Table) -> Result<Settings, ConfigError> {
 }
 
 /// A shell allows no hyphen in a variable's name, so `OLD_VLAD` stands for `[personas.old-vlad]` too.
-fn as_in_the_file(key: &str, personas: &[String]) -> String {
+fn as_in_the_file(key: &str, section: &str, names: &[String]) -> String {
     let respelled = || {
-        let (named, rest) = key.strip_prefix("personas.")?.split_once('.')?;
+        let (named, rest) = key.strip_prefix(section)?.split_once('.')?;
         let is_meant = |it: &&String| it.replace('-', "_") == named;
-        let meant = personas.iter().filter(is_meant).max_by_key(|it| *it == named)?;
-        Some(format!("personas.{meant}.{rest}"))
+        let meant = names.iter().filter(is_meant).max_by_key(|it| *it == named)?;
+        Some(format!("{section}{meant}.{rest}"))
     };
     respelled().unwrap_or_else(|| key.to_owned())
 }

@@ -8,7 +8,7 @@ use std::{
 use toml::de::DeTable;
 
 use super::{
-    BadValue, Config, ConfigError, Persona, Settings,
+    AgentWords, BadValue, Config, ConfigError, Persona, Settings,
     environment::{variable_for, with_overrides},
     error::{line_of, parse_toml, read_text},
     secret_sources::{SecretSetting, fetch_secrets, secrets, variable},
@@ -70,7 +70,13 @@ impl Source {
 
     fn cast(&self, text: &str, settings: Settings) -> Result<Vec<Config>, ConfigError> {
         let configs = Config::all(settings)?;
-        configs[0].validate_cast().map_err(|bad| locate(bad, self.path(), text))?;
+        let main = &configs[0];
+        main.validate_cast()
+            .and_then(|()| main.settings.web.validate(|meant| main.character(meant).map(drop)))
+            .map_err(|bad| locate(bad, self.path(), text))?;
+        if main.settings.words_dir.is_some() {
+            AgentWords::load(&main.settings)?;
+        }
         Ok(configs)
     }
 

@@ -87,7 +87,7 @@ pub use snapshot::Snapshot;
 pub use stickers::Sticker;
 pub use tools::{McpServer, ToolSettings};
 pub use values::host_zone;
-pub use web::WebSettings;
+pub use web::{AgentWords, Grant, ScopeRule, TokenSettings, WebSettings};
 
 pub use crate::language::{BadValue, Cue, SearchWords, Sign};
 

@@ -98,7 +98,7 @@ impl Settings {
             ("key_file", keep(&mut self.key_file, &running.key_file)),
             ("[discord]", keep(&mut self.discord, &running.discord)),
             ("[telegram]", keep(&mut self.telegram, &running.telegram)),
-            ("[web]", keep(&mut self.web, &running.web)),
+            ("[web]", self.web.keep_fixed_keys(&running.web)),
         ];
         let changes =
             differed.into_iter().filter(|it| it.1).map(|(key, _)| format!("the change to {key}"));

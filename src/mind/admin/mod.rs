@@ -11,7 +11,7 @@ pub use super::{
         erasure::{erase_scope, go_on_with_any as go_on_erasing},
         extraction::retry_failed as retry_extraction,
     },
-    kernel::AdminRequest,
+    kernel::{AdminRequest, links::selves as linked_selves},
     shared::recall::prepare as prepare_search,
 };
 pub use backfill::{backfill, count_calls};
