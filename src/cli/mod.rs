@@ -11,6 +11,7 @@ mod import;
 mod init;
 mod interview;
 mod keepers;
+mod mcp;
 #[cfg(feature = "local")]
 mod models;
 mod read;
@@ -77,6 +78,8 @@ enum Command {
     Simulate(simulate::Options),
     /// Back-fill memory and habits from chat exports, also while the bot runs
     Import(import::Options),
+    /// Serve the memory to an MCP client on stdin and stdout, whether or not the bot runs
+    Mcp(mcp::Options),
     /// Write a sealed backup of the store, also while the bot runs
     Export(export::Options),
     /// Restore a backup into an empty data folder, or in place of a damaged store
@@ -104,6 +107,7 @@ pub fn main() -> ExitCode {
         Command::Extract { format } => tools::extract_for_parent(format).map_err(Into::into),
         Command::Simulate(options) => simulate::run(&source, &options),
         Command::Import(options) => import::run(&source, options),
+        Command::Mcp(options) => mcp::run(&source, options),
         Command::Export(options) => export::run(&source, &options),
         Command::Restore(options) => restore::run(&source, &options),
         Command::Completions(options) => completions::run(&options),

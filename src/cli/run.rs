@@ -1,6 +1,9 @@
 //! `betimes run`.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
@@ -11,8 +14,10 @@ use super::{
     keepers::Keepers,
 };
 use crate::{
-    config::{Config, ConfigError, Source},
-    runtime,
+    chat::PersonaId,
+    config::{Config, ConfigError, Snapshot, Source},
+    runtime::{self, control},
+    store::{Folder, OpenError, Store},
     web::{self, Server},
 };
 
@@ -20,7 +25,11 @@ pub const NO_TOKEN: &str = "no platform has a token; set token under [discord] o
 pub const NOBODY_ADMITTED: &str =
     "[access] admits nobody yet; DM the bot, and it answers with the entry to add";
 
+/// With no bot running, `betimes mcp` holds a store for the length of a call.
+const WAIT_FOR_STORE: Duration = Duration::from_secs(15);
+
 pub fn run(source: Source) -> Result<()> {
+    let files = Snapshot::take(&source, None);
     let configs = source.load_all()?;
     let settings = &configs[0].settings;
     if !has_a_token(&configs) {
@@ -32,12 +41,13 @@ pub fn run(source: Source) -> Result<()> {
         warn!("{NOBODY_ADMITTED}");
     }
     let folder = Whose::Bot.folder(settings);
-    let stores = configs.iter().map(|it| folders::open_or_create(&folder, &it.cast.me));
+    let stores = configs.iter().map(|it| open_when_free(&folder, &it.cast.me));
     let stores = stores.collect::<Result<Vec<_>>>()?;
     unreached(&configs)
         .chain(folders::left_behind(&folder, &configs[0]))
         .for_each(|note| warn!("{note}"));
     let token = web::token(&settings.web, &folder)?;
+    web::check_tokens(&settings.web, &token)?;
     let server = settings.web.listen.map(|address| Server::bind(address, token)).transpose()?;
     let when_up = |bot| {
         let Some(server) = server else { return Ok(()) };
@@ -49,12 +59,25 @@ pub fn run(source: Source) -> Result<()> {
     let (on_damage, ids) = (damaged.clone(), configs.iter().map(|it| &it.cast.me));
     let mut keepers = Keepers::start(ids.zip(&stores), move || on_damage.cancel())?;
     let cast = configs.into_iter().map(Arc::new).zip(stores).collect();
-    let serve = runtime::serve(source, cast, &folder, when_up);
+    let serve = runtime::serve((source, files), cast, &folder, web::answer_mcp, when_up);
     let served = threads.block_on(damaged.run_until_cancelled(serve));
     threads.shutdown_timeout(Duration::from_millis(500));
     keepers.stop()?;
     served.transpose()?;
     keepers.back_up_if_quick()
+}
+
+/// Another bot is not waited for.
+fn open_when_free(main: &Folder, who: &PersonaId) -> Result<Store> {
+    let (folder, began) = (main.of_persona(who), Instant::now());
+    loop {
+        // Each try waits a while for the lock.
+        match folder.open_or_create() {
+            Err(OpenError::InUse(_))
+                if began.elapsed() < WAIT_FOR_STORE && !control::has_a_bot(&folder) => {}
+            opened => return opened.map_err(|fault| runtime::blame(who, fault)),
+        }
+    }
 }
 
 pub fn has_a_token(configs: &[Config]) -> bool {

@@ -1,4 +1,4 @@
-//! The private socket through which `export` and `import` reach a bot that holds the store.
+//! The private socket through which `export`, `import` and `mcp` reach a bot that holds the store.
 
 use std::{
     fs,
@@ -8,8 +8,14 @@ use std::{
     time::Duration,
 };
 
-use futures::TryFutureExt;
-use tokio::{io::AsyncReadExt, net::UnixListener, time::timeout};
+use anyhow::{Context, Result};
+use futures::{TryFutureExt, future::BoxFuture};
+use serde_json::Value;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{self, UnixListener},
+    time::timeout,
+};
 use tracing::warn;
 
 use super::{Handle, household::HouseholdInbox, import_client};
@@ -20,10 +26,16 @@ use crate::{
 
 const EXPORT: &[u8; 7] = b"export\n";
 const IMPORT: &[u8; 7] = b"import\n";
+const MEMORY: &[u8; 7] = b"memory\n";
+/// Above the longest line that an MCP client may send.
+const MAX_CALL_BYTES: u64 = 32 << 20;
 /// In place of an export's last line.
 const DAMAGED: &str = "damaged";
 /// A client that stalls must not hold a reader for longer.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Carries out a call of `betimes mcp`. What is in one is the web side's business.
+pub type Answerer = fn(Handle, Value) -> BoxFuture<'static, Value>;
 
 /// Inside the store's own folder, which only its owner can enter.
 fn socket_path(folder: &Folder) -> PathBuf {
@@ -53,19 +65,58 @@ pub(super) fn request_import(folder: &Folder) -> Option<UnixStream> {
     request(folder, IMPORT)
 }
 
+pub fn has_a_bot(folder: &Folder) -> bool {
+    UnixStream::connect(socket_path(folder)).is_ok()
+}
+
+/// One call on a connection of its own. `None` if no bot is listening.
+pub(super) async fn ask_memory(folder: &Folder, call: &Value) -> Option<Result<Value>> {
+    let mut bot = net::UnixStream::connect(socket_path(folder)).await.ok()?;
+    let ask = async {
+        bot.write_all(MEMORY).await?;
+        send(&mut bot, call).await?;
+        receive(&mut bot, u64::MAX).await
+    };
+    let cause = "the bot is stopping, or is of an older release; trying again is safe";
+    Some(ask.await.ok().context(cause))
+}
+
+async fn answer_memory(
+    mut client: net::UnixStream,
+    bot: Handle,
+    answer: Answerer,
+) -> io::Result<()> {
+    let call = receive(&mut client, MAX_CALL_BYTES).await?;
+    send(&mut client, &answer(bot, call).await).await
+}
+
+async fn send(to: &mut net::UnixStream, message: &Value) -> io::Result<()> {
+    to.write_all(message.to_string().as_bytes()).await?;
+    to.shutdown().await
+}
+
+async fn receive(from: &mut net::UnixStream, most_bytes: u64) -> io::Result<Value> {
+    let mut message = Vec::new();
+    from.take(most_bytes).read_to_end(&mut message).await?;
+    Ok(serde_json::from_slice(&message)?)
+}
+
 fn request(folder: &Folder, what: &[u8]) -> Option<UnixStream> {
     let mut bot = UnixStream::connect(socket_path(folder)).ok()?;
     bot.write_all(what).ok().map(|()| bot)
 }
 
 /// The caller holds the store, so a socket that is already there is a dead one.
-pub(super) fn listen(folder: &Folder, bot: Handle, inbox: HouseholdInbox) {
+pub(super) fn listen(folder: &Folder, bot: Handle, inbox: HouseholdInbox, answer: Answerer) {
     let path = socket_path(folder);
     let _absent = fs::remove_file(&path);
     match bind(&path) {
-        Ok(listener) => drop(tokio::spawn(accept(listener, bot, inbox))),
+        Ok(listener) => drop(tokio::spawn(accept(listener, bot, inbox, answer))),
         Err(error) => {
-            warn!("{}: {error}; `export` and `import` will need the bot stopped", path.display())
+            warn!(
+                "{}: {error}; `export`, `import` and `mcp` will need the bot stopped",
+                path.display()
+            )
         }
     }
 }
@@ -76,13 +127,16 @@ fn bind(path: &Path) -> io::Result<UnixListener> {
     Ok(listener)
 }
 
-async fn accept(listener: UnixListener, bot: Handle, inbox: HouseholdInbox) {
+async fn accept(listener: UnixListener, bot: Handle, inbox: HouseholdInbox, answer: Answerer) {
     while let Ok((mut client, _)) = listener.accept().await {
         let mut request = [0; EXPORT.len()];
         let Ok(Ok(_)) = timeout(PATIENCE, client.read_exact(&mut request)).await else { continue };
         if &request == IMPORT {
             let import = import_client::serve(client, bot.stream.clone());
             tokio::spawn(import.map_err(|error| warn!("an import broke off: {error}")));
+        } else if &request == MEMORY {
+            let call = answer_memory(client, bot.clone(), answer);
+            tokio::spawn(call.map_err(|error| warn!("an MCP call broke off: {}", error.kind())));
         } else if &request == EXPORT
             && let Ok(client) = client.into_std()
         {

@@ -16,9 +16,9 @@ const POLL: Duration = Duration::from_millis(400);
 /// A file that has lost its end is taken for half written until it has stayed so for this long.
 const LONGEST_SAVE: Duration = Duration::from_secs(10);
 
-pub async fn watch(source: Source, mut hangup: Signal, actors: Handles) {
-    let (applied, running) =
-        (Snapshot::take(&source, None), actors.usual().config().settings.clone());
+/// `applied` was taken before the load, so that a save during the start is not missed.
+pub async fn watch((source, applied): (Source, Snapshot), mut hangup: Signal, actors: Handles) {
+    let running = actors.usual().config().settings.clone();
     let mut watch = Watch { source, running, seen: applied.clone(), applied, state: State::Done };
     loop {
         let is_asked = tokio::select! {

@@ -13,7 +13,7 @@ use tracing::info;
 
 use super::{CastModels, Handles, blame, clock, control, reload, running::Running};
 use crate::{
-    config::{Config, Source},
+    config::{Config, Snapshot, Source},
     mind::Timeline,
     platform,
     store::{Folder, Store},
@@ -23,9 +23,10 @@ use crate::{
 /// `when_up` is called once the actors are at work. The default character comes first, and
 /// `folder` is its own.
 pub async fn serve(
-    source: Source,
+    loaded_from: (Source, Snapshot),
     cast: Vec<(Arc<Config>, Store)>,
     folder: &Folder,
+    answer_mcp: control::Answerer,
     when_up: impl FnOnce(Handles) -> io::Result<()>,
 ) -> Result<()> {
     let mut terminate = signal(SignalKind::terminate())?;
@@ -57,10 +58,10 @@ pub async fn serve(
     let handles = running.handles.clone();
     for (Config { cast, .. }, handle) in configs.iter().map(|it| &**it).zip(handles.all()) {
         let inbox = running.inboxes[cast.host()].clone();
-        control::listen(&folder.of_persona(&cast.me), handle.clone(), inbox);
+        control::listen(&folder.of_persona(&cast.me), handle.clone(), inbox, answer_mcp);
     }
     when_up(handles.clone())?;
-    tokio::spawn(reload::watch(source, hangup, handles.clone()));
+    tokio::spawn(reload::watch(loaded_from, hangup, handles.clone()));
     notify(NotifyState::Ready);
     tokio::spawn(feed_watchdog(handles));
     configs.into_iter().for_each(|it| info!("{} is running", it.settings.persona.name));

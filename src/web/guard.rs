@@ -1,7 +1,7 @@
-//! The token, the cookie that stands for it, and the guard against cross-site requests.
+//! The tokens, the cookie that stands for the main one, and the guard against cross-site requests.
 
 use axum::{
-    Form,
+    Extension, Form,
     extract::{Request, State, rejection::FormRejection},
     http::{HeaderMap, StatusCode, header},
     middleware::Next,
@@ -11,9 +11,14 @@ use serde::Deserialize;
 
 use super::{
     fault::Fault,
+    holder::Holder,
+    rate_limit::RateLimit,
     visit::{cookie, header_text},
 };
-use crate::config::Secret;
+use crate::{
+    config::{ConfigError, Secret, WebSettings},
+    runtime::Handle,
+};
 
 /// Kept as hashes, which compare in constant time.
 #[derive(Clone)]
@@ -40,10 +45,14 @@ impl Token {
         self.hash == blake3::hash(offered.trim().as_bytes())
     }
 
-    fn is_borne(&self, headers: &HeaderMap) -> bool {
-        let offered = header_text(headers, "authorization").and_then(|it| it.split_once(' '));
-        offered
-            .is_some_and(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer") && self.is(token))
+    pub fn is_the_operators_alone(&self, web: &WebSettings) -> Result<(), ConfigError> {
+        match Holder::agent_with(web, self.hash) {
+            Some(Holder::Agent { name, .. }) => Err(ConfigError::new(
+                format!("web.tokens.{name}"),
+                "that is the main token, which opens everything; give it one of its own",
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn is_in_cookie(&self, headers: &HeaderMap) -> bool {
@@ -51,22 +60,71 @@ impl Token {
     }
 }
 
-pub async fn require_token(State(token): State<Token>, request: Request, next: Next) -> Response {
-    let headers = request.headers();
-    if token.is_borne(headers) {
-        return next.run(request).await;
+#[derive(Clone)]
+pub struct Guard {
+    token: Token,
+    /// The limited tokens are read from its settings at each request, so that a reload revokes one.
+    bot: Handle,
+    rate_limit: RateLimit,
+}
+
+impl Guard {
+    pub fn new(token: Token, bot: Handle) -> Self {
+        Self { token, bot, rate_limit: RateLimit::default() }
     }
-    if !token.is_in_cookie(headers) {
-        return unauthorised(
-            "send the token as `Authorization: Bearer …`; `betimes check` prints it",
-        );
+
+    fn holder(&self, web: &WebSettings, request: &Request) -> Result<Option<Holder>, Fault> {
+        let forbidden = |reason: String| Fault::new(StatusCode::FORBIDDEN, reason);
+        let (headers, borne) = (request.headers(), bearer(request.headers()));
+        if !borne.is_some_and(|it| self.token.is(it)) {
+            let agent = borne.and_then(|it| Holder::agent_with(web, blake3::hash(it.as_bytes())));
+            if agent.is_some() || !self.token.is_in_cookie(headers) {
+                return Ok(agent);
+            }
+            // A browser sends the cookie by itself, also when another site makes it ask.
+            if !request.method().is_safe() && !is_from_own_page(headers) {
+                return Err(forbidden("the request came from another site".to_owned()));
+            }
+        }
+        self.token.is_the_operators_alone(web).map_err(|it| forbidden(it.to_string()))?;
+        Ok(Some(Holder::Operator))
     }
-    // A browser sends the cookie by itself, also when another site makes it ask.
-    if !request.method().is_safe() && !is_from_own_page(headers) {
-        return Fault::new(StatusCode::FORBIDDEN, "the request came from another site")
-            .into_response();
+
+    fn refusal(&self, web: &WebSettings, holder: &Holder, path: &str) -> Option<Response> {
+        if path.starts_with("/v1/") || path == "/mcp" {
+            return self.rate_limit.refusal(holder, web);
+        }
+        let fault = Fault::new(StatusCode::FORBIDDEN, "this token opens only /v1 and /mcp");
+        matches!(holder, Holder::Agent { .. }).then(|| fault.into_response())
     }
-    next.run(request).await
+}
+
+/// Leaves the [`Holder`] on the request, and on its answer.
+pub async fn require_token(
+    State(guard): State<Guard>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let config = guard.bot.config();
+    let holder = match guard.holder(&config.settings.web, &request) {
+        Ok(Some(holder)) => holder,
+        Ok(None) => {
+            return unauthorised(
+                "send the token as `Authorization: Bearer …`; `betimes check` prints it",
+            );
+        }
+        Err(fault) => return fault.into_response(),
+    };
+    if let Some(refusal) = guard.refusal(&config.settings.web, &holder, request.uri().path()) {
+        return refusal;
+    }
+    request.extensions_mut().insert(holder.clone());
+    (Extension(holder), next.run(request).await).into_response()
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = header_text(headers, "authorization")?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 /// Browsers name the site over HTTPS and on loopback, and the origin in every POST.

@@ -1,13 +1,17 @@
-//! The HTTP side: the dashboard, the API, and who may use them.
+//! The HTTP side: the dashboard, the API, the MCP server, and who may use them.
 
 mod api;
 mod charts;
 mod chosen;
 mod fault;
 mod guard;
-mod insights;
+mod holder;
+mod mcp;
 mod metrics;
+mod openapi;
+mod operations;
 mod pages;
+mod rate_limit;
 mod response;
 mod visit;
 
@@ -21,7 +25,7 @@ use axum::{
     extract::{DefaultBodyLimit, State},
     http::StatusCode,
     middleware,
-    routing::get,
+    routing::{get, post},
 };
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -32,9 +36,8 @@ use crate::{
     store::{Folder, OpenError},
 };
 use fault::Fault;
-use guard::Token;
-
-const MAX_BODY_BYTES: usize = 2 << 20;
+use guard::{Guard, Token};
+pub use mcp::stdio::{answer as answer_mcp, serve as serve_mcp};
 
 /// A bound port, not yet served.
 pub struct Server {
@@ -80,19 +83,21 @@ impl Server {
     pub fn spawn(self, bots: Handles) -> io::Result<()> {
         let listener = tokio::net::TcpListener::from_std(self.listener)?;
         let token = Token::new(&self.token);
+        let guard = Guard::new(token.clone(), bots.usual().clone());
         let routes = Router::new()
-            .nest("/v1", api::routes().merge(insights::routes()))
+            .nest("/v1", api::routes())
+            .route("/mcp", post(mcp::http::serve))
             .merge(pages::routes())
             .route("/metrics", get(metrics::show))
             .fallback(async || Fault::not_found("route"))
-            .layer(middleware::from_fn_with_state(token.clone(), guard::require_token))
+            .layer(middleware::from_fn_with_state(guard, guard::require_token))
             .route("/login", get(guard::sign_in).post(guard::sign_in).with_state(token))
             .route("/healthcheck", get(healthcheck))
             .method_not_allowed_fallback(async || {
                 Fault::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
             })
             .layer(middleware::from_fn_with_state(bots.clone(), response::finish))
-            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
+            .layer(DefaultBodyLimit::max(operations::MAX_REQUEST_BYTES));
         tokio::spawn(axum::serve(listener, routes.with_state(bots)).into_future());
         Ok(())
     }
@@ -101,6 +106,11 @@ impl Server {
 /// The default comes from the store's key, which must therefore exist.
 pub fn token(settings: &WebSettings, folder: &Folder) -> Result<Secret, OpenError> {
     settings.token.clone().map_or_else(|| folder.derived_token().map(Secret::from), Ok)
+}
+
+/// A load cannot tell that a limited token is the derived one, since it does not read the key.
+pub fn check_tokens(settings: &WebSettings, main: &Secret) -> Result<(), ConfigError> {
+    Token::new(main).is_the_operators_alone(settings)
 }
 
 pub fn sign_in_link(mut address: SocketAddr, token: &Secret) -> String {

@@ -2,7 +2,7 @@
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderValue, header},
+    http::{HeaderValue, StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -10,6 +10,7 @@ use axum::{
 use super::{
     chosen::Chosen,
     fault::Fault,
+    holder::Holder,
     pages,
     visit::{LANGUAGE_COOKIE, Visit, header_text},
 };
@@ -31,12 +32,16 @@ pub async fn finish(State(bots): State<Handles>, request: Request, next: Next) -
     let (parts, body) = request.into_parts();
     let is_browser =
         header_text(&parts.headers, "accept").is_some_and(|it| it.contains("text/html"));
-    let visit = is_browser.then(|| {
-        Visit::of(Chosen::by(&bots, &parts.uri).map_or(bots.usual().clone(), |it| it.0), &parts)
-    });
+    let visited = is_browser.then(|| parts.clone());
     let mut response = next.run(Request::from_parts(parts, body)).await;
-    if let Some(visit) = visit {
-        if let Some(fault) = response.extensions().get::<Fault>() {
+    if let Some(parts) = visited {
+        // A page's frame lists the characters, so all others get only the form for the token.
+        let is_operator = matches!(response.extensions().get(), Some(Holder::Operator));
+        let chosen = Chosen::by(&bots, &parts.uri).ok().filter(|_| is_operator);
+        let visit = Visit::of(chosen.map_or(bots.usual().clone(), |it| it.0), &parts);
+        if let Some(fault) = response.extensions().get::<Fault>()
+            && (is_operator || fault.status == StatusCode::UNAUTHORIZED)
+        {
             response = (fault.status, pages::fault(&visit, fault)).into_response();
         }
         let choice = format!(

@@ -9,7 +9,7 @@ use crate::{
     chat::{Label, PersonId},
     memory::RecordId,
     mind::{admin, admin::FollowUpChange},
-    web::{api, fault::Fault, visit::Visit},
+    web::{fault::Fault, operations, visit::Visit},
 };
 
 const ROUTE: &str = "/memory/change";
@@ -44,7 +44,7 @@ pub async fn make(
 ) -> Result<Redirect, Fault> {
     let Form(Posted { change, group_id, id, from, until, person }) = posted?;
     let bot = &visit.bot;
-    let scope = async || api::scope_of(bot, group_id.clone()).await;
+    let scope = async || operations::scope_of(bot, group_id.clone()).await;
     let start_of = |day: Option<NaiveDate>| {
         let day = day.filter(|day| (*day - visit.now.date_naive()).num_days().abs() < 100 * 365);
         day.map(|day| visit.zone().instant(day.and_time(NaiveTime::MIN)))

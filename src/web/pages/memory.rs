@@ -13,7 +13,7 @@ use crate::{
         search::{Found, Query},
     },
     mind::views::health,
-    web::{api, fault::Fault, visit::Visit},
+    web::{fault::Fault, operations, visit::Visit},
 };
 
 pub async fn show(visit: Visit) -> Page {
@@ -31,7 +31,7 @@ pub async fn show(visit: Visit) -> Page {
             button.primary { (visit.word("memory.search")) }
         }
         @if let Some(group_id) = &group_id {
-            @let scope = api::scope_of(&visit.bot, group_id.clone()).await?;
+            @let scope = operations::scope_of(&visit.bot, group_id.clone()).await?;
             @if let Some(text) = q { (results(&visit, group_id, &visit.bot.search(Query::new(scope, text, ROWS)).await?)) }
             (scope::show(&visit, scope, group_id).await?)
         } @else {

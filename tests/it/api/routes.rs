@@ -1,87 +1,17 @@
-//! The HTTP routes, as another agent uses them.
+//! The HTTP routes, with the main token.
 
-use std::{
-    io::{Read, Write},
-    net::{TcpListener, TcpStream},
-};
+use std::net::TcpListener;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::{Api, TOKEN, WEB, serve, with_a_past};
 use crate::{
     harness::{Bot, wait_for, wait_until},
     scene::{ANA, BO, Scene, on_both_platforms},
     stand_ins::{Answer, Model, Platform},
 };
 
-const TOKEN: &str = "the-token-of-this-test";
-pub const WEB: &str = "[web]\ntoken = 'the-token-of-this-test'\n";
-
 on_both_platforms!(health_follows_the_platform, a_chat_is_a_scope_by_its_own_id);
-
-pub struct Api {
-    address: String,
-    token: String,
-}
-
-impl Api {
-    /// Starts the bot, or starts it again.
-    pub fn start(bot: &mut Bot) -> Self {
-        let earlier = bot.log().len();
-        bot.start();
-        let address = wait_for("the port in the log", || {
-            let log = bot.log();
-            Some(log[earlier..].split_once("listening on http://")?.1.split_once('\n')?.0.into())
-        });
-        Self { address, token: TOKEN.to_owned() }
-    }
-
-    /// `request` is a method and a path. Every answer must be JSON.
-    fn ask(&self, request: &str, body: impl AsRef<[u8]>) -> (u16, Value) {
-        let (Self { address, token }, body) = (self, body.as_ref());
-        let head = format!(
-            "{request} HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n\
-             Connection: close\r\nContent-Length: {}\r\n\r\n",
-            body.len()
-        );
-        let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), Vec::new());
-        // A refusal may close the connection before all of the body is sent.
-        let _ = stream.write_all(&[head.as_bytes(), body].concat());
-        let _ = stream.read_to_end(&mut answer);
-        let answer = String::from_utf8(answer).unwrap();
-        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-        (head[9..12].parse().unwrap(), serde_json::from_str(body).expect(&answer))
-    }
-
-    #[track_caller]
-    pub fn post(&self, route: &str, body: Value) -> Value {
-        let (status, answer) = self.ask(&format!("POST /v1/{route}"), body.to_string());
-        assert_eq!(status, 200, "{answer}");
-        answer
-    }
-
-    /// On a day of January 2024. Returns the episode's path.
-    fn add(&self, group: &str, day: u8, text: &str) -> String {
-        let at = format!("2024-01-{day:02}");
-        let added =
-            self.post("episodes", json!({"group_id": group, "episode_body": text, "at": at}));
-        format!("/v1/episodes/{}", added["id"].as_str().unwrap())
-    }
-
-    fn search(&self, search: Value) -> Vec<Value> {
-        let found = self.post("search", search);
-        found["episodes"].as_array().unwrap().iter().map(|it| it["episode_body"].clone()).collect()
-    }
-
-    pub fn find(&self, group: &str, query: &str) -> Vec<Value> {
-        self.search(json!({"group_id": group, "query": query}))
-    }
-}
-
-fn serve(more: &str) -> (Bot, Api) {
-    let mut bot = Bot::new(&format!("{WEB}{more}"));
-    let api = Api::start(&mut bot);
-    (bot, api)
-}
 
 #[test]
 fn only_the_healthcheck_answers_without_the_token() {
@@ -275,6 +205,35 @@ fn a_fact_is_found_with_its_times_and_its_episode() {
 
     api.ask(&format!("DELETE {episode}"), "");
     assert_eq!(facts(None), json!([]));
+}
+
+#[test]
+fn facts_are_listed_as_of_a_date_and_open_loops_with_their_episodes() {
+    let (_bot, api, _model) = with_a_past("");
+    let held = |query: &str| {
+        let answer = api.get(&format!("facts?group_id=g{query}"));
+        Vec::from_iter(answer["facts"].as_array().unwrap().iter().map(|it| it["fact"].clone()))
+    };
+    assert_eq!(held(""), ["They live in Porto."]);
+    assert_eq!(held("&as_of=2024-01-10T12:00:00%2B08:00"), ["They live in Lisbon."]);
+    assert!(held("&as_of=2024-01-04").is_empty());
+    assert_eq!(api.get("facts?group_id=g&offset=1"), json!({"facts": [], "total": 1}));
+
+    let open = api.get("loops?group_id=g")["loops"][0].take();
+    assert_eq!([&open["kind"], &open["text"]], ["decision", "sell the piano"]);
+    let episode = format!("episodes/{}", open["episodes"][0].as_str().unwrap());
+    assert_eq!(api.get(&episode)["episode_body"], "I have decided to sell the piano");
+    api.ask(&format!("DELETE /v1/{episode}"), "");
+    assert_eq!(api.get("loops?group_id=g"), json!({"loops": [], "total": 0}));
+
+    for (query, field) in [
+        ("facts", "group_id"),
+        ("facts?group_id=g&as_of=soon", "as_of"),
+        ("groups?limit=1001", "limit"),
+    ] {
+        let (status, answer) = api.ask(&format!("GET /v1/{query}"), "");
+        assert!(status == 400 && answer["error"].to_string().contains(field), "{answer}");
+    }
 }
 
 fn health_follows_the_platform<P: Platform>() {
