@@ -9,7 +9,8 @@ const CRATES_ON_DEMAND: &str = "betimes_inference candle gemm safetensors tokeni
     selectors cssparser rmcp rustyline clap_complete indicatif rusqlite sqlite3 ruzstd";
 /// The same of our own, and what waits for a command.
 const MODULES_ON_DEMAND: &str = "import tools model/local model/sound runtime/simulation web/pages \
-    web/charts mind/admin mind/views mind/commands mind/features/erasure mind/features/export \
+    web/charts web/mcp web/openapi web/operations web/rate_limit runtime/memory_client \
+    cli/mcp mind/admin mind/views mind/commands mind/features/erasure mind/features/export \
     mind/features/linking cli/chat cli/check cli/export cli/import cli/init cli/restore \
     cli/scenario cli/simulate";
 /// What the compiler knows to be cold, what prints a value for debugging, and the many copies of the

@@ -109,6 +109,10 @@ fn files(source: &Source, configs: &[Config]) -> Vec<Finding> {
             }
         }));
     }
+    let clash = web::token(&settings.web, &folder).map(|it| web::check_tokens(&settings.web, &it));
+    if let Ok(Err(fault)) = clash {
+        findings.push(Finding::Problem(fault.to_string()));
+    }
     let notes = [
         (!run::has_a_token(configs), NO_TOKEN),
         (settings.access.admits_nobody(), NOBODY_ADMITTED),
