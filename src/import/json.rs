@@ -11,12 +11,14 @@ use serde::{
     Deserialize, Deserializer,
     de::{self, DeserializeOwned, DeserializeSeed, SeqAccess, Visitor},
 };
+use serde_json::value::RawValue;
 
 use super::{Fault, Item, Take};
+use crate::chat::Time;
 
 /// For a line, or from one message to the next. A transcript's line may hold whole images.
 pub const MAX_ENTRY_BYTES: u64 = 64 << 20;
-const TOO_LONG: &str = "an entry is larger than 64 MiB";
+pub const TOO_LONG: &str = "an entry is larger than 64 MiB";
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub type Document<'a> = serde_json::Deserializer<serde_json::de::IoRead<BufReader<Metered<'a>>>>;
@@ -43,7 +45,7 @@ pub fn document(
     parse: impl FnOnce(&mut Document, Take) -> serde_json::Result<()>,
 ) -> Result<(), Fault> {
     let allowance = Cell::new(MAX_ENTRY_BYTES);
-    let input = without_bom(Metered { input, allowance: &allowance })?;
+    let input = BufReader::new(Metered { input, allowance: &allowance });
     let mut document = serde_json::Deserializer::from_reader(input);
     let mut take = |item: Item| {
         allowance.set(MAX_ENTRY_BYTES);
@@ -52,30 +54,32 @@ pub fn document(
     parse(&mut document, &mut take).and_then(|()| document.end()).map_err(fault)
 }
 
-pub fn without_bom<R: Read>(input: R) -> io::Result<BufReader<R>> {
-    let mut input = BufReader::new(input);
-    if input.fill_buf()?.starts_with(BOM) {
-        input.consume(BOM.len());
-    }
-    Ok(input)
-}
-
-/// Hands over each line that is not blank.
+/// Hands over each line that is not blank. Files that were joined have a BOM within.
 pub fn lines(
     input: &mut dyn Read,
     mut each: impl FnMut(&[u8]) -> Result<(), String>,
 ) -> Result<(), Fault> {
+    raw_lines(input, |_, line| match line.strip_prefix(BOM).unwrap_or(line).trim_ascii() {
+        [] => Ok(()),
+        entry => each(entry),
+    })
+}
+
+/// Hands over each line with its number and its end.
+pub fn raw_lines(
+    input: &mut dyn Read,
+    mut each: impl FnMut(u64, &[u8]) -> Result<(), String>,
+) -> Result<(), Fault> {
     let (mut input, mut line) = (BufReader::new(input), Vec::new());
     for number in 1_u64.. {
         line.clear();
-        let read = input.by_ref().take(MAX_ENTRY_BYTES + 1).read_until(b'\n', &mut line)?;
-        let outcome = match line.strip_prefix(BOM).unwrap_or(&line).trim_ascii() {
-            _ if read == 0 => break,
-            _ if read as u64 > MAX_ENTRY_BYTES => Err(TOO_LONG.to_owned()),
-            [] => Ok(()),
-            entry => each(entry),
+        let outcome = match input.by_ref().take(MAX_ENTRY_BYTES + 1).read_until(b'\n', &mut line) {
+            Ok(0) => break,
+            Ok(read) if read as u64 > MAX_ENTRY_BYTES => Err(TOO_LONG.to_owned()),
+            Ok(_) => each(number, &line),
+            Err(error) => Err(error.to_string()),
         };
-        outcome.map_err(|cause| Fault::At { place: format!("line {number}"), cause })?;
+        outcome.map_err(|cause| Fault::on_line(number, cause))?;
     }
     Ok(())
 }
@@ -123,7 +127,7 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Visit<V> {
     }
 }
 
-/// Reads an array of messages, and keeps none.
+/// Reads an array, and keeps none of it.
 pub fn each<T, F: FnMut(T) -> Result<(), String>>(take: F) -> Visit<Each<T, F>> {
     Visit(Each(take, PhantomData))
 }
@@ -134,7 +138,7 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> f
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of messages")
+        f.write_str("a list")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
@@ -161,5 +165,48 @@ impl Id {
             Self::Number(number) => Some(*number),
             Self::Text(text) => text.strip_prefix("user").unwrap_or(text).trim().parse().ok(),
         }
+    }
+}
+
+/// Seconds since 1970, or milliseconds if it is too large for that.
+pub fn unix_time(number: f64) -> Option<Time> {
+    let milliseconds = if number.abs() < 1e11 { number * 1000.0 } else { number };
+    Time::from_timestamp_millis(milliseconds as i64).filter(|_| number.abs() < 1e14)
+}
+
+/// A string, or an object's `text` or `message`. JavaScript cuts strings within an emoji, and the
+/// half that is left would fail a `String`.
+#[derive(Default)]
+pub struct Text(pub String);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Wrapped<'a> {
+            #[serde(borrow, alias = "message")]
+            text: Option<&'a RawValue>,
+        }
+        let raw = Box::<RawValue>::deserialize(input)?;
+        let string = if raw.get().starts_with('{') {
+            serde_json::from_str::<Wrapped>(raw.get()).ok().and_then(|it| it.text)
+        } else {
+            Some(&*raw)
+        };
+        let Some(string) = string else { return Ok(Self::default()) };
+        let text =
+            serde_json::Deserializer::from_str(string.get()).deserialize_bytes(Self::default());
+        text.map_err(|_| de::Error::custom("expected text"))
+    }
+}
+
+impl Visitor<'_> for Text {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("text")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
+        Ok(Self(bytes.utf8_chunks().map(|chunk| chunk.valid()).collect()))
     }
 }

@@ -2,23 +2,29 @@
 
 use std::{
     fmt,
-    io::{BufRead, Read},
+    io::{BufReader, Read},
 };
 
 use serde::{
     Deserializer,
-    de::{IgnoredAny, MapAccess, Visitor},
+    de::{IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::Value;
 
-use super::{Fault, Take, discord, json, openclaw, plain, telegram};
-use crate::chat::{Platform, Zone};
+use super::{Fault, json, whatsapp};
+use crate::chat::Platform;
+
+/// Enough to tell JSON from a chat in plain text.
+const START_BYTES: u64 = 16 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Telegram,
     Discord,
+    WhatsApp,
+    SillyTavern,
+    ChatGpt,
     OpenClaw,
     Episodes,
 }
@@ -26,18 +32,24 @@ pub enum Kind {
 impl Kind {
     /// Reads only as far as the first key that tells.
     pub(super) fn of(input: impl Read) -> Result<Self, Fault> {
-        let (mut input, mut kind) = (input.take(json::MAX_ENTRY_BYTES), None);
-        let mut start = json::without_bom(&mut input)?;
-        let first = start.fill_buf()?.trim_ascii_start().first().copied();
-        let read = serde_json::Deserializer::from_reader(start).deserialize_map(Keys(&mut kind));
+        let (mut input, mut start, mut kind) =
+            (input.take(json::MAX_ENTRY_BYTES), Vec::new(), None);
+        input.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        let first = start.trim_ascii_start().first().copied();
+        if first != Some(b'{') && whatsapp::is_chat(&start) {
+            return Ok(Self::WhatsApp);
+        }
+        let whole = BufReader::new(start.chain(&mut input));
+        let read = serde_json::Deserializer::from_reader(whole).deserialize_any(Keys(&mut kind));
         let cause = match (kind, read, first) {
-            (Some(kind), ..) => return Ok(kind),
-            (_, Ok(()), _) => "its first object has none of their keys",
+            (Some(kind @ Self::ChatGpt), ..) | (Some(kind), _, Some(b'{')) => return Ok(kind),
             (.., None) => "it is empty",
+            (_, Err(error), Some(b'[')) if error.is_eof() => return Err(json::fault(error)),
             (.., Some(b'[')) => "it is a list, where episodes go one object a line",
+            (_, Ok(()), _) => "its first object has none of their keys",
             (.., Some(b'{')) if input.limit() == 0 => "its first 64 MiB hold none of their keys",
             (_, Err(error), Some(b'{')) => return Err(json::fault(error)),
-            _ => "it does not begin with an object",
+            _ => "it begins with neither an object nor a date and a time",
         };
         Err(Fault::Unknown(cause))
     }
@@ -47,22 +59,7 @@ impl Kind {
         match self {
             Self::Telegram => Some(Platform::Telegram),
             Self::Discord => Some(Platform::Discord),
-            Self::OpenClaw | Self::Episodes => None,
-        }
-    }
-
-    /// `zone` is for times that were written without one.
-    pub(super) fn read(
-        self,
-        input: &mut dyn Read,
-        zone: Option<Zone>,
-        take: Take,
-    ) -> Result<(), Fault> {
-        match self {
-            Self::Telegram => telegram::read(input, zone, take),
-            Self::Discord => discord::read(input, take),
-            Self::OpenClaw => openclaw::read(input, take),
-            Self::Episodes => plain::read(input, take),
+            _ => None,
         }
     }
 }
@@ -77,6 +74,10 @@ impl<'de> Visitor<'de> for Keys<'_> {
         f.write_str("an object")
     }
 
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        list.next_element_seed(json::Visit(self)).map(drop)
+    }
+
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (mut chat_type, mut has_messages) = (None, false);
         while let Some(key) = map.next_key::<String>()? {
@@ -84,6 +85,10 @@ impl<'de> Visitor<'de> for Keys<'_> {
                 "guild" => *self.0 = Some(Kind::Discord),
                 "chats" | "left_chats" | "personal_information" => *self.0 = Some(Kind::Telegram),
                 "episode_body" | "group_id" => *self.0 = Some(Kind::Episodes),
+                "mapping" => *self.0 = Some(Kind::ChatGpt),
+                "chat_metadata" | "character_name" | "mes" | "swipes" => {
+                    *self.0 = Some(Kind::SillyTavern);
+                }
                 "type" => chat_type = map.next_value::<Value>()?.as_str().map(str::to_owned),
                 "messages" => has_messages = true,
                 _ => {}

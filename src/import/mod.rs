@@ -1,21 +1,35 @@
-//! Other programs' formats, read into episodes. A reader holds one message at a time.
+//! Other programs' formats, read into episodes. A reader holds one message at a time, or one
+//! conversation where that is a tree.
 
+mod chatgpt;
 mod discord;
+mod export;
+mod files;
+mod hints;
 mod json;
 mod kind;
 mod openclaw;
 pub mod plain;
+mod repeats;
 mod route;
+mod sillytavern;
 mod survey;
 mod telegram;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod trial;
+mod unpack;
+mod whatsapp;
 
 use std::io;
 
+use chrono::NaiveDate;
+pub use export::Export;
+pub use files::files_in;
+pub use hints::{AuthorName, DateOrder, Hints};
 pub use kind::Kind;
 pub use route::Route;
-pub use survey::{Export, files_in};
 
 use crate::{
     chat::Time,
@@ -33,6 +47,8 @@ enum Item {
     Owner(i64),
     /// An entry that nobody said, such as a call or a heartbeat.
     NoSpeech,
+    /// Something about the file that the user should know.
+    Note(String),
 }
 
 /// Takes each item. Its error ends the reading.
@@ -59,13 +75,42 @@ pub struct Chat {
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error(
-        "it is not a Telegram or DiscordChatExporter export in JSON, an OpenClaw transcript, or JSON Lines of episodes, in UTF-8 ({0})"
+        "it is not a Telegram, DiscordChatExporter, WhatsApp, SillyTavern or ChatGPT export, OpenClaw's store or transcript, or JSON Lines of episodes ({0})"
     )]
     Unknown(&'static str),
     #[error("{place}: {cause}")]
     At { place: String, cause: String },
+    #[error("{0}")]
+    Whole(String),
+    /// The date on that line, as each order that fits the file would read it.
+    #[error("line {line}: day and month cannot be told apart; give {}", choices(readings))]
+    DateOrder { line: u64, readings: Vec<(DateOrder, NaiveDate)> },
+    #[error("SQLite cannot read it: {0}")]
+    Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+fn choices(readings: &[(DateOrder, NaiveDate)]) -> String {
+    let choice = |(order, day): &(_, NaiveDate)| {
+        format!("--date-order {order} if that is {}", day.format("%-d %B %Y"))
+    };
+    Vec::from_iter(readings.iter().map(choice)).join(", or ")
+}
+
+impl Fault {
+    fn on_line(number: u64, cause: String) -> Self {
+        Self::At { place: format!("line {number}"), cause }
+    }
+
+    /// Names the part of a file that it was found in.
+    fn within(self, part: &str) -> Self {
+        match self {
+            // The caller may ask, and try again.
+            Self::DateOrder { .. } => self,
+            fault => Self::At { place: part.to_owned(), cause: fault.to_string() },
+        }
+    }
 }
 
 impl Message {

@@ -5,8 +5,10 @@ use std::io::{self, Read};
 use proptest::{prelude::*, sample::Index, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
 
-use super::{survey::Survey, *};
-use crate::chat::Zone;
+use super::{
+    trial::{self, Trial},
+    *,
+};
 
 const TELEGRAM: &str = include_str!("fixtures/telegram.json");
 const DISCORD: &str = include_str!("fixtures/discord.json");
@@ -18,15 +20,15 @@ const ALL: [(&str, &str); 4] = [
     (TRANSCRIPT, "telegram:101"),
     (EPISODES, ""),
 ];
+const OF_APPS: [(&str, &str); 4] = [
+    (trial::ANDROID, "telegram:101"),
+    (trial::IPHONE, "telegram:101"),
+    (trial::SILLYTAVERN, "telegram:101"),
+    (trial::CHATGPT, "telegram:101"),
+];
 
 fn episodes(file: &[u8], person: &str, zone: &str) -> anyhow::Result<Vec<(String, NewEpisode)>> {
-    let survey = Survey::of(Kind::of(file)?, &mut { file }, zone.parse::<Zone>().ok())?;
-    let (route, mut found) = (Route { person: person.parse().ok(), group: None }, Vec::new());
-    survey.episodes(&mut { file }, &route, |group_id, episode| {
-        found.push((group_id.to_owned(), episode));
-        Ok(())
-    })?;
-    Ok(found)
+    Trial::of(person).zone(zone).placed(file)
 }
 
 fn read(file: &str, person: &str) -> Vec<String> {
@@ -192,6 +194,63 @@ fn a_bom_crlf_and_blank_lines_change_nothing() {
 }
 
 #[test]
+fn every_format_gives_the_same_however_it_was_saved_or_packed() {
+    for (file, person) in ALL.into_iter().chain(OF_APPS) {
+        let trial = Trial::of(person).zone("UTC").author("Ana");
+        let (clean, marked) = (trial.lines(file), format!("\u{feff}{file}"));
+        assert!(!clean.is_empty());
+        for (how, bytes) in [
+            ("Notepad", marked.replace('\n', "\r\n").into_bytes()),
+            ("UTF-16LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+            ("UTF-16BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+            ("no last line end", file.trim_end().into()),
+            ("zstd", trial::zstd(file)),
+            ("zip", trial::zip(&[("a/chat.txt", file), ("__MACOSX/a/._chat.txt", "{\0")])),
+        ] {
+            assert_eq!(trial.lines(bytes), clean, "{how} of {file}");
+        }
+    }
+}
+
+#[test]
+fn what_was_attached_in_a_zip_is_not_taken_for_the_export() {
+    let trial = Trial::of("telegram:101").zone("UTC").author("Ana");
+    for (name, file) in [
+        ("_chat.txt", trial::IPHONE),
+        ("WhatsApp-Chat mit Bö.txt", trial::ANDROID),
+        ("conversations.json", trial::CHATGPT),
+        ("conversations-000.json", trial::CHATGPT),
+    ] {
+        let members = [("a.json", EPISODES), ("b.json", "{"), (name, file), ("1.jpg", "JFIF")];
+        assert_eq!(trial.lines(trial::zip(&members)), trial.lines(file), "{name}");
+    }
+}
+
+#[test]
+fn a_damaged_or_swollen_archive_is_refused() {
+    let (zip, zstd) = (trial::zip(&[("a.jsonl", EPISODES)]), trial::zstd(EPISODES));
+    let (mut changed, mut swollen) = (zip.clone(), zip.clone());
+    // The list at a zip's end gives each file's checksum and size.
+    let listed = zip.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    changed[listed + 16] ^= 1;
+    swollen[listed + 27] = 0x7f;
+    for (file, said) in [
+        (&zip[..zip.len() - 30], "the zip is cut short or damaged"),
+        (&changed, "a.jsonl: "),
+        (&swollen, "more than 64 MiB and 200 times its size"),
+        (&trial::zip(&[("a.txt", "hello")]), "the zip holds none"),
+        (&trial::zip(&[("a.jsonl", &EPISODES[..EPISODES.len() - 9])]), "a.jsonl: line 2: "),
+        (&zstd[..zstd.len() - 9], "Zstandard data is cut short or damaged"),
+    ] {
+        let refusal = Trial::of("").refusal(file);
+        assert!(refusal.contains(said), "{refusal}");
+    }
+    let bomb = trial::zstd(&" ".repeat(1 << 20)).repeat(65);
+    let read = io::copy(&mut unpack::zstd(&*bomb, bomb.len() as u64), &mut io::sink());
+    assert!(read.unwrap_err().to_string().contains("200 times its size"));
+}
+
+#[test]
 fn a_refusal_names_the_place_and_the_cause_but_quotes_nobody() {
     let cut = |file: &'static str, at| &file[..file.find(at).unwrap()];
     for (file, said) in [
@@ -200,7 +259,7 @@ fn a_refusal_names_the_place_and_the_cause_but_quotes_nobody() {
         (&EPISODES.replace("2025-03-02", "March"), "line 2: at: not a time"),
         (&DISCORD.replace("true", "\"a secret\""), "a string, expected a boolean"),
         (&format!("{DISCORD}{DISCORD}"), "line 12, column 1: trailing characters"),
-        ("<html>", "it is not a Telegram or"),
+        ("<html>", "it is not a Telegram, "),
         (r#"{"messages": []}"#, "none of their keys"),
         ("[]", "one object a line"),
         ("\n", "it is empty"),
@@ -212,16 +271,20 @@ fn a_refusal_names_the_place_and_the_cause_but_quotes_nobody() {
 
 #[test]
 fn an_endless_entry_is_refused_at_the_limit() {
-    for kind in [Kind::Telegram, Kind::Episodes] {
-        let mut endless = br#"{"about": "#.chain(io::repeat(b'['));
-        let fault = Survey::of(kind, &mut endless, None).unwrap_err();
+    let endless = || br#"{"about": "#.chain(io::repeat(b'['));
+    for read in [
+        telegram::read(&mut endless(), None, &mut |_| Ok(())),
+        plain::read(&mut endless(), &mut |_| Ok(())),
+        chatgpt::read(&mut endless(), &mut |_| Ok(())),
+    ] {
+        let fault = read.unwrap_err();
         assert!(fault.to_string().contains("larger than 64 MiB"), "{fault}");
     }
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 600,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -236,7 +299,7 @@ proptest! {
     /// Nothing is stored before the survey, so it must find every fault that there is.
     #[test]
     fn damage_never_panics_and_never_gets_past_the_survey(
-        file in select(&ALL[..]),
+        file in select([&ALL[..], &OF_APPS[..]].concat()),
         edits in prop::collection::vec(
             (any::<Index>(), 0..12_usize, r#"[0-9]{0,20}|[\[\]{}",:\\\n-]|null|\PC{0,3}"#),
             1..4,
@@ -247,7 +310,9 @@ proptest! {
             let start = place.index(bytes.len());
             bytes.splice(start..bytes.len().min(start + length), text.bytes());
         }
-        let survey = Kind::of(&*bytes).and_then(|it| Survey::of(it, &mut &*bytes, Some(Zone::UTC)));
-        prop_assert_eq!(episodes(&bytes, file.1, "UTC").is_ok(), survey.is_ok());
+        let (trial, saved) = (Trial::of(file.1).zone("UTC").author("Ana"), trial::saved(&bytes));
+        if let Ok(exports) = trial.check(saved.path()) {
+            prop_assert!(trial.read(&exports).is_ok());
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! `betimes import`: every file is checked whole, and only then stored, a batch at a time.
 
+mod check;
 mod report;
 
 use super::folders::Whose;
 use std::{
     collections::BTreeMap,
     io::{self, IsTerminal, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -16,7 +17,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::{
     chat::{AccountId, Zone},
     config::{Config, ConfigError, Source},
-    import::{self, Export, Fault, Route, plain},
+    import::{AuthorName, DateOrder, Export, Hints, Kind, Route, plain},
     memory::NewEpisode,
     mind::admin::Bring,
     runtime::{ImportClient, ImportRequest, blame},
@@ -31,18 +32,24 @@ const BYTES_AN_EPISODE: usize = 2 << 10;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A Telegram or DiscordChatExporter export, an OpenClaw transcript, JSON Lines of episodes,
-    /// or a folder of these
+    /// An export from Telegram, DiscordChatExporter, WhatsApp, SillyTavern or ChatGPT, OpenClaw's
+    /// store or a transcript, JSON Lines of episodes, or a zip or a folder of these
     path: PathBuf,
     /// Whose history it is, such as telegram:123. Without it, the authors are listed
     #[arg(long, value_name = "ID")]
     person: Option<AccountId>,
-    /// The scope for transcripts and episodes, in place of a person's
+    /// The person's name in a WhatsApp chat. Give it once for each name that they go by
+    #[arg(long = "author", value_name = "NAME", allow_hyphen_values = true)]
+    authors: Vec<AuthorName>,
+    /// A named scope in place of a person's, for all but Telegram and Discord
     #[arg(long, value_name = "NAME", value_parser = group)]
     group: Option<String>,
-    /// Where an old Telegram export was made, such as Europe/Berlin or +08:00
+    /// The zone of times that were written without one, such as Europe/Berlin or +08:00
     #[arg(long, value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
     timezone: Option<Zone>,
+    /// How a WhatsApp chat writes dates, if it does not show: dmy, mdy or ymd
+    #[arg(long, value_name = "ORDER", value_parser = date_order)]
+    date_order: Option<DateOrder>,
     /// Have the helper model read it for facts. The number of calls is stated first
     #[arg(long)]
     extract: bool,
@@ -60,18 +67,21 @@ fn zone(name: &str) -> Result<Zone, String> {
     zone.map_err(|_| "write it as Europe/Berlin or +08:00".to_owned())
 }
 
+fn date_order(name: &str) -> Result<DateOrder, &'static str> {
+    name.parse().map_err(|_| "write dmy for day first, mdy for month first, or ymd for year first")
+}
+
 pub fn run(source: &Source, options: Options) -> Result<()> {
-    let Options { path, person, group, timezone, extract, persona } = options;
+    let Options { path, person, authors, group, timezone, date_order, extract, persona } = options;
     let config = Arc::new(character(source, persona.as_deref())?);
     if extract && !(config.settings.has_model() && config.settings.memory.extract) {
         bail!(ConfigError::new(source, "--extract needs a [model], and memory.extract left on"));
     }
-    // Only a person's import stores Telegram's times. To list the authors, any zone will do.
-    let zone = timezone.or(person.is_none().then_some(Zone::UTC));
-    let (exports, refused) = check(&path, zone)?;
-    let (job, out) = (Job { exports, route: Route { person, group }, extract }, &mut io::stdout());
-    if person.is_none() && job.exports.iter().any(|it| it.survey.kind.platform().is_some()) {
-        report::authors(out, &job.exports)?;
+    let route = Route { person, group, authors };
+    let (exports, refused) = check::all(&path, Hints { zone: timezone, date_order }, &route)?;
+    let (job, out) = (Job { exports, route, extract }, &mut io::stdout());
+    if job.only_lists() {
+        report::authors(out, &job.exports, &job.route)?;
     } else {
         job.announce(out)?;
         let (who, main) = (&config.cast.me, Whose::Bot.folder(&config.settings));
@@ -109,31 +119,6 @@ fn character(source: &Source, meant: Option<&str>) -> Result<Config, ConfigError
     Ok(configs.swap_remove(place.unwrap_or(0)))
 }
 
-/// Returns the whole files, and how many were refused. In a folder, one bad file must not stop
-/// the capture of all others, and JSON of other kinds is to be expected.
-fn check(path: &Path, zone: Option<Zone>) -> Result<(Vec<Export>, usize)> {
-    let files = import::files_in(path)?;
-    let bytes = files.iter().filter_map(|file| file.metadata().ok()).map(|it| it.len()).sum();
-    let (bar, mut exports, mut refused) = (progress("Checking", bytes)?, Vec::new(), 0);
-    for file in files {
-        match Export::check(&file, zone, &|bytes| bar.inc(bytes)) {
-            Ok(export) => exports.push(export),
-            Err(fault) if file == path => bail!("{}: {fault}; nothing was stored", path.display()),
-            Err(Fault::Unknown(cause)) => {
-                bar.suspend(|| {
-                    eprintln!("{}: passed over, as no export ({cause})", file.display())
-                });
-            }
-            Err(fault) => {
-                bar.suspend(|| eprintln!("{}: {fault}; none of it is stored", file.display()));
-                refused += 1;
-            }
-        }
-    }
-    ensure!(!exports.is_empty(), "{}: found no file that can be imported", path.display());
-    Ok((exports, refused))
-}
-
 /// It shows only on a terminal.
 fn progress(doing: &'static str, bytes: u64) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{msg:9} {wide_bar} {bytes}/{total_bytes}, {eta}")?;
@@ -148,20 +133,33 @@ struct Job {
 }
 
 impl Job {
+    /// Whether nobody has said yet whose chats these are.
+    fn only_lists(&self) -> bool {
+        let mut kinds = self.exports.iter().map(|export| export.survey.kind);
+        let has_only_names = kinds.clone().all(|kind| kind == Kind::WhatsApp);
+        self.route.person.is_none()
+            && (kinds.any(|kind| kind.platform().is_some())
+                || has_only_names && self.route.group.is_none())
+    }
+
     /// Lists what will be taken, unless the flags do not fit the files.
     fn announce(&self, out: &mut impl Write) -> Result<()> {
-        for Export { path, survey, .. } in &self.exports {
+        for Export { name, survey, .. } in self.taken() {
             ensure!(
                 self.route.scope(survey.kind).is_some() || !survey.needs_a_scope,
-                "{}: not every entry has a group_id; say where it goes, with --person or --group",
-                path.display()
+                "{name}: not every entry has a group_id; say where it goes, with --person or --group",
             );
         }
-        if let Some(person) = self.route.person
-            && self.taken().next().is_none()
-        {
-            report::authors(out, &self.exports)?;
-            bail!("{person} wrote in none of these chats");
+        if self.taken().next().is_none() {
+            report::authors(out, &self.exports, &self.route)?;
+            let has_names = self.exports.iter().any(|it| it.survey.kind == Kind::WhatsApp);
+            match (self.route.authors.first(), self.route.person) {
+                (Some(author), _) if has_names => bail!("{author} wrote in none of these chats"),
+                (_, Some(person)) if !has_names => bail!("{person} wrote in none of these chats"),
+                _ => {
+                    bail!("a WhatsApp chat has no accounts, so it needs --author and a name in it")
+                }
+            }
         }
         Ok(report::chats(out, &self.exports, &self.route)?)
     }
@@ -196,7 +194,7 @@ impl Job {
         size: usize,
         mut hand_in: impl FnMut(Vec<Bring>) -> Result<()>,
     ) -> Result<()> {
-        let bar = progress(doing, self.taken().map(|export| export.bytes).sum())?;
+        let bar = progress(doing, self.taken().map(Export::bytes).sum())?;
         let mut batch = Batch::default();
         for export in self.taken() {
             let take = |group_id: &str, episode| {
@@ -204,7 +202,7 @@ impl Job {
                 if batch.is_full(size) { hand_in(batch.take(self.extract)) } else { Ok(()) }
             };
             let read = export.read(&self.route, &|bytes| bar.inc(bytes), take);
-            read.with_context(|| format!("while importing {}", export.path.display()))?;
+            read.with_context(|| format!("while importing {}", export.name))?;
         }
         hand_in(batch.take(self.extract))
     }

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     chat::AccountId,
-    import::{Export, Route},
+    import::{Export, Kind, Route},
     mind::admin::Outcome,
 };
 
@@ -18,8 +18,51 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Whom `--person` or `--author` could name.
+pub fn authors(out: &mut impl Write, exports: &[Export], route: &Route) -> io::Result<()> {
+    let (accounts, names) = (accounts(exports), names(exports));
+    if accounts.is_empty() && names.is_empty() {
+        return writeln!(out, "No person wrote in these chats, so there is nothing to import.");
+    }
+    write!(out, "Nothing was imported. ")?;
+    list(out, "Say whose history this is, with --person and one of:", &accounts)?;
+    let flags = match route.scope(Kind::WhatsApp) {
+        Some(_) => "Say which author is the person, with",
+        None => {
+            "Say whose WhatsApp history this is, with --person and their id on Telegram or Discord, --timezone, and"
+        }
+    };
+    list(out, &format!("{flags} one of:"), &names)
+}
+
+fn list(out: &mut impl Write, title: &str, lines: &[String]) -> io::Result<()> {
+    if !lines.is_empty() {
+        writeln!(out, "{title}")?;
+    }
+    lines.iter().take(AUTHORS_LISTED).try_for_each(|line| writeln!(out, "  {line}"))?;
+    match lines.len().saturating_sub(AUTHORS_LISTED) {
+        0 => Ok(()),
+        more => writeln!(out, "  and {more} more"),
+    }
+}
+
+/// Those who wrote most come first. Each is quoted so that it can be pasted into a shell.
+fn names(exports: &[Export]) -> Vec<String> {
+    let mut names = BTreeMap::<&str, usize>::new();
+    for (name, messages) in exports.iter().flat_map(|it| &it.survey.chats).flat_map(|it| &it.names)
+    {
+        *names.entry(name).or_default() += messages;
+    }
+    let mut names = Vec::from_iter(names);
+    names.sort_by_key(|&(_, messages)| Reverse(messages));
+    let line = |(name, messages): (&str, _)| {
+        format!("--author '{}'  {}", name.replace('\'', r"'\''"), counted(messages, "message"))
+    };
+    names.into_iter().map(line).collect()
+}
+
 /// The account's owner first, then those who wrote most.
-pub fn authors(out: &mut impl Write, exports: &[Export]) -> io::Result<()> {
+fn accounts(exports: &[Export]) -> Vec<String> {
     let mut authors = BTreeMap::<AccountId, (&str, usize)>::new();
     for Export { survey, .. } in exports {
         let Some(platform) = survey.kind.platform() else { continue };
@@ -28,28 +71,25 @@ pub fn authors(out: &mut impl Write, exports: &[Export]) -> io::Result<()> {
             *author = (name, author.1 + messages);
         }
     }
-    if authors.is_empty() {
-        return writeln!(out, "No person wrote in these chats, so there is nothing to import.");
-    }
     let owners: Vec<_> = exports.iter().filter_map(|export| export.survey.owner).collect();
     let mut authors = Vec::from_iter(authors);
     authors.sort_by_key(|(id, (_, messages))| Reverse((owners.contains(id), *messages)));
-    writeln!(out, "Nothing was imported. Say whose history this is, with --person and one of:")?;
-    for (id, (name, messages)) in authors.iter().take(AUTHORS_LISTED) {
-        let owner = if owners.contains(id) { " (the account's owner)" } else { "" };
-        writeln!(out, "  {id}  {name}{owner}: {}", counted(*messages, "message"))?;
-    }
-    match authors.len().saturating_sub(AUTHORS_LISTED) {
-        0 => Ok(()),
-        more => writeln!(out, "  and {more} more"),
-    }
+    let line = |(id, (name, messages))| {
+        let owner = if owners.contains(&id) { " (the account's owner)" } else { "" };
+        format!("{id}  {name}{owner}: {}", counted(messages, "message"))
+    };
+    authors.into_iter().map(line).collect()
 }
 
 /// Each chat that is taken, by name. Transcripts are many and nameless, so they are summed.
 pub fn chats(out: &mut impl Write, exports: &[Export], route: &Route) -> io::Result<()> {
     let (mut left_out, mut passed_over) = (0, 0);
     let mut files = BTreeMap::<Option<String>, (usize, usize)>::new();
-    for Export { survey, .. } in exports {
+    for Export { name, survey, .. } in exports {
+        if survey.kind == Kind::WhatsApp && !route.is_enough_for(survey.kind) {
+            writeln!(out, "Left out: {name}, a WhatsApp chat, which needs --person and --author.")?;
+            continue;
+        }
         let scope = route.scope(survey.kind);
         for census in &survey.chats {
             if !route.takes(survey.kind, census) {
@@ -57,8 +97,10 @@ pub fn chats(out: &mut impl Write, exports: &[Export], route: &Route) -> io::Res
                 continue;
             }
             passed_over += census.passed_over;
-            if survey.kind.platform().is_some() {
-                let name = Some(&*census.chat.name).filter(|it| !it.is_empty());
+            survey.notes.iter().try_for_each(|note| writeln!(out, "{name}: {note}."))?;
+            if survey.kind.platform().is_some() || survey.kind == Kind::WhatsApp {
+                let name = if survey.kind == Kind::WhatsApp { name } else { &census.chat.name };
+                let name = Some(&**name).filter(|it| !it.is_empty());
                 let (name, scope) = (name.unwrap_or("no name"), scope.as_deref().unwrap_or(""));
                 writeln!(
                     out,

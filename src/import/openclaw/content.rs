@@ -1,11 +1,9 @@
 //! The words in a turn's content, which is a string or a list of strings and typed objects.
 
-use std::fmt;
+use serde::{Deserialize, Deserializer, de};
+use serde_json::value::RawValue;
 
-use serde::{
-    Deserialize, Deserializer,
-    de::{MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer},
-};
+use crate::import::json::Text;
 
 /// Each piece of text, without the pictures, thoughts and calls of tools.
 #[derive(Default)]
@@ -15,40 +13,25 @@ pub struct Texts(pub Vec<String>);
 struct Piece {
     #[serde(rename = "type")]
     kind: Option<String>,
-    #[serde(default)]
-    text: String,
+    text: Option<Text>,
 }
 
 impl<'de> Deserialize<'de> for Texts {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(Self::default())
+        let content = Box::<RawValue>::deserialize(input)?;
+        let pieces = serde_json::from_str(content.get()).unwrap_or_else(|_| vec![&*content]);
+        let texts: serde_json::Result<Vec<_>> = pieces.into_iter().map(text_of).collect();
+        let texts = texts.map_err(|_| de::Error::custom("expected text, or a list of its pieces"));
+        Ok(Self(texts?.into_iter().filter(|text| !text.is_empty()).collect()))
     }
 }
 
-impl<'de> Visitor<'de> for Texts {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("text, or a list of its pieces")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
-        Ok(Self(vec![text.to_owned()]))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
-        let Piece { kind, text } = Piece::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(if kind.is_none_or(|kind| kind == "text") { Self(vec![text]) } else { self })
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(Self(texts)) = list.next_element()? {
-            self.0.extend(texts.into_iter().filter(|text| !text.is_empty()));
-        }
-        Ok(self)
-    }
+fn text_of(piece: &RawValue) -> serde_json::Result<String> {
+    let text = if piece.get().starts_with('{') {
+        let Piece { kind, text } = serde_json::from_str(piece.get())?;
+        text.filter(|_| kind.is_none_or(|kind| kind == "text"))
+    } else {
+        serde_json::from_str(piece.get())?
+    };
+    Ok(text.unwrap_or_default().0)
 }

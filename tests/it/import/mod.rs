@@ -1,5 +1,7 @@
 //! `betimes import`, into a stopped bot and a running one, and the graph's export as Cypher.
 
+mod apps;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -10,9 +12,9 @@ use crate::{
     stand_ins::{Answer, Platform, Telegram},
 };
 
-const ACCOUNT: &str = include_str!("../../src/import/fixtures/telegram.json");
-const TRANSCRIPT: &str = include_str!("../../src/import/fixtures/transcript.jsonl");
-const EPISODES: &str = include_str!("../../src/import/fixtures/episodes.jsonl");
+const ACCOUNT: &str = include_str!("../../../src/import/fixtures/telegram.json");
+const TRANSCRIPT: &str = include_str!("../../../src/import/fixtures/transcript.jsonl");
+const EPISODES: &str = include_str!("../../../src/import/fixtures/episodes.jsonl");
 const AS_ANA: [&str; 2] = ["--person", "telegram:101"];
 
 /// Returns what it printed.
