@@ -6,13 +6,14 @@ use std::{env, fs, io, path::Path, process::Command};
 /// Only `betimes infer` and `betimes extract` run these, or they wait for a setting or a subcommand.
 const CRATES_ON_DEMAND: &str = "betimes_inference candle gemm safetensors tokenizers fancy_regex \
     opus_decoder hayro zune_ moxcms read_fonts skrifa fearless_simd html5ever dom_smoothie dom_query \
-    selectors cssparser rmcp rustyline clap_complete indicatif rusqlite sqlite3 ruzstd";
+    selectors cssparser rmcp rustyline clap_complete indicatif rusqlite sqlite3 ruzstd \
+    neo4rs deadpool chrono_tz schemars";
 /// The same of our own, and what waits for a command.
 const MODULES_ON_DEMAND: &str = "import tools model/local model/sound runtime/simulation web/pages \
     web/charts web/mcp web/openapi web/operations web/rate_limit runtime/memory_client \
     cli/mcp mind/admin mind/views mind/commands mind/features/erasure mind/features/export \
     mind/features/linking cli/chat cli/check cli/export cli/import cli/init cli/restore \
-    cli/scenario cli/simulate";
+    cli/scenario cli/simulate cli/graph graph runtime/mirror memory/graphiti";
 /// What the compiler knows to be cold, what prints a value for debugging, and the many copies of the
 /// sorts for long lists.
 const SELDOM_RUN: &str = "unlikely. core..fmt..Debug slice4sort6stable slice4sort8unstable \

@@ -10,6 +10,7 @@ mod brief;
 pub mod chat;
 pub mod cli;
 pub mod config;
+mod graph;
 mod import;
 pub mod language;
 mod life;

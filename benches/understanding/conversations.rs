@@ -153,6 +153,7 @@ fn set_up(chat: &mut Chat, case: &Case) -> Result<()> {
             (id, Relation::Other, id, Some(now), now);
         store.put(&Fact {
             ended_by: None,
+            origin: None,
             id,
             scope,
             person,

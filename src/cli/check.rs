@@ -61,6 +61,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
                     .block_on(ask_models(settings, built_in_ready && config.is_default()))?)?;
             }
         }
+        problems += report(Vec::from_iter(super::graph::finding(&configs[0].settings.graph)))?;
         problems += report(threads.block_on(check_tools::findings(&configs[0].settings)))?;
     }
     match problems {

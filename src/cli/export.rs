@@ -13,7 +13,8 @@ use super::folders::{self, Whose};
 use crate::{
     chat::PersonaId,
     config::Source,
-    memory::{Collected, cypher},
+    memory::{Collected, graphiti},
+    mind::{GlobalState, mirror},
     runtime::{blame, control},
     store::{self, Folder, Steadily},
 };
@@ -36,7 +37,7 @@ enum Format {
     Jsonl,
     /// What the playbook's goals have collected, one JSON object a line
     Collected,
-    /// Episodes, entities and facts, as a script for Neo4j
+    /// Episodes, entities and facts, as a script for Neo4j in Graphiti's schema
     Cypher,
 }
 
@@ -55,7 +56,7 @@ pub fn run(source: &Source, Options { file, format, persona }: &Options) -> Resu
     let mut faults = Vec::new();
     for (id, file) in &files {
         let name = config.cast.get(id).map_or(&id.0, |it| &it.name);
-        match write(&main.of_persona(id), name, file, *format) {
+        match write(&main.of_persona(id), (id, name), file, *format) {
             Ok(records) => {
                 writeln!(io::stdout(), "Wrote {records} records to {}.", file.display())?
             }
@@ -79,7 +80,12 @@ fn refuse_if_needed(file: &Path, main: &Folder, source: &Source) -> Result<()> {
 }
 
 /// Returns the number of records.
-fn write(folder: &Folder, name: &str, file: &Path, format: Option<Format>) -> Result<usize> {
+fn write(
+    folder: &Folder,
+    who: (&PersonaId, &str),
+    file: &Path,
+    format: Option<Format>,
+) -> Result<usize> {
     let place = || file.display().to_string();
     let beside = file.parent().unwrap_or(Path::new("."));
     // An earlier backup is replaced only by a whole one.
@@ -96,7 +102,7 @@ fn write(folder: &Folder, name: &str, file: &Path, format: Option<Format>) -> Re
             let whole = NamedTempFile::new_in(beside).with_context(place)?;
             export(folder, Steadily::onto(whole.as_file()), file)?;
             match part {
-                Format::Cypher => cypher::write(&whole.reopen()?, name, out),
+                Format::Cypher => write_cypher(&whole.reopen()?, who, out),
                 _ => write_collected(&whole.reopen()?, out),
             }
         }
@@ -105,6 +111,15 @@ fn write(folder: &Folder, name: &str, file: &Path, format: Option<Format>) -> Re
     draft.as_file().sync_all().with_context(place)?;
     draft.persist(file).with_context(place)?;
     Ok(records)
+}
+
+fn write_cypher(
+    backup: &File,
+    (id, name): (&PersonaId, &str),
+    out: impl Write,
+) -> io::Result<usize> {
+    let global = store::records_in::<GlobalState>(backup)?.next().transpose()?.unwrap_or_default();
+    graphiti::script::write(backup, &mirror::names(&global, id), name, global.changed, out)
 }
 
 fn write_collected(backup: &File, mut out: impl Write) -> io::Result<usize> {

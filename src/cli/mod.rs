@@ -7,6 +7,7 @@ mod check_tools;
 mod completions;
 mod export;
 mod folders;
+mod graph;
 mod import;
 mod init;
 mod interview;
@@ -82,6 +83,9 @@ enum Command {
     Mcp(mcp::Options),
     /// Write a sealed backup of the store, also while the bot runs
     Export(export::Options),
+    /// Compare or repair the mirror in Neo4j, also while the bot runs
+    #[command(subcommand)]
+    Graph(graph::Action),
     /// Restore a backup into an empty data folder, or in place of a damaged store
     Restore(restore::Options),
     /// Print a completion script for a shell
@@ -109,6 +113,7 @@ pub fn main() -> ExitCode {
         Command::Import(options) => import::run(&source, options),
         Command::Mcp(options) => mcp::run(&source, options),
         Command::Export(options) => export::run(&source, &options),
+        Command::Graph(action) => graph::run(&source, &action),
         Command::Restore(options) => restore::run(&source, &options),
         Command::Completions(options) => completions::run(&options),
     };

@@ -47,7 +47,7 @@ impl<Id: Ord> AllowList<Id> {
         }
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         matches!(self, Self::Only(ids) if ids.is_empty())
     }
 }

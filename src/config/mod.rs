@@ -17,6 +17,7 @@ mod error;
 mod fallbacks;
 #[cfg(test)]
 mod fallbacks_tests;
+mod graph;
 mod groups;
 mod instruction;
 #[cfg(test)]
@@ -63,6 +64,7 @@ pub use dashboard_words::DashboardWords;
 pub use deliberation::Deliberation;
 pub use error::ConfigError;
 pub use fallbacks::{FallbackSettings, ModelServer, ServerOrigin};
+pub use graph::{GraphSettings, MirroredScope};
 pub use groups::{AdminRight, Groups, RespondTo};
 pub use instruction::Instruction;
 pub use life::{Category, LifeSettings, Portrait, Pursuit, ReplyDelay, Routine, Sleep, Traits};

@@ -158,6 +158,7 @@ pub enum Phrase<'a> {
     Start,
     Help { lines: &'a [String] },
     Privacy { model: bool },
+    PrivacyMirrored { here: bool },
     UnknownCommand,
     OwnersOnly,
     Reachout { pace: &'a str, in_group: bool },

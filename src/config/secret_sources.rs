@@ -29,13 +29,15 @@ impl<'a> SecretSetting<'a> {
 }
 
 pub fn secrets(settings: &mut Settings) -> Vec<SecretSetting<'_>> {
-    let Settings { discord, telegram, model, web, tools, personas, .. } = settings;
+    let Settings { discord, telegram, model, web, graph, tools, personas, .. } = settings;
     let mut all = secrets_of(Some(discord), Some(telegram), Some(model));
     all.push(SecretSetting::new((&mut web.token, &mut web.token_file), "web.token_file", None));
     for (name, own) in &mut web.tokens {
         let key = format!("web.tokens.{name}.token_file");
         all.push(SecretSetting::new((&mut own.token, &mut own.token_file), &key, None));
     }
+    let password = (&mut graph.password, &mut graph.password_file);
+    all.push(SecretSetting::new(password, "graph.password_file", None));
     for (name, server) in &mut tools.mcp {
         let key = format!("tools.mcp.{name}.token_file");
         all.push(SecretSetting::new((&mut server.token, &mut server.token_file), &key, None));

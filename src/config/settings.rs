@@ -6,8 +6,8 @@ use serde::Deserialize;
 use smart_default::SmartDefault;
 
 use super::{
-    Access, AwarenessSettings, BadValue, Deliberation, Groups, LifeSettings, LocalModel,
-    LocalSettings, MemorySettings, ModelSettings, Persona, Personas, PlatformSettings,
+    Access, AwarenessSettings, BadValue, Deliberation, GraphSettings, Groups, LifeSettings,
+    LocalModel, LocalSettings, MemorySettings, ModelSettings, Persona, Personas, PlatformSettings,
     SafetySettings, ToolSettings, WebSettings,
     values::{choice, millis},
 };
@@ -34,6 +34,7 @@ pub struct Settings {
     pub semantic_deliberation: Deliberation,
     pub safety: SafetySettings,
     pub memory: MemorySettings,
+    pub graph: GraphSettings,
     pub awareness: AwarenessSettings,
     pub tools: ToolSettings,
     pub web: WebSettings,
@@ -53,6 +54,7 @@ impl Settings {
             .map_err(|bad| bad.within("semantic_deliberation"))?;
         self.safety.validate()?;
         self.awareness.validate()?;
+        self.graph.validate().map_err(|bad| bad.within("graph"))?;
         self.tools.validate().map_err(|bad| bad.within("tools"))?;
         let has_words = self.words_dir.as_ref().is_none_or(|folder| folder.is_dir());
         BadValue::unless(has_words, "words_dir", "there is no such folder")?;
@@ -99,6 +101,7 @@ impl Settings {
             ("[discord]", keep(&mut self.discord, &running.discord)),
             ("[telegram]", keep(&mut self.telegram, &running.telegram)),
             ("[web]", self.web.keep_fixed_keys(&running.web)),
+            ("[graph]", keep(&mut self.graph, &running.graph)),
         ];
         let changes =
             differed.into_iter().filter(|it| it.1).map(|(key, _)| format!("the change to {key}"));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EpisodeId, RecordId, Scope};
+use super::{EpisodeId, Origin, RecordId, Scope};
 use crate::{
     chat::{Label, PersonId},
     store::record,
@@ -19,6 +19,9 @@ pub struct Entity {
     pub aliases: Vec<String>,
     /// Its latest mentions, the oldest first.
     pub episodes: Vec<EpisodeId>,
+    /// Until it is mentioned here too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 #[apply(Label!)]

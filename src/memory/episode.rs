@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scope;
+use super::{Origin, Scope};
 use crate::{
     chat::{Forward, Media, PersonId, Place, SentAs, Time},
     store::record,
@@ -86,6 +86,8 @@ pub struct Episode {
     /// Set if it was imported or came through the API, and so is no turn of the chat itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub brought: Option<Box<Provenance>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 /// Words that came with a message. A reply may speak of them, but nothing is learned or done by them.
@@ -213,6 +215,7 @@ impl Episode {
             settled: false,
             heavy: false,
             brought: None,
+            origin: None,
         }
     }
 

@@ -3,7 +3,7 @@
 use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
-use super::{EpisodeId, RecordId, Scope};
+use super::{EpisodeId, Origin, RecordId, Scope};
 use crate::{
     chat::{Label, PersonId, Time},
     store::record,
@@ -31,6 +31,8 @@ pub struct Fact {
     /// A message about something else that made it untrue, such as news of a death.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ended_by: Option<EpisodeId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 /// A closed list, so that two tellings of one thing agree. The aliases are what a model writes

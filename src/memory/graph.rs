@@ -70,7 +70,16 @@ impl<'a> Graph<'a> {
         let index = known.unwrap_or_else(|| {
             let (id, scope) = (self.next_id(), self.scope);
             let (name, aliases, episodes) = (name.to_owned(), Vec::new(), Vec::new());
-            self.entities.push(Entity { id, scope, person, name, kind, aliases, episodes });
+            self.entities.push(Entity {
+                id,
+                scope,
+                person,
+                name,
+                kind,
+                aliases,
+                episodes,
+                origin: None,
+            });
             self.entities.len() - 1
         });
         let entity = &mut self.entities[index];
@@ -83,6 +92,7 @@ impl<'a> Graph<'a> {
             entity.kind = kind;
         }
         cite(&mut entity.episodes, episode);
+        entity.origin = None;
         if let Some(person) = person.filter(|_| self.scope.is_group() && entity.is_its_speaker()) {
             self.store.put(&Oneself { scope: self.scope, person, entity: entity.id })?;
         }
@@ -108,6 +118,7 @@ impl<'a> Graph<'a> {
             end_learned_at: None,
             stated_end: until.or(passing),
             ended_by: None,
+            origin: None,
         };
         match told.stated_end.filter(|&end| end <= episode.at) {
             Some(end) => place_past(&mut line, told, episode, end),
@@ -307,7 +318,8 @@ fn goes_by(entity: &Entity, name: &str) -> bool {
     entity.names().any(|known| known.chars().flat_map(char::to_lowercase).eq(name.chars()))
 }
 
-fn cite(episodes: &mut Vec<EpisodeId>, episode: EpisodeId) {
+/// Keeps the latest, in order.
+pub fn cite(episodes: &mut Vec<EpisodeId>, episode: EpisodeId) {
     if let Err(place) = episodes.binary_search(&episode) {
         episodes.insert(place, episode);
     }

@@ -1,12 +1,13 @@
 //! What the companion remembers. Every record belongs to one scope, and is read by that scope.
 
 mod collected;
-pub mod cypher;
 mod entity;
 mod episode;
 mod fact;
 mod follow_up;
 pub mod graph;
+pub mod graphiti;
+mod origin;
 mod pin;
 mod profile;
 mod scope_info;
@@ -24,6 +25,7 @@ pub use entity::{Entity, EntityKind, Oneself};
 pub use episode::{Enclosure, Episode, EpisodeId, NewEpisode, Provenance, Speaker};
 pub use fact::{Fact, Relation};
 pub use follow_up::{Anchor, FollowUp, FollowUpKind, Matter, MatterKind, Promise};
+pub use origin::Origin;
 pub use pin::Pin;
 pub use profile::ProfileIndex;
 pub use scope_info::ScopeInfo;

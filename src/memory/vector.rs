@@ -22,6 +22,15 @@ impl Embedding {
         Self::of(values.iter().map(|value| (value / largest * 127.0).round() as i8).collect())
     }
 
+    /// Divided by [`Embedding::length`], they are a unit vector.
+    pub fn values(&self) -> &[i8] {
+        &self.values
+    }
+
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
     fn of(values: Box<[i8]>) -> Self {
         let length = values.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt();
         Self { values, length: length.max(1.0) }

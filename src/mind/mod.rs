@@ -20,10 +20,10 @@ pub mod views;
 
 pub use commands::menu;
 pub use event::Event;
-pub use features::{awareness, extraction};
+pub use features::{awareness, extraction, mirror};
 pub use kernel::{
-    Action, CallId, ExportFile, LateWording, Priority, Recall, Relayed, Request, Scan, SendId,
-    SendRequest, Survey, happening as journal,
+    Action, CallId, ExportFile, GlobalState, LateWording, Priority, Recall, Relayed, Request, Scan,
+    SendId, SendRequest, Survey, happening as journal,
 };
 pub use shared::bookmarks::bookmarks;
 pub use step::Mind;

@@ -1,4 +1,4 @@
-//! The private socket through which `export`, `import` and `mcp` reach a bot that holds the store.
+//! The private socket through which `export`, `import`, `mcp` and `graph` reach a bot that holds the store.
 
 use std::{
     fs,
@@ -18,7 +18,12 @@ use tokio::{
 };
 use tracing::warn;
 
-use super::{Handle, household::HouseholdInbox, import_client};
+use super::{
+    Handle,
+    household::HouseholdInbox,
+    import_client,
+    mirror::{Pass, Report, Worker},
+};
 use crate::{
     platform::Inbox,
     store::{self, Folder, Sign, Store, StoreError},
@@ -29,6 +34,8 @@ const IMPORT: &[u8; 7] = b"import\n";
 const MEMORY: &[u8; 7] = b"memory\n";
 /// Above the longest line that an MCP client may send.
 const MAX_CALL_BYTES: u64 = 32 << 20;
+const REPAIR: &[u8; 7] = b"repair\n";
+const COMPARE: &[u8; 7] = b"status\n";
 /// In place of an export's last line.
 const DAMAGED: &str = "damaged";
 /// A client that stalls must not hold a reader for longer.
@@ -36,6 +43,14 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Carries out a call of `betimes mcp`. What is in one is the web side's business.
 pub type Answerer = fn(Handle, Value) -> BoxFuture<'static, Value>;
+
+/// What serves the requests for one persona.
+pub(super) struct Desk {
+    pub bot: Handle,
+    pub inbox: HouseholdInbox,
+    pub mirror: Worker,
+    pub answer: Answerer,
+}
 
 /// Inside the store's own folder, which only its owner can enter.
 fn socket_path(folder: &Folder) -> PathBuf {
@@ -59,6 +74,15 @@ pub fn receive_export(bot: UnixStream, mut out: impl Write) -> io::Result<usize>
         true => io::Error::other(StoreError::Damaged(Sign::FoundByTheBot)),
         false => io::Error::other("the running bot broke off the export; its log says why"),
     })
+}
+
+/// `None` if no bot is listening.
+pub fn request_pass(folder: &Folder, pass: Pass) -> Option<anyhow::Result<Report>> {
+    let bot = request(folder, if pass == Pass::Repair { REPAIR } else { COMPARE })?;
+    let broken_off = |_| Err("the running bot broke off; its log says why".to_owned());
+    let answer: Result<_, String> =
+        serde_json::from_reader(BufReader::new(bot)).unwrap_or_else(broken_off);
+    Some(answer.map_err(anyhow::Error::msg))
 }
 
 pub(super) fn request_import(folder: &Folder) -> Option<UnixStream> {
@@ -107,14 +131,14 @@ fn request(folder: &Folder, what: &[u8]) -> Option<UnixStream> {
 }
 
 /// The caller holds the store, so a socket that is already there is a dead one.
-pub(super) fn listen(folder: &Folder, bot: Handle, inbox: HouseholdInbox, answer: Answerer) {
+pub(super) fn listen(folder: &Folder, desk: Desk) {
     let path = socket_path(folder);
     let _absent = fs::remove_file(&path);
     match bind(&path) {
-        Ok(listener) => drop(tokio::spawn(accept(listener, bot, inbox, answer))),
+        Ok(listener) => drop(tokio::spawn(accept(listener, desk))),
         Err(error) => {
             warn!(
-                "{}: {error}; `export`, `import` and `mcp` will need the bot stopped",
+                "{}: {error}; `export`, `import`, `mcp` and `graph` will need the bot stopped",
                 path.display()
             )
         }
@@ -127,7 +151,7 @@ fn bind(path: &Path) -> io::Result<UnixListener> {
     Ok(listener)
 }
 
-async fn accept(listener: UnixListener, bot: Handle, inbox: HouseholdInbox, answer: Answerer) {
+async fn accept(listener: UnixListener, Desk { bot, inbox, mirror, answer }: Desk) {
     while let Ok((mut client, _)) = listener.accept().await {
         let mut request = [0; EXPORT.len()];
         let Ok(Ok(_)) = timeout(PATIENCE, client.read_exact(&mut request)).await else { continue };
@@ -137,12 +161,20 @@ async fn accept(listener: UnixListener, bot: Handle, inbox: HouseholdInbox, answ
         } else if &request == MEMORY {
             let call = answer_memory(client, bot.clone(), answer);
             tokio::spawn(call.map_err(|error| warn!("an MCP call broke off: {}", error.kind())));
+        } else if [REPAIR, COMPARE].contains(&&request) {
+            let pass = if &request == REPAIR { Pass::Repair } else { Pass::Compare };
+            tokio::spawn(make_pass(client, mirror.clone(), pass));
         } else if &request == EXPORT
             && let Ok(client) = client.into_std()
         {
             tokio::spawn(export(client, bot.clone(), inbox.clone()));
         }
     }
+}
+
+async fn make_pass(mut client: net::UnixStream, mirror: Worker, pass: Pass) -> io::Result<()> {
+    let answer = mirror.make(pass).await.map_err(|fault| format!("{fault:#}"));
+    client.write_all(&serde_json::to_vec(&answer)?).await
 }
 
 /// It holds everything that came in before it was asked for.

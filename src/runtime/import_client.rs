@@ -17,7 +17,7 @@ use crate::{
     config::Config,
     mind::{
         Mind,
-        admin::{self, AdminRequest, Bring},
+        admin::{self, AdminRequest, Adopt, Bring},
     },
     store::{Folder, Store},
 };
@@ -30,6 +30,7 @@ const MAX_REQUEST_BYTES: u64 = 32 << 20;
 pub enum Request {
     Backfill(Vec<Bring>),
     CountCalls(Vec<Bring>),
+    Adopt(Adopt),
 }
 
 impl Request {
@@ -38,6 +39,7 @@ impl Request {
             Ok(match self {
                 Self::Backfill(batch) => json!(admin::backfill(cx, batch)?),
                 Self::CountCalls(batch) => json!(admin::count_calls(cx, batch)?),
+                Self::Adopt(batch) => json!(admin::adopt(cx, batch)?),
             })
         }
     }

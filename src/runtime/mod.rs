@@ -17,6 +17,7 @@ mod import_client;
 mod interpreter;
 mod long_jobs;
 mod memory_client;
+pub mod mirror;
 mod model_call;
 mod model_queue;
 mod outbox;

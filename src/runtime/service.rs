@@ -11,7 +11,7 @@ use tokio::{
 };
 use tracing::info;
 
-use super::{CastModels, Handles, blame, clock, control, reload, running::Running};
+use super::{CastModels, Handles, blame, clock, control, mirror::Worker, reload, running::Running};
 use crate::{
     config::{Config, Snapshot, Source},
     mind::Timeline,
@@ -56,9 +56,19 @@ pub async fn serve(
     }
     let running = Running::start(cast, models, adapters).await?;
     let handles = running.handles.clone();
-    for (Config { cast, .. }, handle) in configs.iter().map(|it| &**it).zip(handles.all()) {
+    // They are held here, since they must go on also where no socket can be made.
+    let mirrors = try_join_all(handles.all().iter().cloned().map(Worker::start)).await?;
+    for ((Config { cast, .. }, handle), mirror) in
+        configs.iter().map(|it| &**it).zip(handles.all()).zip(&mirrors)
+    {
         let inbox = running.inboxes[cast.host()].clone();
-        control::listen(&folder.of_persona(&cast.me), handle.clone(), inbox, answer_mcp);
+        let desk = control::Desk {
+            bot: handle.clone(),
+            inbox,
+            mirror: mirror.clone(),
+            answer: answer_mcp,
+        };
+        control::listen(&folder.of_persona(&cast.me), desk);
     }
     when_up(handles.clone())?;
     tokio::spawn(reload::watch(loaded_from, hangup, handles.clone()));

@@ -115,6 +115,18 @@ impl Store {
         result
     }
 
+    /// The keys that the present attempt has put or removed, each as often as it did.
+    pub fn changed_by_attempt(&self) -> impl Iterator<Item = &str> {
+        self.undo.iter().flatten().map(|(key, _)| key.as_str())
+    }
+
+    pub fn has(&self, key: &str) -> Result<bool> {
+        match self.pending.get(key) {
+            Some(change) => Ok(change.is_some()),
+            None => Ok(self.keys(starting_with(key), Order::Rising).next().transpose()?.is_some()),
+        }
+    }
+
     /// The keys of the records that were passed over since the last call, as unreadable.
     pub fn take_passed_over(&mut self) -> BTreeSet<String> {
         std::mem::take(self.passed_over.get_mut())
@@ -178,6 +190,18 @@ impl Store {
     ) -> impl Iterator<Item = Result<R>> {
         let [start, end] = [range.start, range.end].map(|it| record::path::<R>(&(prefix, it)));
         self.records(start..end, Order::Rising)
+    }
+
+    /// The first keys under `prefix` that lie beyond `after`.
+    pub fn key_page<R: Record>(
+        &self,
+        prefix: impl Key,
+        after: Option<String>,
+        most: usize,
+    ) -> Result<Vec<String>> {
+        let mut keys = starting_with(&record::path::<R>(&prefix));
+        keys.start = after.map_or(keys.start, |after| after + "\0");
+        self.keys(keys, Order::Rising).take(most).collect()
     }
 
     pub fn first<R: Record>(&self, prefix: impl Key) -> Result<Option<R>> {

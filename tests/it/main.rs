@@ -20,6 +20,7 @@ mod edits;
 mod erasure;
 mod fairness;
 mod friends;
+mod graph;
 mod harness;
 mod host_faults;
 mod import;

@@ -23,7 +23,7 @@ const ORDER: &[&[&str]] = &[
     &["mind/commands", "mind/admin", "mind/views", "mind/event"],
     &["mind/router"],
     &["mind"],
-    &["model", "platform", "tools"],
+    &["model", "platform", "tools", "graph"],
     &["runtime"],
     &["web"],
     &["cli"],
@@ -38,6 +38,8 @@ const KEPT_APART: &[(&str, &str)] = &[
     ("platform", "store"),
     ("tools", "mind"),
     ("tools", "store"),
+    ("graph", "mind"),
+    ("graph", "store"),
     ("life", "store"),
     ("brief", "store"),
 ];

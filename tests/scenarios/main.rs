@@ -24,6 +24,7 @@ mod layout;
 mod long_jobs;
 mod lookups;
 mod memory;
+mod mirror;
 mod model;
 mod notices;
 mod openers;

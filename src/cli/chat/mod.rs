@@ -133,6 +133,7 @@ fn for_the_terminal(mut config: Config) -> Arc<Config> {
     settings.conversation.debounce = Duration::ZERO;
     settings.life.reply_delay = ReplyDelay::None;
     settings.conversation.typing_pace = false;
+    settings.graph = Default::default();
     // Its calls are made one after another.
     settings.model.concurrency = std::num::NonZeroU32::MIN;
     // There is one terminal, so `/persona` reaches those with a token of their own too.

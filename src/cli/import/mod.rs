@@ -1,6 +1,7 @@
 //! `betimes import`: every file is checked whole, and only then stored, a batch at a time.
 
 mod check;
+mod graphiti;
 mod report;
 
 use super::folders::Whose;
@@ -34,7 +35,14 @@ const BYTES_AN_EPISODE: usize = 2 << 10;
 pub struct Options {
     /// An export from Telegram, DiscordChatExporter, WhatsApp, SillyTavern or ChatGPT, OpenClaw's
     /// store or a transcript, JSON Lines of episodes, or a zip or a folder of these
-    path: PathBuf,
+    #[arg(required_unless_present = "graphiti")]
+    path: Option<PathBuf>,
+    /// In place of a file, what Graphiti has saved in the Neo4j database under [graph]
+    #[arg(long, conflicts_with_all = ["path", "authors", "timezone", "date_order", "extract"])]
+    graphiti: bool,
+    /// Only this group of Graphiti's [default: each, into the scope of its name]
+    #[arg(long, value_name = "GROUP_ID", requires = "graphiti", conflicts_with = "path")]
+    from_group: Option<String>,
     /// Whose history it is, such as telegram:123. Without it, the authors are listed
     #[arg(long, value_name = "ID")]
     person: Option<AccountId>,
@@ -72,8 +80,13 @@ fn date_order(name: &str) -> Result<DateOrder, &'static str> {
 }
 
 pub fn run(source: &Source, options: Options) -> Result<()> {
-    let Options { path, person, authors, group, timezone, date_order, extract, persona } = options;
+    let Options { path, person, authors, group, timezone, date_order, extract, persona, .. } =
+        options;
     let config = Arc::new(character(source, persona.as_deref())?);
+    let Some(path) = path else {
+        let scope = group.or(person.map(|it| it.to_string()));
+        return graphiti::run(&config, options.from_group.as_deref(), scope);
+    };
     if extract && !(config.settings.has_model() && config.settings.memory.extract) {
         bail!(ConfigError::new(source, "--extract needs a [model], and memory.extract left on"));
     }
@@ -84,13 +97,7 @@ pub fn run(source: &Source, options: Options) -> Result<()> {
         report::authors(out, &job.exports, &job.route)?;
     } else {
         job.announce(out)?;
-        let (who, main) = (&config.cast.me, Whose::Bot.folder(&config.settings));
-        // Only the default character's store may bring a new key into being.
-        if !config.is_default() && !main.key_file.exists() {
-            main.open_or_create()?;
-        }
-        let client = ImportClient::open(&main.of_persona(who), config.clone());
-        let mut client = client.map_err(|fault| blame(who, fault))?;
+        let mut client = open(&config)?;
         if extract {
             job.quote(out, &mut client)?;
         }
@@ -109,6 +116,16 @@ pub fn run(source: &Source, options: Options) -> Result<()> {
     }
     ensure!(refused == 0, "{} could not be read, as said above", counted(refused, "file"));
     Ok(())
+}
+
+fn open(config: &Arc<Config>) -> Result<ImportClient> {
+    let (who, main) = (&config.cast.me, Whose::Bot.folder(&config.settings));
+    // Only the default character's store may bring a new key into being.
+    if !config.is_default() && !main.key_file.exists() {
+        main.open_or_create()?;
+    }
+    let client = ImportClient::open(&main.of_persona(who), config.clone());
+    client.map_err(|fault| blame(who, fault))
 }
 
 fn character(source: &Source, meant: Option<&str>) -> Result<Config, ConfigError> {

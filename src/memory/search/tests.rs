@@ -39,6 +39,7 @@ impl Memory {
         let episode = Episode {
             id: EpisodeId::new(at, self.serial),
             scope: SCOPE,
+            origin: None,
             person: None,
             speaker: Speaker::Person(speaker.to_owned()),
             at,

@@ -1,5 +1,6 @@
 //! What the operator, or an agent with the token, may have the mind do.
 
+mod adoption;
 mod backfill;
 mod episodes;
 mod memory_edits;
@@ -14,6 +15,7 @@ pub use super::{
     kernel::{AdminRequest, links::selves as linked_selves},
     shared::recall::prepare as prepare_search,
 };
+pub use adoption::{Adopt, Adoption, adopt};
 pub use backfill::{backfill, count_calls};
 pub use episodes::{Bring, Brought, Outcome, bring, scope_named};
 pub use memory_edits::{

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     chat::MenuItem,
     mind::{
-        features::{conversation, erasure, export, outreach},
+        features::{conversation, erasure, export, mirror, outreach},
         shared::prelude::*,
     },
 };
@@ -50,7 +50,7 @@ fn dispatch(
             return outreach::ask_consent_once(cx, contact);
         }
         Help => help(cx, contact),
-        Privacy => say(Phrase::Privacy { model: cx.settings.model.is_configured() }),
+        Privacy => privacy(cx, contact)?,
         Reachout => settings::reachout(cx, contact, argument)?,
         Snooze => settings::snooze(cx, contact, argument)?,
         Quiet => settings::quiet(cx, contact, argument)?,
@@ -164,4 +164,11 @@ fn on_offer(config: &Config) -> impl Iterator<Item = &'static CommandName> {
         CommandName::Tool => false,
         _ => true,
     })
+}
+
+/// The mirror has a phrase of its own, so that it is told of also where `privacy` is replaced.
+fn privacy(cx: &Ctx, contact: &Contact) -> Result<Answer> {
+    let usual = Phrase::Privacy { model: cx.settings.model.is_configured() };
+    let phrases = [usual].into_iter().chain(mirror::notice_for(cx, contact.id)?);
+    Ok(Answer::open(Vec::from_iter(phrases.map(|it| cx.voice(contact).say(it))).join("\n")))
 }

@@ -9,6 +9,7 @@ pub mod export;
 pub mod extraction;
 pub mod groups;
 pub mod linking;
+pub mod mirror;
 pub mod outreach;
 pub mod reading;
 pub mod reminders;

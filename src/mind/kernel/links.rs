@@ -21,7 +21,9 @@ struct End {
     link: Link,
 }
 
-record!(End as "link", key: PersonId = |it| it.person, about: |it| Some(it.person));
+pub const KIND: &str = "link";
+
+record!(End as KIND, key: PersonId = |it| it.person, about: |it| Some(it.person));
 
 impl Link {
     pub fn both(self) -> [PersonId; 2] {

@@ -4,7 +4,7 @@ use super::{household, queues};
 use crate::mind::{
     acts::undo,
     features::{
-        awareness, conversation, embedding, erasure, extraction, groups, linking, outreach,
+        awareness, conversation, embedding, erasure, extraction, groups, linking, mirror, outreach,
         reading, reminders, retention,
     },
     shared::prelude::*,
@@ -18,7 +18,7 @@ pub fn step<T>(cx: &mut Ctx, work: impl FnOnce(&mut Ctx) -> Result<T>) -> Result
     let (answer, mut waiting) = (work(cx)?, Vec::new());
     loop {
         waiting.extend(cx.take_broadcasts().into_iter().rev());
-        let Some(next) = waiting.pop() else { return Ok(answer) };
+        let Some(next) = waiting.pop() else { return mirror::on_step(cx).map(|()| answer) };
         broadcast(cx, next)?;
     }
 }

@@ -3,7 +3,7 @@
 use super::{household, queues};
 use crate::mind::{
     event::Event,
-    features::{awareness, day, extraction, groups, reminders},
+    features::{awareness, day, extraction, groups, mirror, reminders},
     shared::prelude::*,
 };
 
@@ -16,6 +16,7 @@ pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
             household::read_notes(cx)?;
             household::follow_host(cx)?;
             groups::on_started(cx)?;
+            mirror::on_started(cx)?;
             settings(cx)
         }
         Event::Reconfigured(_) => settings(cx),

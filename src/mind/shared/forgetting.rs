@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{follow_ups, identity::ChatMember, journal};
 use crate::{
-    memory::{Vector, search::News},
+    memory::{Vector, graphiti::Item, search::News},
     mind::kernel::prelude::*,
 };
 
@@ -37,6 +37,20 @@ record! {
     Fingerprint as "fingerprint",
     key: (Scope, u64) = |it| (it.scope, it.hash),
     about: |it| it.person
+}
+
+/// The same for an entity or a fact from Graphiti. It outlasts them, so that they stay removed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Adopted {
+    pub scope: Scope,
+    pub hash: u64,
+    pub item: Item,
+}
+
+record! {
+    Adopted as "adopted",
+    key: (Scope, u64) = |it| (it.scope, it.hash),
+    about: |it| it.scope.owner()
 }
 
 /// An id whose episode retention has removed still takes with it what was learned from it.

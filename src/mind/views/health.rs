@@ -1,15 +1,18 @@
 //! Queues, spending and how extraction and the two styles of brief fare.
 
-use crate::mind::{
-    features::extraction::{Backlog, Tally},
-    shared::{deferred::Deferred, prelude::*},
-};
 pub use crate::mind::{
     features::{
         conversation::styles::Tally as StyleTally,
         extraction::{MOST_COUNTED, cause_of_failure},
     },
     kernel::usage::Usage,
+};
+use crate::mind::{
+    features::{
+        extraction::{Backlog, Tally},
+        mirror,
+    },
+    shared::{deferred::Deferred, prelude::*},
 };
 
 pub struct Health {
@@ -23,6 +26,7 @@ pub struct Health {
     pub calls: usize,
     pub unread: usize,
     pub given_up: usize,
+    pub mirror: mirror::Backlog,
     pub last_failure: Option<String>,
     pub extraction: Tally,
     /// The latest day first.
@@ -43,6 +47,7 @@ pub fn view(store: &Store) -> Result<Health> {
         calls: store.scan::<Call>(()).take(MOST_COUNTED).count(),
         unread: waiting,
         given_up,
+        mirror: mirror::Backlog::of(store)?,
         last_failure: cause_of_failure(store)?,
         extraction: store.get_or_default::<Tally>(())?,
         usage: store.scan_back(()).collect::<Result<_>>()?,

@@ -15,15 +15,18 @@ use crate::{
     web::visit::Visit,
 };
 
-pub fn queues(bot: &Handle, health: &Health) -> [(&'static str, usize); 6] {
-    [
+pub fn queues(bot: &Handle, health: &Health) -> impl Iterator<Item = (&'static str, usize)> {
+    let mirror =
+        bot.config().settings.graph.mirrors_any().then_some(("mirror", health.mirror.records));
+    let usual = [
         ("events", bot.backlog()),
         ("inbox", health.deferred),
         ("outbox", health.unsent),
         ("calls", health.calls),
         ("extraction", health.unread),
         ("extraction_given_up", health.given_up),
-    ]
+    ];
+    usual.into_iter().chain(mirror)
 }
 
 pub async fn show(visit: Visit) -> Page {
@@ -35,7 +38,8 @@ pub async fn show(visit: Visit) -> Page {
                 h2 { (visit.word("health.queues")) }
                 dl.figures {
                     @for (queue, length) in queues(&visit.bot, &health) {
-                        @let more = if length == health::MOST_COUNTED { "+" } else { "" };
+                        @let is_cut = if queue == "mirror" { health.mirror.is_incomplete } else { length == health::MOST_COUNTED };
+                        @let more = if is_cut { "+" } else { "" };
                         (figure(&visit.name("queue", queue), format!("{length}{more}")))
                     }
                 }

@@ -13,8 +13,10 @@ use crate::{
     stand_ins::{Discord, Ledger, Platform, Telegram},
 };
 
+type ToolAnswer = Result<Value, String>;
+
 /// What each route and each tool that takes a `group_id` answers.
-fn answers_about(api: &Api, group: &str) -> (Vec<(u16, Value)>, Vec<Result<Value, String>>) {
+fn answers_about(api: &Api, group: &str) -> (Vec<(u16, Value)>, Vec<ToolAnswer>) {
     let body =
         json!({"group_id": group, "query": "tea", "episode_body": "tea", "from": "2024-01-01"});
     let encoded = String::from_iter(group.bytes().map(|byte| format!("%{byte:02X}")));

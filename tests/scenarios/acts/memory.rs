@@ -116,6 +116,7 @@ fn a_correction_drops_the_fact_that_it_contradicts_and_can_be_undone() {
     let (subject, relation, object) = (id, Relation::HasPet, id);
     let fact = Fact {
         ended_by: None,
+        origin: None,
         id,
         scope,
         person,

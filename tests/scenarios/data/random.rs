@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
 use super::*;
+use crate::mirror::{Copy, EVERY_SCOPE};
 use betimes::memory::Episode;
 
 const PEOPLE: [AccountId; 3] = [ANA, BO, CY];
@@ -94,14 +95,17 @@ struct Play {
     gone: BTreeSet<AccountId>,
     erased_words: Vec<String>,
     consenting: BTreeSet<(AccountId, ChatId)>,
+    mirror: Copy,
 }
 
 impl Play {
     fn new(seed: u64) -> Self {
-        let toml = settings("conversation.debounce_ms = 1500\nlife.reply_delay = 'short'");
+        let toml = settings(&format!(
+            "{EVERY_SCOPE}conversation.debounce_ms = 1500\nlife.reply_delay = 'short'"
+        ));
         let story = Story::seeded(&toml, seed, day(0, "09:00")).with_a_note_taker();
-        let (skew, said, words, gone, erased_words, consenting) = Default::default();
-        let mut play = Self { story, skew, said, words, gone, erased_words, consenting };
+        let (skew, said, words, gone, erased_words, consenting, mirror) = Default::default();
+        let mut play = Self { story, skew, said, words, gone, erased_words, consenting, mirror };
         for person in [ANA, CY] {
             play.say(person, ChatId::Dm(person), "/timezone UTC");
             play.say(person, ChatId::Dm(person), "/reachout often");
@@ -211,6 +215,9 @@ impl Play {
         }
         if matches!(turn, Turn::Forget(_)) {
             self.check_erasure();
+        }
+        if matches!(turn, Turn::Pass(_)) {
+            self.mirror.catch_up_and_check(&mut self.story);
         }
     }
 

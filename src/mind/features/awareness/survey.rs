@@ -110,6 +110,7 @@ mod tests {
         let episode = Episode {
             id: EpisodeId::first_at(now),
             scope: SCOPE,
+            origin: None,
             person: None,
             speaker: Speaker::Person(String::new()),
             at: now,

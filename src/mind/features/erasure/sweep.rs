@@ -71,6 +71,7 @@ fn rest_of_scope(cx: &mut Ctx, scope: Scope, asked: RecordId, most: usize) -> Re
     records += remove::<Pin>(cx, scope, most - records, |it| it.id < asked)?;
     records += remove::<Collected>(cx, scope, most - records, |it| it.id < asked)?;
     records += remove::<Fingerprint>(cx, scope, most - records, |_| true)?;
+    records += remove::<forgetting::Adopted>(cx, scope, most - records, |_| true)?;
     records += remove::<Fact>(cx, scope, most - records, |_| true)?;
     records += remove::<Entity>(cx, scope, most - records, |_| true)?;
     // Those of an episode that cannot be read are still there.
