@@ -7,6 +7,7 @@ mod chatter;
 mod crowd;
 mod dashboard;
 mod flood;
+mod mirror;
 mod prefix;
 #[path = "../process/mod.rs"]
 mod process;
@@ -22,6 +23,9 @@ mod harness;
 #[expect(dead_code)]
 #[path = "../timing/mind.rs"]
 mod mind;
+#[expect(dead_code, clippy::unwrap_used)]
+#[path = "../../tests/it/graph/neo4j.rs"]
+mod neo4j;
 #[expect(clippy::unwrap_used)]
 #[path = "../../tests/it/characters/second_token.rs"]
 mod second_token;
@@ -48,6 +52,8 @@ const DAY: Seconds = 24 * HOUR;
 const CHATS: i64 = 1000;
 /// In one person's history.
 const MESSAGES: i64 = 50_000;
+/// Episodes, entities and facts, to be copied into Neo4j.
+const RECORDS: i64 = 300_000;
 
 /// Runs the binary against loopback stand-ins, at the stated sizes and at a tenth of them.
 #[derive(Parser)]
@@ -81,6 +87,8 @@ enum Part {
     Calls,
     Simulate,
     Crowd,
+    BackFill,
+    Mirror,
 }
 
 fn main() -> Result<()> {
@@ -101,6 +109,11 @@ fn main() -> Result<()> {
             (Part::Simulate, Some(trace)) => simulate(trace)?,
             (Part::Simulate, None) => eprintln!("`simulate` is timed only if a trace is given"),
             (Part::Crowd, _) => crowd::grow_to(scaled(people))?,
+            (Part::BackFill | Part::Mirror, _) if !mirror::is_installed() => {
+                eprintln!("Neo4j is measured only once tests/neo4j/install has fetched it")
+            }
+            (Part::BackFill, _) => mirror::back_fill(scaled(RECORDS))?,
+            (Part::Mirror, _) => mirror::overhead(scaled(CHATS))?,
         }
     }
     println!("\nFor search and import, run `cargo bench --bench search` and `--bench import`.");

@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub const REST: Duration = Duration::from_secs(10);
-const BETWEEN_MESSAGES: Duration = Duration::from_millis(20);
+pub const BETWEEN_MESSAGES: Duration = Duration::from_millis(20);
 /// Enough that a reply has to search what lies behind its history.
 const EARLIER_EXCHANGES: usize = 6;
 
@@ -34,9 +34,14 @@ pub fn idle() -> Result<()> {
 
 pub fn reply(chats: i64) -> Result<()> {
     for (reads, how, most) in [(true, "with a reading", 5.0), (false, "without", 3.0)] {
+        let rig = || {
+            let mut rig = Rig::new();
+            rig.reads = reads;
+            rig
+        };
         let waits = [
-            steady(chats / 10, BETWEEN_MESSAGES * 10, reads)?,
-            steady(chats, BETWEEN_MESSAGES, reads)?,
+            steady(rig(), "", chats / 10, BETWEEN_MESSAGES * 10)?,
+            steady(rig(), "", chats, BETWEEN_MESSAGES)?,
         ];
         let rank =
             |share| waits.each_ref().map(|it| milliseconds(it[(it.len() - 1) * share / 100]));
@@ -67,14 +72,13 @@ pub fn slow_provider() -> Result<()> {
 }
 
 /// Each chat writes once. Returns how long each waited for their reply, the shortest first.
-fn steady(chats: i64, gap: Duration, reads: bool) -> Result<Vec<Duration>> {
+pub fn steady(mut rig: Rig, settings: &str, chats: i64, gap: Duration) -> Result<Vec<Duration>> {
     let write = |rig: &mut Rig, person| match person / 2 % 2 {
         0 => rig.write_on_discord(person),
         _ => rig.write_on_telegram(person),
     };
-    let (mut rig, people) = (Rig::new(), people(chats));
-    rig.reads = reads;
-    rig.start("");
+    let people = people(chats);
+    rig.start(settings);
     for _ in 0..EARLIER_EXCHANGES {
         rig.talk(&people, write)?;
     }
