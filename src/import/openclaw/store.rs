@@ -43,9 +43,10 @@ impl Store {
         let address = format!("file:{escaped}?immutable={}", u8::from(is_at_rest));
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let connection = Connection::open_with_flags(address, flags)?;
-        connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cache_size = -512; BEGIN")?;
+        let begun = connection
+            .execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cache_size = -512; BEGIN");
         let store = Self { connection, path, unlocked_since };
-        match store.has("transcript_events", "event_json") {
+        match begun.and_then(|()| store.has("transcript_events", "event_json")) {
             Ok(true) => Ok(store),
             Ok(false) => {
                 Err(Fault::Unknown("it is an SQLite file without OpenClaw's transcript_events"))

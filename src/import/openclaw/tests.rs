@@ -119,6 +119,16 @@ fn a_store_at_rest_is_left_as_it_was() {
 }
 
 #[test]
+fn a_log_that_cannot_be_opened_is_named() {
+    let agent = Agent::new();
+    let (path, Agent { folder: _folder, store }) = (agent.path(), agent);
+    drop(store);
+    fs::create_dir(path.with_extension("sqlite-wal")).unwrap();
+    let refusal = ana().check(&path).err().unwrap().to_string();
+    assert!(refusal.contains("the -wal and -shm files"), "{refusal}");
+}
+
+#[test]
 fn the_session_tells_a_group_and_a_cron_job_from_the_person() {
     let agent = Agent::new();
     let from =
