@@ -45,7 +45,8 @@ pub fn read(
 ) -> Result<(), Fault> {
     let zone = zone.ok_or(Fault::Whole(NEEDS_ZONE.to_owned()))?;
     let repeats = Repeats::default();
-    let mut chat = Chat { layout, zone, take, repeats, held: Vec::new(), pasted: None };
+    let mut chat =
+        Chat { layout, zone, take, repeats, held: Vec::new(), before: None, pasted: None };
     lines(input, |number, line| chat.read(number, line))?;
     chat.finish().map_err(Fault::Whole)
 }
@@ -81,6 +82,8 @@ struct Chat<'a> {
     /// A message, and then any that are much older. Those were pasted into it, if time goes on
     /// from the first afterwards.
     held: Vec<Entry>,
+    /// The time of the message above those.
+    before: Option<Time>,
     /// The first line that looked like a header and was kept as text, and how many there were.
     pasted: Option<(u64, usize)>,
 }
@@ -133,10 +136,13 @@ impl Chat<'_> {
             self.held.push(entry);
             return Ok(());
         };
+        // Where time goes on from the message above, it is the first whose date is amiss.
+        let passes_it_by = self.before.is_some_and(|before| entry.at >= before);
+        let is_full = self.held.len() > MOST_PASTED || self.bytes_held() > MOST_MESSAGE_BYTES;
         if first.at - entry.at <= Duration::days(order::MOST_DAYS_LATE) {
             self.join_pasted();
             self.hand_over()?;
-        } else if self.held.len() > MOST_PASTED || self.bytes_held() > MOST_MESSAGE_BYTES {
+        } else if passes_it_by || is_full {
             self.hand_over()?;
         }
         self.held.push(entry);
@@ -162,6 +168,7 @@ impl Chat<'_> {
                 (self.take)(Item::NoSpeech)?;
                 continue;
             };
+            self.before = Some(at);
             let Layout { style, names, .. } = self.layout;
             let looks_automatic = head.starts_with(MARK) || names.only_gave_notices(&author);
             let written =

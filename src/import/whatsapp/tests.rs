@@ -136,6 +136,13 @@ fn lines_pasted_from_another_chat_stay_in_their_message() {
 }
 
 #[test]
+fn a_message_dated_far_ahead_does_not_swallow_those_below() {
+    let days = ["14.03.25", "21.04.25", "14.03.25", "15.03.25", "22.04.25"];
+    let file = String::from_iter(days.map(|day| format!("{day}, 19:04 - Ana: {day}\n")));
+    assert_eq!(ana().texts(file), days);
+}
+
+#[test]
 fn an_author_is_found_however_the_name_is_typed() {
     for (written, typed, shown) in [
         ("Zoë Berg", "zoe\u{308} berg", "Zoë Berg"),
