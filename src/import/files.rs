@@ -73,7 +73,7 @@ impl Source {
         (&file).take(32).read_to_end(&mut start)?;
         let (path, bytes) = (path.to_owned(), file.metadata()?.len());
         let text = match start[..] {
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return zipped(file),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return zipped(file, &path),
             [0x28, 0xb5, 0x2f, 0xfd, ..] => TextFile::Zstd { path, bytes },
             _ if start.starts_with(b"SQLite format 3\0") => {
                 // To close it later would take SQLite's locks away.
@@ -104,12 +104,16 @@ impl Source {
 }
 
 /// WhatsApp and ChatGPT pack what was attached beside the chats, and that may be anything.
-fn zipped(file: File) -> Result<Vec<(Kind, Source)>, Fault> {
+fn zipped(file: File, path: &Path) -> Result<Vec<(Kind, Source)>, Fault> {
     let base = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();
     let mut members = unpack::members(file, |name| may_be_text(&base(name)))?;
+    // Android names the zip after the chat in it.
+    let namesake = base(&path.with_extension("txt").to_string_lossy());
     let is_main = |member: &Member| {
         let name = base(&member.name);
-        name == "_chat.txt" || regex::regex!(r"^conversations(-[0-9]+)?\.json$").is_match(&name)
+        name == "_chat.txt"
+            || name == namesake && name.contains("whatsapp")
+            || regex::regex!(r"^conversations(-[0-9]+)?\.json$").is_match(&name)
     };
     let is_named = members.iter().any(is_main);
     members.retain(|member| !is_named || is_main(member));
@@ -118,7 +122,7 @@ fn zipped(file: File) -> Result<Vec<(Kind, Source)>, Fault> {
         let (name, text) = (member.name.clone(), TextFile::Zipped(member));
         match text.open(&|_| {}, |input| Kind::of(input)) {
             Ok(kind) => found.push((kind, Source::Text(text))),
-            Err(Fault::Unknown(_)) => {}
+            Err(Fault::Unknown(_)) if !is_named => {}
             Err(fault) => damaged = damaged.or(Some(fault.within(&name))),
         }
     }

@@ -45,11 +45,14 @@ impl Kind {
             (Some(kind @ Self::ChatGpt), ..) | (Some(kind), _, Some(b'{')) => return Ok(kind),
             (.., None) => "it is empty",
             (_, Err(error), Some(b'[')) if error.is_eof() => return Err(json::fault(error)),
-            (.., Some(b'[')) => "it is a list, where episodes go one object a line",
+            (Some(Self::Episodes), ..) => "it is a list, where episodes go one object a line",
+            (Some(_), ..) | (_, Ok(()), Some(b'[')) => {
+                "it is a list, but not of ChatGPT's conversations"
+            }
             (_, Ok(()), _) => "its first object has none of their keys",
             (.., Some(b'{')) if input.limit() == 0 => "its first 64 MiB hold none of their keys",
             (_, Err(error), Some(b'{')) => return Err(json::fault(error)),
-            _ => "it begins with neither an object nor a date and a time",
+            _ => "it begins with neither an object nor a date and a time that can be read",
         };
         Err(Fault::Unknown(cause))
     }
@@ -75,20 +78,22 @@ impl<'de> Visitor<'de> for Keys<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        list.next_element_seed(json::Visit(self)).map(drop)
+        while self.0.is_none() && list.next_element_seed(json::Visit(Keys(self.0)))?.is_some() {}
+        Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (mut chat_type, mut has_messages) = (None, false);
+        let (mut chat_type, mut has_messages, mut has_members) = (None, false, false);
         while let Some(key) = map.next_key::<String>()? {
             match key.as_str() {
+                // SillyTavern's description of a group goes on with keys that would mislead.
+                "members" => has_members = true,
+                "chats" | "chat_metadata" if has_members => {}
                 "guild" => *self.0 = Some(Kind::Discord),
                 "chats" | "left_chats" | "personal_information" => *self.0 = Some(Kind::Telegram),
                 "episode_body" | "group_id" => *self.0 = Some(Kind::Episodes),
                 "mapping" => *self.0 = Some(Kind::ChatGpt),
-                "chat_metadata" | "character_name" | "mes" | "swipes" => {
-                    *self.0 = Some(Kind::SillyTavern);
-                }
+                "chat_metadata" | "character_name" | "mes" => *self.0 = Some(Kind::SillyTavern),
                 "type" => chat_type = map.next_value::<Value>()?.as_str().map(str::to_owned),
                 "messages" => has_messages = true,
                 _ => {}

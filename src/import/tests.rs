@@ -224,6 +224,30 @@ fn what_was_attached_in_a_zip_is_not_taken_for_the_export() {
         let members = [("a.json", EPISODES), ("b.json", "{"), (name, file), ("1.jpg", "JFIF")];
         assert_eq!(trial.lines(trial::zip(&members)), trial.lines(file), "{name}");
     }
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("WhatsApp Chat with Bo.zip");
+    let members =
+        [("log.txt", "01/02/25, 10:00 - up"), ("WhatsApp Chat with Bo.txt", trial::ANDROID)];
+    std::fs::write(&path, trial::zip(&members)).unwrap();
+    assert_eq!(trial.check(&path).unwrap().len(), 1);
+}
+
+#[test]
+fn what_lies_beside_the_exports_is_taken_for_none() {
+    for (file, cause) in [
+        (r#"{"power_user": {}, "swipes": true}"#, "has none of their keys"),
+        (
+            r#"{"members": ["a.png"], "chat_metadata": {}, "chats": ["a"]}"#,
+            "has none of their keys",
+        ),
+        ("[]", "not of ChatGPT's conversations"),
+        (r#"[{"episode_body": "hi"}]"#, "one object a line"),
+        ("[3/27/R4, 21:41:35] Ana: hi", "a date and a time that can be read"),
+    ] {
+        let refusal = Trial::of("").refusal(file);
+        assert!(refusal.starts_with("it is not a") && refusal.contains(cause), "{refusal}");
+    }
 }
 
 #[test]
@@ -240,6 +264,13 @@ fn a_damaged_or_swollen_archive_is_refused() {
         (&swollen, "more than 64 MiB and 200 times its size"),
         (&trial::zip(&[("a.txt", "hello")]), "the zip holds none"),
         (&trial::zip(&[("a.jsonl", &EPISODES[..EPISODES.len() - 9])]), "a.jsonl: line 2: "),
+        (
+            &trial::zip(&[
+                ("conversations-0.json", trial::CHATGPT),
+                ("conversations-1.json", "\0"),
+            ]),
+            "conversations-1.json: ",
+        ),
         (&zstd[..zstd.len() - 9], "Zstandard data is cut short or damaged"),
     ] {
         let refusal = Trial::of("").refusal(file);
@@ -261,7 +292,6 @@ fn a_refusal_names_the_place_and_the_cause_but_quotes_nobody() {
         (&format!("{DISCORD}{DISCORD}"), "line 12, column 1: trailing characters"),
         ("<html>", "it is not a Telegram, "),
         (r#"{"messages": []}"#, "none of their keys"),
-        ("[]", "one object a line"),
         ("\n", "it is empty"),
         (r#"{"group_id": "notes", "body": "hi"}"#, "line 1: missing field `episode_body`"),
     ] {

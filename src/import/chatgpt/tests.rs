@@ -32,6 +32,12 @@ fn a_conversation_saved_alone_or_renamed_holds_the_same_messages() {
 }
 
 #[test]
+fn an_empty_conversation_may_come_first() {
+    let file = CHATGPT.replacen('[', r#"[{"title": "New chat"},"#, 1);
+    assert_eq!(ana().lines(file), ana().lines(CHATGPT));
+}
+
+#[test]
 fn half_an_emoji_costs_only_itself() {
     let file = CHATGPT.replace("good morning", r"good\ud83d morning").replace("Cats", r"\ud83d");
     assert_eq!(ana().lines(file), ana().lines(CHATGPT));

@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::transcript::{Exchange, Session};
 use crate::import::{
-    Fault, Take,
+    Fault, Item, Take,
     json::{self, MAX_ENTRY_BYTES, TOO_LONG},
     unpack,
 };
@@ -180,8 +180,15 @@ impl Store {
                     let file = self.cold_file(&name).map_err(Fault::Io);
                     file.and_then(|(file, bytes)| json::lines(&mut unpack::zstd(file, bytes), each))
                 };
-                read.map_err(|fault| fault.within(&format!("the cold archive {name:?}")))?;
-                exchange.finish()
+                let place = format!("the cold archive {name:?}");
+                match read {
+                    // It will not come back, and must not stop the capture of all else.
+                    Err(Fault::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
+                        take(Item::Note(format!("{place} is missing, and left out")))
+                            .map_err(Fault::Whole)
+                    }
+                    read => read.map_err(|it| it.within(&place)).and_then(|()| exchange.finish()),
+                }
             },
         )
     }

@@ -145,6 +145,41 @@ fn the_session_tells_a_group_and_a_cron_job_from_the_person() {
 }
 
 #[test]
+fn a_stranger_s_dm_is_not_the_person_s_on_any_platform() {
+    let agent = Agent::new();
+    let from = |id, is_owner| {
+        turn(
+            id,
+            &format!(
+                r#""content":"{id}","__openclaw":{{"senderId":"{id}","senderIsOwner":{is_owner}}}"#
+            ),
+        )
+    };
+    agent.log("a", &[from("U0ANA", true), from("U0BO", false), from("101", false)].join("\n"));
+    let said = [r#"Person(""): U0ANA"#, r#"Other(""): U0BO"#, r#"Person(""): 101"#];
+    assert_eq!(agent.lines(), said.map(|it| format!("2025-03-02 10:00 {it}")));
+}
+
+#[test]
+fn turns_that_a_rewrite_has_appended_again_are_read_once() {
+    let agent = Agent::new();
+    let said = |id, at| turn(id, &format!(r#""content":"hi","timestamp":{at}"#));
+    agent.log("a", &[said("1", 10), said("2", 20), said("3", 10), said("4", 20)].join("\n"));
+    assert_eq!(agent.lines().len(), 2);
+}
+
+#[test]
+fn a_missing_archive_is_named_and_the_rest_is_read() {
+    let agent = Agent::new();
+    agent.log("s", TRANSCRIPT);
+    let lose = "INSERT INTO session_transcript_cold_archives VALUES ('t', 'gone', 'file', NULL)";
+    agent.store.execute_batch(lose).unwrap();
+    assert_eq!(agent.lines(), ana().lines(TRANSCRIPT));
+    let notes = &ana().check(&agent.path()).unwrap()[0].survey.notes;
+    assert_eq!(notes, &[r#"the cold archive "gone" is missing, and left out"#]);
+}
+
+#[test]
 fn half_an_emoji_does_not_cost_the_whole_store() {
     let agent = Agent::new();
     agent.log("a", &turn("1", r#""content":"hi\ud83d""#));
@@ -164,8 +199,8 @@ fn a_fault_names_the_session_and_the_entry() {
             r#"session "s", entry 4: its Zstandard data"#,
         ),
         (
-            "INSERT INTO session_transcript_cold_archives VALUES ('t', 'gone', 'file', NULL)",
-            r#"the cold archive "gone": "#,
+            "INSERT INTO session_transcript_cold_archives VALUES ('t', 'bad', 'sqlite', x'00')",
+            r#"the cold archive "bad": "#,
         ),
         ("DROP TABLE transcript_events", "without OpenClaw's transcript_events"),
     ] {

@@ -2,7 +2,9 @@
 
 use std::io::Read;
 
+use lru::LruCache;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     content,
@@ -20,6 +22,8 @@ use crate::{
 
 /// An exchange that has gone on for this long is no heartbeat.
 const MOST_HELD: usize = 32;
+/// Of a session's latest turns. A rewrite repeats only what fits a model's window.
+const MOST_REMEMBERED: usize = 10_000;
 
 pub fn read(input: &mut dyn Read, take: Take) -> Result<(), Fault> {
     let mut exchange = Exchange::new(take, Session::default());
@@ -74,6 +78,8 @@ struct Entry {
 struct Turn {
     #[serde(default)]
     content: content::Texts,
+    /// A copy keeps it, while its entry gets a new id and time.
+    timestamp: Option<Value>,
     provenance: Option<Provenance>,
     /// `false` for a prompt that OpenClaw shows to nobody.
     display: Option<bool>,
@@ -110,11 +116,18 @@ pub struct Exchange<'a> {
     take: Take<'a>,
     held: Vec<Message>,
     origin: Origin,
+    seen: LruCache<blake3::Hash, ()>,
 }
 
 impl<'a> Exchange<'a> {
     pub fn new(take: Take<'a>, session: Session) -> Self {
-        Self { session, take, held: Vec::new(), origin: Origin::Person }
+        Self {
+            session,
+            take,
+            held: Vec::new(),
+            origin: Origin::Person,
+            seen: LruCache::unbounded(),
+        }
     }
 
     pub fn finish(mut self) -> Result<(), Fault> {
@@ -139,7 +152,7 @@ impl<'a> Exchange<'a> {
         let id = sender.id.or(sender_id);
         let may_be_another = in_group
             || self.session == Session::Group
-            || sender_is_owner == Some(false) && id.as_ref().and_then(Id::number).is_some();
+            || sender_is_owner == Some(false) && id.is_some();
         let kind = entry.message.provenance.as_ref().and_then(|it| it.kind.as_deref());
         self.origin = match kind {
             _ if forward.is_none() && envelope::is_automatic(&whole, text) => Origin::Machine,
@@ -160,7 +173,9 @@ impl<'a> Exchange<'a> {
         let forward = forward.map(|Forward { author, text }| {
             Message::forward(&own.episode.identity, author, entry.timestamp, text.to_owned())
         });
-        self.held.extend(own.with(forward));
+        if self.is_new(&entry.message) {
+            self.held.extend(own.with(forward));
+        }
         Ok(())
     }
 
@@ -175,10 +190,20 @@ impl<'a> Exchange<'a> {
         // What was delivered to a chat is logged a second time.
         let repeats =
             |last: &Message| !last.episode.speaker.is_human() && last.episode.text == text;
-        if !self.held.last().is_some_and(repeats) {
+        if self.is_new(&entry.message) && !self.held.last().is_some_and(repeats) {
             self.held.push(entry.message_of(Speaker::Agent("assistant".to_owned()), text));
         }
         if self.held.len() > MOST_HELD { self.hand_over() } else { Ok(()) }
+    }
+
+    /// To shorten one entry, OpenClaw appends all that followed it once more.
+    fn is_new(&mut self, Turn { timestamp, content, .. }: &Turn) -> bool {
+        let Some(timestamp) = timestamp else { return true };
+        if self.seen.len() > MOST_REMEMBERED {
+            self.seen.pop_lru();
+        }
+        let turn = format!("{timestamp} {}", content.0.join("\n"));
+        self.seen.put(blake3::hash(turn.as_bytes()), ()).is_none()
     }
 
     fn hand_over(&mut self) -> Result<(), String> {

@@ -31,7 +31,7 @@ pub struct Style {
     pub year: Year,
     time_first: bool,
     has_seconds: bool,
-    twelve_hours: bool,
+    pub twelve_hours: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -29,8 +29,8 @@ impl Layout {
                 Line::Header(header) if *style.get_or_insert(header.style) == header.style => {
                     evidence.add(number, &header, names.add(header.rest)?);
                 }
-                Line::Unclear if style.is_none() => {
-                    return Err("the words beside its time are not known; export the chat again with the phone set to a 24-hour clock, or to English".to_owned());
+                Line::Unclear if style.is_none_or(|it| it.twelve_hours) => {
+                    return Err("the words beside its time are not known; export the chat again with the phone set to a 24-hour clock, or to English. If the line is part of a message, put a space before it".to_owned());
                 }
                 _ => {}
             }

@@ -27,6 +27,8 @@ const NEEDS_ZONE: &str = "WhatsApp gives times without a zone; name the zone tha
 const MOST_TITLE_LINES: usize = 10;
 /// With more in one message, two exports have been joined.
 const MOST_PASTED: usize = 200;
+/// A notice may be dated this much later than the message below it.
+const NOTICE_AHEAD: Duration = Duration::hours(1);
 /// WhatsApp sends 65,536 characters at most.
 const MOST_MESSAGE_BYTES: usize = 1 << 20;
 
@@ -79,8 +81,8 @@ struct Chat<'a> {
     zone: Zone,
     take: Take<'a>,
     repeats: Repeats,
-    /// A message, and then any that are much older. Those were pasted into it, if time goes on
-    /// from the first afterwards.
+    /// A message, and then any entries that are much older or have no author. The next message
+    /// shows whether those were pasted or typed into it.
     held: Vec<Entry>,
     /// The time of the message above those.
     before: Option<Time>,
@@ -139,10 +141,11 @@ impl Chat<'_> {
         // Where time goes on from the message above, it is the first whose date is amiss.
         let passes_it_by = self.before.is_some_and(|before| entry.at >= before);
         let is_full = self.held.len() > MOST_PASTED || self.bytes_held() > MOST_MESSAGE_BYTES;
-        if first.at - entry.at <= Duration::days(order::MOST_DAYS_LATE) {
-            self.join_pasted();
+        let has_author = entry.author.is_some();
+        if has_author && !is_much_older(&entry, first) {
+            self.join_pasted(entry.at);
             self.hand_over()?;
-        } else if passes_it_by || is_full {
+        } else if has_author && passes_it_by || is_full {
             self.hand_over()?;
         }
         self.held.push(entry);
@@ -153,16 +156,27 @@ impl Chat<'_> {
         self.held.iter().map(|it| it.head.len() + it.text.len()).sum()
     }
 
-    fn join_pasted(&mut self) {
-        let [first, others @ ..] = &mut self.held[..] else { return };
-        for Entry { line, head, text, .. } in others {
-            first.text.extend(["\n", head, text]);
-            self.pasted.get_or_insert((*line, 0)).1 += 1;
+    /// Time goes on at `next`, so what does not lie on the way there is part of the first message.
+    fn join_pasted(&mut self, next: Time) {
+        let is_amiss = |it: &Entry| is_much_older(it, &self.held[0]) || it.at - next > NOTICE_AHEAD;
+        self.join(self.held.iter().rposition(is_amiss));
+    }
+
+    /// Makes the entries up to `last` a part of the first.
+    fn join(&mut self, last: Option<usize>) {
+        for Entry { line, head, text, .. } in
+            last.map_or(Vec::new(), |it| self.held.drain(1..=it).collect())
+        {
+            self.held[0].text.extend(["\n", &head, &text]);
+            self.pasted.get_or_insert((line, 0)).1 += 1;
         }
-        self.held.truncate(1);
     }
 
     fn hand_over(&mut self) -> Result<(), String> {
+        // A notice has no lines below it.
+        let notices = self.held.iter().skip(1).take_while(|it| it.author.is_none());
+        let typed = notices.zip(1..).filter(|(it, _)| !it.text.trim().is_empty());
+        self.join(typed.last().map(|(_, place)| place));
         for Entry { at, author, head, text, .. } in self.held.drain(..) {
             let Some(author) = author else {
                 (self.take)(Item::NoSpeech)?;
@@ -193,4 +207,8 @@ impl Chat<'_> {
             "line {line} begins with a date that does not fit the chat, and is kept as part of the message above it{more}"
         )))
     }
+}
+
+fn is_much_older(entry: &Entry, other: &Entry) -> bool {
+    other.at - entry.at > Duration::days(order::MOST_DAYS_LATE)
 }

@@ -10,6 +10,7 @@ const LONGEST: usize = 100;
 const MOST_NAMES: usize = 20_000;
 /// Of the contacts whose names begin alike, as in "Work: Ana" and "Work: Bo".
 const MOST_ENDINGS: usize = 8;
+const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
 /// What stands before the first colon of each message.
 #[derive(Default)]
@@ -44,7 +45,11 @@ impl Names {
         seen.messages += 1;
         seen.wrote_unmarked |= is_unmarked;
         match before_colon(text) {
-            Some((ending, _)) if is_unmarked && seen.endings.len() < MOST_ENDINGS => {
+            Some((ending, _))
+                if is_unmarked
+                    && !notices::has_own_colon(text)
+                    && seen.endings.len() < MOST_ENDINGS =>
+            {
                 seen.endings.insert(ending.to_owned());
             }
             _ => seen.is_whole = true,
@@ -75,9 +80,18 @@ impl Names {
 
 fn before_colon(text: &str) -> Option<(&str, &str)> {
     let (name, text) = text.split_once(": ").or_else(|| Some((text.strip_suffix(':')?, "")))?;
-    // In `Ana named the group "Trip: Rome"`, the colon is within the quotes.
-    let quotes = name.matches(['"', '“', '”', '„', '«', '»', '「', '」']).count();
-    (quotes % 2 == 0 && (1..=LONGEST).contains(&name.chars().count())).then_some((name, text))
+    let is_a_name = (1..=LONGEST).contains(&name.chars().count())
+        && !(leaves_a_quote_open(name) && text.contains(QUOTES));
+    is_a_name.then_some((name, text))
+}
+
+/// As `Ana named the group "Trip` does. Within a word, as in Hebrew's `ד"ר`, the mark opens none.
+fn leaves_a_quote_open(start: &str) -> bool {
+    start.match_indices(QUOTES).fold(false, |is_open, (place, mark)| {
+        let is_in_a_word =
+            ["\"", "”"].contains(&mark) && start[..place].ends_with(char::is_alphanumeric);
+        !is_open && !is_in_a_word
+    })
 }
 
 /// An iPhone puts `~` before a name that is not in the address book, and spells a number with

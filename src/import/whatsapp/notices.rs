@@ -26,7 +26,7 @@ impl Written<'_> {
     pub fn words(&self) -> String {
         let text = without_bracketed(self.text.trim_end());
         let (first, others) = text.split_once('\n').unwrap_or((text, ""));
-        let words = if looked_up(first).is_some_and(|it| PHRASES.notices.polls.has(&it)) {
+        let words = if is_poll(first) {
             // Its question. The votes change from one export to the next.
             others.lines().next().unwrap_or_default()
         } else if is_attachment(first) {
@@ -42,20 +42,36 @@ impl Written<'_> {
     fn is_notice(&self, text: &str) -> bool {
         let (notices, bare) = (&PHRASES.notices, text.trim_start_matches(is_mark));
         let opens_with = |list: &[String]| list.iter().any(|it| bare.starts_with(it));
-        let is_location = regex!(r"^[\w ]{1,20}\s?: https://maps\.google\.com/\?q=[0-9.,-]+$");
+        let names_its_author = || {
+            let mut places = bare.match_indices(self.author);
+            places.any(|(place, name)| !bare[place + name.len()..].starts_with(char::is_lowercase))
+        };
         let is_marked = self.frame != Frame::Dash && text.starts_with(MARK);
         // Pasted text may open with the mark too, so it takes a second sign.
         is_marked
             && (self.looks_automatic
                 || bare.contains(MARK)
-                || bare.contains(self.author)
+                || names_its_author()
                 || opens_with(&notices.marked))
             // Android writes this for what it cannot show.
             || self.frame == Frame::Dash && text == "null"
             || looked_up(text).is_some_and(|it| notices.whole.has(&it) || is_omitted(&it))
             || opens_with(&notices.encryption)
-            || is_location.is_match(bare)
+            || is_location(bare)
     }
+}
+
+/// Whether it is a notice whose colon could be taken for the end of a name.
+pub fn has_own_colon(first_line: &str) -> bool {
+    is_poll(first_line) || is_location(first_line)
+}
+
+fn is_poll(first_line: &str) -> bool {
+    looked_up(first_line).is_some_and(|it| PHRASES.notices.polls.has(&it))
+}
+
+fn is_location(text: &str) -> bool {
+    regex!(r"^[\w ]{1,20}\s?: https://maps\.google\.com/\?q=[0-9.,-]+$").is_match(text)
 }
 
 fn looked_up(text: &str) -> Option<Folded> {
@@ -63,7 +79,11 @@ fn looked_up(text: &str) -> Option<Folded> {
 }
 
 fn is_omitted(text: &Folded) -> bool {
-    PHRASES.notices.media.has_with(&PHRASES.notices.omitted, text)
+    PHRASES.notices.media.has_with(&PHRASES.notices.omitted, text) || is_omitted_document(text)
+}
+
+fn is_omitted_document(text: &Folded) -> bool {
+    PHRASES.notices.documents.has_with(&PHRASES.notices.omitted, text)
 }
 
 /// Without a closing `<This message was edited>` or `<attached: 1.jpg>`.
@@ -78,6 +98,11 @@ fn without_bracketed(mut text: &str) -> &str {
             break;
         }
         text = before.trim_end_matches(|it: char| is_mark(it) || it.is_whitespace());
+        // A document's name stands where a caption would.
+        if within.strip_suffix(text.trim_start_matches(is_mark)).is_some_and(|it| it.ends_with('-'))
+        {
+            return "";
+        }
     }
     text
 }
@@ -103,6 +128,6 @@ fn caption(text: &str) -> &str {
     let text = notice.map_or(text, |(caption, _)| caption);
     let is_a_document = regex!(r"^[^\n]+\.\w{2,4}(?: • \u{200e}[0-9][^\n]{0,30})?\s*$");
     let has_pages = || text.contains(" • \u{200e}");
-    let is_a_name = || notice.is_some() && !text.trim().contains(' ');
+    let is_a_name = || notice.is_some_and(|it| is_omitted_document(&Folded::of(it.1)));
     if (has_pages() || is_a_name()) && is_a_document.is_match(text) { "" } else { text }
 }

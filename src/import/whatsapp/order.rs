@@ -47,7 +47,8 @@ struct Trial {
     misfits: u64,
     first_misfit: u64,
     last: Option<NaiveDate>,
-    runs_backwards: bool,
+    /// The day from which time ran backwards. If it goes on from there, what lay between was pasted.
+    left_at: Option<NaiveDate>,
 }
 
 impl Evidence {
@@ -57,7 +58,7 @@ impl Evidence {
             misfits: 0,
             first_misfit: 0,
             last: None,
-            runs_backwards: false,
+            left_at: None,
         });
         let (first, last) = (None, None);
         Self { trials, headers: 0, first, last, changes: (0, 0), may_open_with_year: false }
@@ -80,7 +81,12 @@ impl Evidence {
             match date(trial.order, written).filter(|_| header.time.is_some()) {
                 Some(day) if is_speech => {
                     let last = trial.last.replace(day).unwrap_or(day);
-                    trial.runs_backwards |= (last - day).num_days() > MOST_DAYS_LATE;
+                    let is_near =
+                        |it: &NaiveDate| (0..=MOST_DAYS_LATE).contains(&(day - *it).num_days());
+                    trial.left_at = match trial.left_at {
+                        None => Some(last).filter(|_| (last - day).num_days() > MOST_DAYS_LATE),
+                        left_at => left_at.filter(|it| !is_near(it)),
+                    };
                 }
                 Some(_) => {}
                 None if trial.misfits == 0 => (trial.misfits, trial.first_misfit) = (1, line),
@@ -107,8 +113,8 @@ impl Evidence {
         if trials.iter().any(|trial| trial.misfits == 0) {
             trials.retain(|trial| trial.misfits == 0);
         }
-        if trials.iter().any(|trial| !trial.runs_backwards) {
-            trials.retain(|trial| !trial.runs_backwards);
+        if trials.iter().any(|trial| trial.left_at.is_none()) {
+            trials.retain(|trial| trial.left_at.is_none());
         }
         let (example, written) = self.first.unwrap_or_default();
         let readings = trials.iter().filter_map(|it| Some((it.order, date(it.order, written)?)));

@@ -29,6 +29,7 @@ pub struct Notices {
     pub bracketed: List,
     pub attached: List,
     pub media: List,
+    pub documents: List,
     pub omitted: List,
     pub whole: List,
     pub encryption: Vec<String>,

@@ -94,6 +94,9 @@ fn day_and_month_are_told_apart_by_the_whole_file_or_else_asked_for() {
 
     let runs_forward_one_way = ["11/03/2025, 10:00 - ", "02/04/2025, 10:00 - "];
     assert_eq!(times(ana(), &runs_forward_one_way)[0], "2025-03-11 10:00");
+    let one_pasted = ["01/03", "03/03", "03/01", "03/03"].map(|it| format!("{it}/2025, 10:00 - "));
+    let refusal = ana().refusal(chat(&one_pasted.each_ref().map(String::as_str)));
+    assert!(refusal.contains("cannot be told apart"), "{refusal}");
     let short_year_first = ["25/03/14 10:00 - ", "25/03/30 10:00 - ", "25/04/02 10:00 - "];
     assert_eq!(times(ana(), &short_year_first)[0], "2025-03-14 10:00");
 }
@@ -112,6 +115,7 @@ fn times_are_in_the_zone_that_is_given_also_when_an_hour_passes_twice() {
 fn what_cannot_be_dated_is_refused_with_its_line() {
     for (file, said) in [
         (chat(&["14/03/2025, 7:04 xy - "]).into_bytes(), "line 1: the words beside its time"),
+        (chat(&["14/3/25, 7:04 AM - ", "14/3/25, 7:05 xy - "]).into_bytes(), "line 2: the words"),
         (chat(&["۱۴۰۳/۱۲/۲۴، ۱۹:۰۴ - "]).into_bytes(), "line 1: its date or time is not possible"),
         (chat(&["14.03.25, 19:04 - ", "31.02.25, 19:04 - "]).into_bytes(), "line 2: its date"),
         (
@@ -133,6 +137,36 @@ fn lines_pasted_from_another_chat_stay_in_their_message() {
         let notes = &ana().check(trial::saved(&file).path()).unwrap()[0].survey.notes;
         assert!(notes[0].starts_with("line 2 begins with a date"), "{notes:?}");
     }
+}
+
+#[test]
+fn a_dated_list_stays_in_its_message_and_a_notice_does_not() {
+    let (plan, next) = ("14.03.25, 19:04 - Ana: plan", "\n14.03.25, 19:08 - Bo: ok");
+    for (list, below) in [
+        ("\n15.03.25, 10:00 - dentist\n16.03.25, 11:00 - ferry", next),
+        ("\n14.03.25, 19:30 - ferry\nbring the tickets", next),
+        ("\n15.03.25, 10:00 - ferry\nbring the tickets", ""),
+    ] {
+        assert_eq!(ana().texts([plan, list, below].concat())[0], format!("plan{list}"));
+    }
+    assert_eq!(ana().texts([plan, "\n14.03.25, 19:06 - Cy left", next].concat()), ["plan", "ok"]);
+}
+
+#[test]
+fn quotes_and_colons_neither_hide_an_author_nor_make_one() {
+    let lines = [
+        "Ana: hi",
+        "Ana named the group \"Trip: Rome\"",
+        "ד\"ר כהן: take \"two\"",
+        "Tom \"T: yo",
+        "Bo: POLL:\nTea?",
+        "Bo: POLL:\nWhen?",
+        "Cy: location: https://maps.google.com/?q=1.1,2.2",
+        "Cy: location: https://maps.google.com/?q=1.1,2.3",
+    ];
+    let found = ana().placed(lines.map(|it| format!("14.03.25, 19:04 - {it}\n")).concat()).unwrap();
+    let authors = Vec::from_iter(found.iter().filter_map(|(_, it)| it.speaker.name()));
+    assert_eq!(authors, ["Ana", "ד\"ר כהן", "Tom \"T", "Bo", "Bo"]);
 }
 
 #[test]
@@ -174,6 +208,10 @@ fn only_whatsapp_s_own_words_are_left_out() {
         (android, "👩‍👧", Some("👩‍👧")),
         (iphone, "\u{200e}Missed voice call, \u{200e}Tap to call back", None),
         (iphone, "plan.pdf • \u{200e}3 pages \u{200e}document omitted", None),
+        (iphone, "our plan.txt \u{200e}document omitted", None),
+        (iphone, "our plan.txt \u{200e}<attached: 00000012-our plan.txt>", None),
+        (iphone, "example.com \u{200e}image omitted", Some("example.com")),
+        (iphone, "\u{200e}Analogue is best", Some("Analogue is best")),
         (iphone, "asleep \u{200e}Bild weggelassen", Some("asleep")),
         (iphone, "\u{200e}pasted words", Some("pasted words")),
         (iphone, "null", Some("null")),
