@@ -33,12 +33,21 @@ pub fn open_or_create(main: &Folder, who: &PersonaId) -> Result<Store> {
     main.of_persona(who).open_or_create().map_err(|fault| blame(who, fault))
 }
 
-/// A line on each store whose character has left the configuration.
+/// Those who have a store, and have left the configuration.
+pub fn without_a_character(main: &Folder, config: &Config) -> Vec<PersonaId> {
+    main.personas().into_iter().filter(|id| config.cast.get(id).is_none()).collect()
+}
+
+/// A line on each of them.
 pub fn left_behind(main: &Folder, config: &Config) -> impl Iterator<Item = String> {
-    main.personas().into_iter().filter(|id| config.cast.get(id).is_none()).map(|id| {
+    let first = match config.settings.graph.url {
+        Some(_) => "run `betimes graph sync`, which removes its copy in Neo4j, and ",
+        None => "",
+    };
+    without_a_character(main, config).into_iter().map(move |id| {
         let folder = main.of_persona(&id).data_dir;
         format!(
-            "{} belongs to no character, so /forget does not reach it; delete it, or add [personas.{id}] again",
+            "{} belongs to no character, so /forget does not reach it; {first}delete it, or add [personas.{id}] again",
             folder.display()
         )
     })

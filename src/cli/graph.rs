@@ -7,9 +7,10 @@ use std::{
 
 use anyhow::Result;
 
-use super::folders::Whose;
+use super::folders::{self, Whose};
 use crate::{
-    config::{Config, ConfigError, GraphSettings, Source},
+    chat::PersonaId,
+    config::{AllowList, Config, ConfigError, GraphSettings, Source},
     graph::{Fault, Neo4j},
     platform::Finding,
     runtime::{
@@ -33,19 +34,29 @@ pub fn run(source: &Source, action: &Action) -> Result<()> {
         return Err(ConfigError::new(source, Fault::NoAddress).into());
     }
     let pass = if let Action::Sync = action { Pass::Repair } else { Pass::Compare };
-    let (main, are_several, mut faults) =
-        (Whose::Bot.folder(&configs[0].settings), configs.len() > 1, Vec::new());
-    for config in configs.into_iter().map(Arc::new) {
-        let folder = main.of_persona(&config.cast.me);
-        if !config.is_default() && !folder.has_store() {
+    let (main, are_several) = (Whose::Bot.folder(&configs[0].settings), configs.len() > 1);
+    let mut stores = Vec::from_iter(configs.into_iter().map(|it| {
+        (it.cast.me.clone(), are_several.then(|| it.settings.persona.name.clone()), Arc::new(it))
+    }));
+    // /forget no longer reaches the store of a character that has left, so its copy must go.
+    for who in folders::without_a_character(&main, &stores[0].2) {
+        let (title, mut config) =
+            (format!("{who}, who has left the configuration"), source.load()?);
+        config.settings.graph.scopes = AllowList::default();
+        stores.push((who, Some(title), Arc::new(config)));
+    }
+    let mut faults = Vec::new();
+    for (who, title, config) in stores {
+        let folder = main.of_persona(&who);
+        if who != PersonaId::default() && !folder.has_store() {
             continue;
         }
-        if are_several {
-            writeln!(io::stdout(), "{}:", config.settings.persona.name)?;
+        if let Some(title) = title {
+            writeln!(io::stdout(), "{title}:")?;
         }
         match make(&config, &folder, pass) {
             Ok(report) => print(&mut io::stdout(), &report, pass)?,
-            Err(fault) => faults.push(blame(&config.cast.me, fault)),
+            Err(fault) => faults.push(blame(&who, fault)),
         }
     }
     super::fail_with_all(faults)
@@ -96,7 +107,9 @@ pub fn finding(settings: &GraphSettings) -> Option<Finding> {
         false => "graph.scopes is empty, so nothing is mirrored",
     };
     Some(match Neo4j::open(settings) {
-        Ok((_, version)) => Finding::Fine(format!("Neo4j {version} answers at {url}; {what}")),
+        Ok(neo4j) => {
+            Finding::Fine(format!("Neo4j {} answers at {url}; {what}", neo4j.server.version))
+        }
         Err(fault) => Finding::Problem(fault.to_string()),
     })
 }

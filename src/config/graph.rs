@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use smart_default::SmartDefault;
 
-use super::{AllowList, BadValue, Secret};
-use crate::chat::AccountId;
+use super::{AllowList, BadValue, ScopeRule, Secret};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
@@ -18,7 +17,7 @@ pub struct GraphSettings {
     pub password_file: Option<PathBuf>,
     #[default("neo4j")]
     pub database: String,
-    pub scopes: AllowList<MirroredScope>,
+    pub scopes: AllowList<ScopeRule>,
 }
 
 impl GraphSettings {
@@ -29,26 +28,6 @@ impl GraphSettings {
     pub(super) fn validate(&self) -> Result<(), BadValue> {
         let has_server = self.url.is_some() || !self.mirrors_any();
         BadValue::unless(has_server, "url", "scopes needs it, as in \"bolt://127.0.0.1:7687\"")
-    }
-}
-
-/// A scope as the API's `group_id` names it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MirroredScope {
-    /// A person, a group or a server.
-    Chat(AccountId),
-    Named(String),
-}
-
-impl std::str::FromStr for MirroredScope {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name.parse() {
-            Ok(id) => Ok(Self::Chat(id)),
-            Err(_) if name.is_empty() => Err("a scope's name cannot be empty"),
-            Err(_) => Ok(Self::Named(name.to_owned())),
-        }
     }
 }
 

@@ -64,7 +64,7 @@ pub use dashboard_words::DashboardWords;
 pub use deliberation::Deliberation;
 pub use error::ConfigError;
 pub use fallbacks::{FallbackSettings, ModelServer, ServerOrigin};
-pub use graph::{GraphSettings, MirroredScope};
+pub use graph::GraphSettings;
 pub use groups::{AdminRight, Groups, RespondTo};
 pub use instruction::Instruction;
 pub use life::{Category, LifeSettings, Portrait, Pursuit, ReplyDelay, Routine, Sleep, Traits};

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio::{runtime::Runtime, time::timeout};
 
 use super::Fault;
-use crate::config::GraphSettings;
+use crate::{config::GraphSettings, memory::DatabaseId};
 
 const CONNECTS_WITHIN: Duration = Duration::from_secs(15);
 /// It covers building an index over a large graph that was there before.
@@ -16,19 +16,26 @@ const ANSWERS_WITHIN: Duration = Duration::from_secs(300);
 const ROWS_A_FETCH: usize = 1000;
 
 pub struct Neo4j {
+    pub server: Server,
     graph: Graph,
     runtime: Runtime,
     settings: GraphSettings,
     patience: Duration,
 }
 
+#[derive(Default, Deserialize)]
+pub struct Server {
+    pub version: String,
+    pub database: DatabaseId,
+}
+
+/// Of a statement that returns nothing.
+#[derive(Deserialize)]
+pub(super) struct NoRow {}
+
 impl Neo4j {
-    /// Returns once the address, the password and the database have proved right, with the version.
-    pub fn open(settings: &GraphSettings) -> Result<(Self, String), Fault> {
-        #[derive(Deserialize)]
-        struct Component {
-            version: String,
-        }
+    /// Returns once the address, the password and the database have proved right.
+    pub fn open(settings: &GraphSettings) -> Result<Self, Fault> {
         let url = settings.url.as_ref().ok_or(Fault::NoAddress)?;
         let connect = || {
             let config = (ConfigBuilder::new().uri(url.to_string()).user(&settings.user))
@@ -39,6 +46,7 @@ impl Neo4j {
                 .connection_timeout(ANSWERS_WITHIN);
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             Ok(Self {
+                server: Server::default(),
                 graph: Graph::connect(config.build()?)?,
                 runtime,
                 settings: settings.clone(),
@@ -46,15 +54,21 @@ impl Neo4j {
             })
         };
         let neo4j = connect().map_err(|error| Fault::of(error, settings))?;
-        let ask = "CALL dbms.components() YIELD versions RETURN versions[0] AS version LIMIT 1";
-        let found = neo4j.run(ask, Value::Null)?.pop();
-        let Component { version } = found.ok_or(Fault::Unreadable)?;
-        let numbers =
-            version.split(|it: char| !it.is_ascii_digit()).map_while(|it| it.parse::<u32>().ok());
+        let ask = "CALL dbms.components() YIELD versions CALL db.info() YIELD id \
+            RETURN versions[0] AS version, id AS database LIMIT 1";
+        let server: Server = neo4j.run(ask, Value::Null)?.pop().ok_or(Fault::Unreadable)?;
+        let numbers = server
+            .version
+            .split(|it: char| !it.is_ascii_digit())
+            .map_while(|it| it.parse::<u32>().ok());
         match numbers.ge([5, 26]) {
-            true => Ok((Self { patience: ANSWERS_WITHIN, ..neo4j }, version)),
-            false => Err(Fault::TooOld(version)),
+            true => Ok(Self { server, patience: ANSWERS_WITHIN, ..neo4j }),
+            false => Err(Fault::TooOld(server.version)),
         }
+    }
+
+    pub fn ping(&self) -> Result<(), Fault> {
+        self.run::<NoRow>("FINISH", Value::Null).map(drop)
     }
 
     /// One statement in one transaction. It finds `given` as `$given`.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Fault, Neo4j};
+use super::{Fault, Neo4j, connection::NoRow};
 use crate::memory::graphiti::{Kind, Names, Row, Uuid, statements};
 
 #[derive(Deserialize)]
@@ -18,10 +18,6 @@ pub struct Held {
     /// Its key in the store. Graphiti drops that when it saves one of our episodes itself.
     pub key: Option<String>,
 }
-
-/// Of a statement that returns nothing.
-#[derive(Deserialize)]
-struct NoRow {}
 
 impl Neo4j {
     pub fn make_indexes(&self) -> Result<(), Fault> {

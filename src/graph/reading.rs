@@ -18,19 +18,19 @@ const MAX_SENTENCE_CHARACTERS: usize = 2000;
 /// What stands before a colon is taken for a speaker only if it is this short.
 const MAX_SPEAKER_CHARACTERS: usize = 60;
 
-/// A copy of ours is left out, since importing that would double the memory at each run.
-const WANTED: &str =
-    "n.betimes_key IS NULL AND ($given.group IS NULL OR n.group_id = $given.group)";
+/// A copy of ours is left out, since importing that would double the memory at each run. Where
+/// Graphiti has saved one anew, its uuid still tells: it is of version 8, and begins like its fellows'.
+const WANTED: &str = "n.betimes_key IS NULL AND ($given.group IS NULL OR n.group_id = $given.group) \
+    AND (NOT coalesce(toStringOrNull(n.uuid) =~ '.{13}-8.*', false) OR NOT EXISTS { MATCH (ours:Episodic) \
+    WHERE ours.uuid STARTS WITH left(n.uuid, 15) AND ours.betimes_key IS NOT NULL })";
 const EPISODES: &str = "WITH n ORDER BY n.group_id, n.valid_at, n.created_at \
     RETURN n.uuid AS uuid, n.group_id AS group_id, n.name AS name, n.source AS source, \
     n.source_description AS source_description, left(n.content, $given.longest) AS content, \
-    toString(coalesce(n.valid_at, n.created_at)) AS at";
+    coalesce(size(n.content) > $given.longest, false) AS is_cut";
 const FACTS: &str = "WITH s, n, o ORDER BY n.group_id, n.created_at \
     RETURN n.uuid AS uuid, n.group_id AS group_id, n.name AS name, n.fact AS fact, \
     s {.uuid, .name, labels: labels(s)} AS subject, o {.uuid, .name, labels: labels(o)} AS object, \
-    coalesce(n.episodes, [])[-30..] AS episodes, toString(n.reference_time) AS reference_time, \
-    toString(n.valid_at) AS valid_at, toString(n.invalid_at) AS invalid_at, \
-    toString(n.created_at) AS created_at, toString(n.expired_at) AS expired_at";
+    coalesce(n.episodes, [])[-30..] AS episodes";
 const ENTITIES: &str = "WITH n ORDER BY n.group_id \
     RETURN n.uuid AS uuid, n.group_id AS group_id, n {.uuid, .name, labels: labels(n)} AS entity, \
     COLLECT { MATCH (e:Episodic)-[:MENTIONS]->(n) RETURN e.uuid ORDER BY e.valid_at DESC LIMIT 30 } AS mentions";
@@ -40,20 +40,25 @@ type Take<'a, E> = &'a mut dyn FnMut(String, Foreign) -> Result<(), E>;
 
 impl Neo4j {
     /// Of one group or of all: episodes, then facts, then entities. It changes nothing there.
+    /// Returns how many episodes were too long, and have been cut.
     pub fn read_graphiti<E: From<Fault>>(
         &self,
         group: Option<&str>,
         take: Take<E>,
-    ) -> Result<(), E> {
+    ) -> Result<usize, E> {
+        let mut cut = 0;
         let given = || json!({"group": group, "longest": plain::MAX_BODY_CHARACTERS});
-        let episodes = format!("MATCH (n:Episodic) WHERE {WANTED} {EPISODES}");
+        let episodes = format!("MATCH (n:Episodic) WHERE {WANTED} {EPISODES}")
+            + &times(&["valid_at", "created_at"]);
         self.each(&episodes, given(), |it: SavedEpisode| {
             let (group_id, place) =
                 (it.group_id.clone().unwrap_or_default(), place("episode", &it.uuid));
+            cut += usize::from(it.is_cut);
             let episode = it.read().map_err(place)?;
             episode.map_or(Ok(()), |it| take(group_id, Foreign::Episode(it)))
         })?;
-        let facts = format!("MATCH (s:Entity)-[n:RELATES_TO]->(o:Entity) WHERE {WANTED} {FACTS}");
+        let facts = format!("MATCH (s:Entity)-[n:RELATES_TO]->(o:Entity) WHERE {WANTED} {FACTS}")
+            + &times(&["reference_time", "valid_at", "invalid_at", "created_at", "expired_at"]);
         self.each(&facts, given(), |it: SavedFact| {
             let (group_id, place) =
                 (it.group_id.clone().unwrap_or_default(), place("fact", &it.uuid));
@@ -64,7 +69,8 @@ impl Neo4j {
             let place = place("entity", &entity.uuid);
             let (entity, mentions) = (entity.read().map_err(place)?, identities(mentions));
             take(group_id.unwrap_or_default(), Foreign::Entity { entity, mentions })
-        })
+        })?;
+        Ok(cut)
     }
 }
 
@@ -76,7 +82,9 @@ struct SavedEpisode {
     source: Option<String>,
     source_description: Option<String>,
     content: Option<String>,
-    at: Option<String>,
+    is_cut: bool,
+    valid_at: Option<String>,
+    created_at: Option<String>,
 }
 
 impl SavedEpisode {
@@ -87,7 +95,8 @@ impl SavedEpisode {
         };
         let is_message = self.source.as_deref() == Some("message");
         let (speaker, text) = spoken(&content).filter(|_| is_message).unwrap_or(("", &content));
-        let at = time("valid_at", self.at)?.ok_or("valid_at: it has none")?;
+        let at =
+            time("valid_at", self.valid_at.or(self.created_at))?.ok_or("valid_at: it has none")?;
         let [name, source, description] = [self.name, self.source, self.source_description]
             .map(|it| it.map(|it| excerpt(&it, MAX_NAME_CHARACTERS)));
         let fields = json!({
@@ -197,9 +206,20 @@ fn identities(uuids: impl IntoIterator<Item = String>) -> Vec<String> {
     uuids.into_iter().map(|uuid| format!("graphiti\n{uuid}")).collect()
 }
 
-/// Neo4j puts a zone's name after the offset. Some versions of Graphiti saved times as text.
+/// Columns with the times of `n`. In UTC, since a town's offset had seconds before there were zones.
+/// Some versions of Graphiti saved times as text.
+fn times(keys: &[&str]) -> String {
+    let column = |key| {
+        format!(
+            ", toString(CASE WHEN n.{key} IS :: ZONED DATETIME NOT NULL \
+        THEN datetime({{datetime: n.{key}, timezone: 'Z'}}) ELSE n.{key} END) AS {key}"
+        )
+    };
+    keys.iter().map(column).collect()
+}
+
 fn time(field: &str, text: Option<String>) -> Result<Option<Time>, String> {
-    let text = text.as_ref().and_then(|it| it.split('[').next()).filter(|it| !it.is_empty());
+    let text = text.filter(|it| !it.is_empty());
     plain::time(json!(text)).map_err(|_| format!("{field}: it is not a time"))
 }
 

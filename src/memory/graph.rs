@@ -143,7 +143,7 @@ impl<'a> Graph<'a> {
             let later = fact.episodes.extract_if(.., |it| *it > episode.id).collect::<Vec<_>>();
             if let Some(first) = later.first().filter(|_| fact.valid_at.is_some()) {
                 let (id, valid_at) = (self.next_id(), Some(first.time()));
-                returns.push(Fact { id, valid_at, episodes: later, ..fact.clone() });
+                returns.push(Fact { id, valid_at, episodes: later, origin: None, ..fact.clone() });
             } else {
                 fact.episodes.extend(later);
             }
@@ -277,9 +277,11 @@ impl<'a> Graph<'a> {
         self.store.remove_all::<ProfileIndex>(self.scope)?;
         line.extract_if(.., |fact| fact.episodes.is_empty()).for_each(|it| self.store.remove(&it));
         line.sort_by_key(|fact| (fact.valid_at, fact.episodes.first().copied(), fact.id));
-        let mut successor = None;
+        let (mut successor, mut own_successor) = (None, None);
         for mut fact in line.into_iter().rev() {
-            let end = [fact.stated_end, fact.ended_by.map(EpisodeId::time), successor]
+            // Graphiti has settled which of its facts end each other, and some hold side by side.
+            let next = if fact.origin.is_some() { own_successor } else { successor };
+            let end = [fact.stated_end, fact.ended_by.map(EpisodeId::time), next]
                 .into_iter()
                 .flatten()
                 .min();
@@ -288,6 +290,7 @@ impl<'a> Graph<'a> {
             }
             if fact.relation.has_one_value() {
                 successor = fact.valid_at.or(successor);
+                own_successor = fact.valid_at.filter(|_| fact.origin.is_none()).or(own_successor);
             }
             self.store.put(&fact)?;
         }

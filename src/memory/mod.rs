@@ -25,7 +25,7 @@ pub use entity::{Entity, EntityKind, Oneself};
 pub use episode::{Enclosure, Episode, EpisodeId, NewEpisode, Provenance, Speaker};
 pub use fact::{Fact, Relation};
 pub use follow_up::{Anchor, FollowUp, FollowUpKind, Matter, MatterKind, Promise};
-pub use origin::Origin;
+pub use origin::{DatabaseId, Origin};
 pub use pin::Pin;
 pub use profile::ProfileIndex;
 pub use scope_info::ScopeInfo;

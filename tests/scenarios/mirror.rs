@@ -121,7 +121,7 @@ fn an_erasure_waits_for_the_mirror_without_naming_anyone() {
 
 #[test]
 fn a_backlog_stops_growing_and_asks_for_a_repair() {
-    let mut story = mirroring("'notes'");
+    let mut story = mirroring("'no*'");
     for thousand in 0..11 {
         let episode = |number| NewEpisode {
             identity: format!("{thousand} {number}"),

@@ -13,7 +13,7 @@ use crate::{
     config::{Config, GraphSettings},
     graph::Neo4j,
     import::plain,
-    memory::{Origin, graphiti::Foreign},
+    memory::{DatabaseId, Origin, graphiti::Foreign},
     mind::admin::{Adopt, Adoption},
     runtime::{ImportClient, ImportRequest},
 };
@@ -27,7 +27,7 @@ const GROUPS_LISTED: usize = 50;
 pub fn run(config: &Arc<Config>, only: Option<&str>, scope: Option<String>) -> Result<()> {
     let reading = Reading::of(&config.settings.graph, only, scope)?;
     let mut client = super::open(config)?;
-    reading.store(&config.settings.graph, &mut client)?;
+    reading.store(&mut client)?;
     if let ImportClient::Store(_, store) = &client {
         store.back_up()?;
     }
@@ -39,6 +39,9 @@ struct Reading {
     records: File,
     /// With the scope that each goes into.
     groups: BTreeMap<String, String>,
+    database: DatabaseId,
+    /// How many episodes were too long to be kept whole.
+    cut: usize,
 }
 
 impl Reading {
@@ -49,8 +52,8 @@ impl Reading {
             groups.entry(group_id).or_insert_with_key(|it| scope.as_ref().unwrap_or(it).clone());
             anyhow::Ok(writeln!(file)?)
         };
-        let (neo4j, _) = Neo4j::open(settings)?;
-        neo4j.read_graphiti(only, &mut spool).context("nothing was stored")?;
+        let neo4j = Neo4j::open(settings)?;
+        let cut = neo4j.read_graphiti(only, &mut spool).context("nothing was stored")?;
         let of_group = only.map(|it| format!(" in the group `{it}`")).unwrap_or_default();
         ensure!(
             !groups.is_empty(),
@@ -73,10 +76,10 @@ impl Reading {
                 with --from-group {group_id:?} and --group NAME, and the others one by one"
             );
         }
-        Ok(Self { records: file.into_inner()?, groups })
+        Ok(Self { records: file.into_inner()?, groups, database: neo4j.server.database, cut })
     }
 
-    fn store(mut self, settings: &GraphSettings, client: &mut ImportClient) -> Result<()> {
+    fn store(mut self, client: &mut ImportClient) -> Result<()> {
         let (out, mut counts) = (&mut io::stdout(), BTreeMap::<Adoption, usize>::new());
         for (group_id, scope) in self.groups.iter().take(GROUPS_LISTED) {
             writeln!(out, "Group {group_id:?}: into {}", scope.escape_debug())?;
@@ -84,7 +87,7 @@ impl Reading {
         let mut hand_in = |from: &str, records: Vec<Foreign>| {
             let batch = Adopt {
                 group_id: self.groups[from].clone(),
-                origin: Origin::of(settings, from),
+                origin: Some(Origin::of(&self.database, from)),
                 records,
             };
             let outcomes: Vec<Adoption> = client.request(ImportRequest::Adopt(batch))?;
@@ -105,6 +108,14 @@ impl Reading {
             batch.push(record);
         }
         hand_in(&group, batch)?;
+        if self.cut > 0 {
+            writeln!(
+                out,
+                "Episodes cut to {} characters: {}.",
+                plain::MAX_BODY_CHARACTERS,
+                self.cut
+            )?;
+        }
         Ok(print(out, &counts)?)
     }
 }

@@ -15,7 +15,9 @@ pub struct Grant {
 }
 
 /// One entry of a list of scopes.
-#[derive(Clone, Debug, PartialEq, Display, SerializeDisplay, DeserializeFromStr)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Display, SerializeDisplay, DeserializeFromStr,
+)]
 pub enum ScopeRule {
     /// A DM, a group, a channel or a server. An id alone does not say which.
     Chat(AccountId),
@@ -25,14 +27,20 @@ pub enum ScopeRule {
     Prefix(String),
 }
 
-impl Grant {
+impl ScopeRule {
     pub fn names(&self, group_id: &str) -> bool {
         let chat = group_id.parse::<AccountId>().ok();
-        self.scopes.iter().any(|rule| match rule {
-            ScopeRule::Chat(id) => chat == Some(*id),
-            ScopeRule::Name(name) => name == group_id,
-            ScopeRule::Prefix(start) => chat.is_none() && group_id.starts_with(start),
-        })
+        match self {
+            Self::Chat(id) => chat == Some(*id),
+            Self::Name(name) => name == group_id,
+            Self::Prefix(start) => chat.is_none() && group_id.starts_with(start),
+        }
+    }
+}
+
+impl Grant {
+    pub fn names(&self, group_id: &str) -> bool {
+        self.scopes.iter().any(|rule| rule.names(group_id))
     }
 
     pub fn chats(&self) -> impl Iterator<Item = AccountId> {

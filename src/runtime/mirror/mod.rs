@@ -6,7 +6,7 @@ mod source;
 mod worker;
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -60,6 +60,8 @@ struct Mirror<'a> {
     store: Store,
     /// The changes that it has taken from the queue, since the last report.
     applied: usize,
+    /// Ours by their uuids, and saved anew by Graphiti. They are strays unless a record claims them.
+    keyless: HashMap<Uuid, Kind>,
     /// Returns once the mind has committed it.
     tell: &'a mut dyn FnMut(Progress) -> Result<()>,
 }
@@ -70,8 +72,12 @@ impl<'a> Mirror<'a> {
         store: Store,
         tell: &'a mut dyn FnMut(Progress) -> Result<()>,
     ) -> Result<Self> {
-        let (neo4j, _) = Neo4j::open(&config.settings.graph)?;
-        Ok(Self { neo4j, config: config.clone(), store, applied: 0, tell })
+        let neo4j = Neo4j::open(&config.settings.graph)?;
+        Ok(Self { neo4j, config: config.clone(), store, applied: 0, keyless: HashMap::new(), tell })
+    }
+
+    fn source(&self) -> Result<Source> {
+        Ok(Source::of(&self.store, &self.config, &self.neo4j.server.database)?)
     }
 
     fn make(&mut self, pass: Pass) -> Result<Report> {
@@ -81,7 +87,8 @@ impl<'a> Mirror<'a> {
             (self.tell)(Progress::RepairBegins)?;
             self.neo4j.make_indexes()?;
         }
-        let (source, mut report) = (Source::of(&self.store, &self.config)?, Report::default());
+        let (source, mut report) = (self.source()?, Report::default());
+        self.keyless.clear();
         // What should not be there goes first.
         for &kind in Kind::VARIANTS.iter().rev() {
             self.find_strays(&source, kind, pass, report.of(kind))?;
@@ -92,6 +99,9 @@ impl<'a> Mirror<'a> {
                 self.find_differences(&source, (scope, kind), pass, report.of(kind))?;
             }
             report.add_scope(name, group_id);
+        }
+        for (uuid, kind) in std::mem::take(&mut self.keyless) {
+            self.found_strays(kind, &[uuid], pass, report.of(kind))?;
         }
         while pass == Pass::Repair && self.apply_some()? {}
         if pass == Pass::Repair && !mirrors_any {
@@ -115,17 +125,30 @@ impl<'a> Mirror<'a> {
             after = last.uuid.clone();
             let mut strays = Vec::new();
             for Held { uuid, key } in held {
-                let item = key.as_deref().and_then(Item::at);
-                let row = item.map(|(scope, item)| source.row(scope, item)).transpose()?.flatten();
-                if row.is_none_or(|row| row.uuid != uuid) {
+                let Some((scope, item)) = key.as_deref().and_then(Item::at) else {
+                    self.keyless.insert(uuid, kind);
+                    continue;
+                };
+                if source.row(scope, item)?.is_none_or(|row| row.uuid != uuid) {
                     strays.push(uuid);
                 }
             }
-            counts.stray += strays.len();
-            if pass == Pass::Repair {
-                self.neo4j.remove(kind, strays.iter())?;
-            }
+            self.found_strays(kind, &strays, pass, counts)?;
         }
+    }
+
+    fn found_strays(
+        &self,
+        kind: Kind,
+        strays: &[Uuid],
+        pass: Pass,
+        counts: &mut Counts,
+    ) -> Result<()> {
+        counts.stray += strays.len();
+        if pass == Pass::Repair {
+            self.neo4j.remove(kind, strays.iter())?;
+        }
+        Ok(())
     }
 
     fn find_differences(
@@ -143,6 +166,7 @@ impl<'a> Mirror<'a> {
                 return Ok(());
             };
             after = Some(last);
+            rows.iter().for_each(|row| _ = self.keyless.remove(&row.uuid));
             let differences = self.neo4j.compare(kind, &rows)?;
             let missing = differences.iter().filter(|it| it.is_missing).count();
             counts.stored += rows.len();
@@ -165,7 +189,7 @@ impl<'a> Mirror<'a> {
     /// Applies the front of the queue. Returns whether there was any.
     fn apply_some(&mut self) -> Result<bool> {
         let Some(waiting) = Waiting::next(&self.store, RECORDS_A_PAGE)? else { return Ok(false) };
-        let source = Source::of(&self.store, &self.config)?;
+        let source = self.source()?;
         for &kind in Kind::VARIANTS.iter().rev() {
             self.neo4j
                 .remove(kind, waiting.removed.iter().filter(|it| it.0 == kind).map(|it| &it.1))?;

@@ -6,7 +6,7 @@ use crate::{
     chat::Time,
     config::Config,
     memory::{
-        Entity, Episode, Fact, Origin, Scope, ScopeInfo,
+        DatabaseId, Entity, Episode, Fact, Origin, Scope, ScopeInfo,
         graphiti::{Item, Kind, Names, Row, Rows, Uuid},
     },
     mind::{GlobalState, mirror},
@@ -20,6 +20,7 @@ pub struct Source {
     pub names: Names,
     store: Store,
     config: Arc<Config>,
+    database: DatabaseId,
     now: Time,
 }
 
@@ -32,10 +33,16 @@ pub struct Batch {
 }
 
 impl Source {
-    pub fn of(store: &Store, config: &Arc<Config>) -> Result<Self> {
+    pub fn of(store: &Store, config: &Arc<Config>, database: &DatabaseId) -> Result<Self> {
         let global = store.get_or_fail::<GlobalState>(())?.unwrap_or_default();
         let names = mirror::names(&global, &config.cast.me);
-        Ok(Self { names, store: store.reader(), config: config.clone(), now: global.changed })
+        Ok(Self {
+            names,
+            store: store.reader(),
+            config: config.clone(),
+            database: database.clone(),
+            now: global.changed,
+        })
     }
 
     /// Each with its name and its `group_id`.
@@ -85,7 +92,7 @@ impl Source {
     /// `None` if it is gone, or is not to be there.
     pub fn row(&self, scope: Scope, item: Item) -> Result<Option<Row>> {
         let Some(rows) = self.rows_of(scope)? else { return Ok(None) };
-        let here = Origin::of(&self.config.settings.graph, &rows.group_id);
+        let here = Some(Origin::of(&self.database, &rows.group_id));
         let entity =
             |id| self.store.get::<Entity>((scope, id)).map(|it| it.filter(|it| it.origin != here));
         Ok(match item {

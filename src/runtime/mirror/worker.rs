@@ -4,7 +4,7 @@ use std::{
     io,
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
@@ -22,6 +22,8 @@ use crate::{
 
 /// What changes within this shares a transaction there, and a commit here.
 const POLL: Duration = Duration::from_millis(500);
+/// Shorter than any restart. The driver would reconnect in silence, perhaps to a restored copy.
+const PING: Duration = Duration::from_secs(2);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 
 type Job = (Pass, oneshot::Sender<Result<Report>>);
@@ -98,7 +100,7 @@ impl Work {
         let mut tell = |progress| Ok(block_on(bot.request(|cx| mirror::note(cx, progress)))?);
         let mut mirror = Mirror::open(&config, self.store.reader(), &mut tell)?;
         // While the two were apart, either may have been restored, emptied or set up anew.
-        let mut needs_repair = true;
+        let (mut needs_repair, mut pinged) = (true, Instant::now());
         loop {
             mirror.config = bot.config();
             if let Some(&(pass, _)) = self.asked.as_ref() {
@@ -120,6 +122,10 @@ impl Work {
                     "{:#}",
                     blame(&config.cast.me, anyhow::anyhow!("the mirror in Neo4j is up to date"))
                 );
+            }
+            if pinged.elapsed() >= PING {
+                mirror.neo4j.ping()?;
+                pinged = Instant::now();
             }
             self.wait(POLL)?;
         }

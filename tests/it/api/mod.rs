@@ -63,7 +63,7 @@ impl Api {
     }
 
     /// Every answer must be JSON.
-    fn ask(&self, request: &str, body: impl AsRef<[u8]>) -> (u16, Value) {
+    pub fn ask(&self, request: &str, body: impl AsRef<[u8]>) -> (u16, Value) {
         let (status, head, body) = self.send(request, "", body.as_ref());
         (status, serde_json::from_str(&body).expect(&head))
     }

@@ -59,6 +59,53 @@ fn a_graph_of_graphitis_answers_what_was_true_at_a_date() {
 
 #[test]
 #[ignore = "needs Neo4j and graphiti-core, which .ci/run installs"]
+fn two_jobs_at_once_outlast_a_deletion_and_no_other_address_brings_a_copy() {
+    let neo4j = Neo4j::take_turn();
+    neo4j.graphiti(&["save", "ana", "Cy"]);
+    neo4j.ask(
+        "MATCH ()-[n {uuid: 'ana-to-Acme'}]->(), (e {uuid: 'ana-four'}) SET n.episodes = ['ana-one', 'ana-two'], \
+        n.valid_at = datetime('1879-03-14T11:30[Europe/Berlin]'), e.content = reduce(s = 'ab', _ IN range(1, 16) | s + s)",
+    );
+    let (saved, config) = (neo4j.contents(), format!("{WEB}{}", neo4j.config("'*'")));
+    let mut bot = Bot::new(&config);
+    assert!(bot.output(&IMPORT).contains("Episodes cut to 100000 characters: 1."));
+    bot.configure(&config.replace("bolt://127.0.0.1", "bolt://localhost"));
+    bot.output(&["graph", "sync"]);
+    assert_eq!(neo4j.contents(), saved);
+
+    let api = Api::start(&mut bot);
+    let moved = &api.post("search", json!({"group_id": "ana", "query": "moved"}))["episodes"][0];
+    assert_eq!(
+        api.ask(&format!("DELETE /v1/episodes/{}", moved["id"].as_str().unwrap()), "").0,
+        200
+    );
+    assert_eq!(facts(&api, "ana", "works", "2025-01-01").len(), 2);
+    assert_eq!(facts(&api, "ana", "works", "1900-01-01")[0]["valid_at"], "1879-03-14T10:36:32Z");
+}
+
+#[test]
+#[ignore = "needs Neo4j, which .ci/run installs"]
+fn an_episode_of_ours_that_was_saved_anew_is_still_ours() {
+    let neo4j = Neo4j::take_turn();
+    let bot = Bot::new(&neo4j.config("'*'"));
+    for (group, text) in [("kept", "bats"), ("kept", "owls"), ("dropped", "moths")] {
+        bot.write("notes.jsonl", json!({"group_id": group, "episode_body": text}).to_string());
+        bot.output(&["import", "notes.jsonl"]);
+    }
+    bot.output(&["graph", "sync"]);
+    // Graphiti replaces all of a node's properties with those that it knows.
+    neo4j.ask("MATCH (n:Episodic) WHERE n.content <> 'owls' REMOVE n.betimes_key");
+    assert!(bot.run(&IMPORT).stderr.contains("holds nothing of Graphiti's"));
+    neo4j.ask("MATCH (n {content: 'bats'}) CREATE (n)-[:MENTIONS {uuid: 'a link'}]->(:Entity {uuid: 'x'})");
+
+    bot.configure(&neo4j.config("'kept'"));
+    bot.output(&["graph", "sync"]);
+    assert_agree(&bot);
+    assert!(neo4j.holds("a link") && !neo4j.holds("moths"));
+}
+
+#[test]
+#[ignore = "needs Neo4j and graphiti-core, which .ci/run installs"]
 fn groups_stay_apart_and_a_bad_record_stores_nothing() {
     let neo4j = Neo4j::take_turn();
     let bot = Bot::new(&neo4j.config("[]"));

@@ -2,7 +2,7 @@
 
 use super::{HOSTILE, Neo4j, assert_agree};
 use crate::{
-    harness::wait_until,
+    harness::{Bot, wait_until},
     scene::{ANA, BO, Scene},
     stand_ins::{Platform, Telegram},
 };
@@ -76,6 +76,39 @@ fn an_outage_with_a_forget_and_a_kill_leaves_the_two_sides_in_agreement() {
         assert!(!neo4j.holds(theirs) && !scene.bot.log().contains(theirs), "{theirs}");
     }
     assert!(["Miso", "during the outage", "after the kill"].iter().all(|it| neo4j.holds(it)));
+}
+
+#[test]
+#[ignore = "needs Neo4j, which .ci/run installs"]
+fn an_outage_while_nothing_is_written_is_followed_by_a_repair() {
+    let mut neo4j = Neo4j::take_turn();
+    let scene = mirroring(&neo4j);
+    scene.talk(ANA, "I live in Ghent");
+    scene.settle(ANA);
+    wait_until("the message", || neo4j.holds("Ghent"));
+    wait_until("the queue", || scene.bot.output(&["graph", "status"]).contains("waiting: 0."));
+    neo4j.ask("MATCH (n) DETACH DELETE n");
+    neo4j.kill();
+    scene.bot.wait_for_log(WAITS);
+    neo4j.start();
+    wait_until("the repair", || neo4j.holds("Ghent"));
+}
+
+#[test]
+#[ignore = "needs Neo4j, which .ci/run installs"]
+fn the_copy_of_a_character_that_has_left_is_removed() {
+    let neo4j = Neo4j::take_turn();
+    let bot = Bot::new(&format!("[personas.vlad]\nname = 'Vlad'\n{}", neo4j.config("'*'")));
+    bot.write("notes.jsonl", r#"{"group_id": "notes", "episode_body": "bats"}"#);
+    bot.output(&["import", "notes.jsonl"]);
+    bot.output(&["import", "notes.jsonl", "--persona", "vlad"]);
+    bot.output(&["graph", "sync"]);
+    assert!(neo4j.holds("vlad__notes"));
+
+    bot.configure(&neo4j.config("'*'"));
+    assert!(bot.output(&["graph", "status"]).contains("The two sides differ."));
+    bot.output(&["graph", "sync"]);
+    assert!(!neo4j.holds("vlad__notes") && neo4j.holds("bats"));
 }
 
 #[test]

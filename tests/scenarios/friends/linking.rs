@@ -213,3 +213,13 @@ fn a_name_and_a_reminders_new_words_go_with_the_account_that_said_them() {
         );
     }
 }
+
+#[test]
+fn their_dm_is_mirrored_only_if_both_accounts_are_listed() {
+    for (scopes, is_mirrored) in [("'telegram:1'", false), ("'telegram:1', 'discord:9004'", true)] {
+        let mut story =
+            server(&format!("graph = {{ url = 'bolt://127.0.0.1:1', scopes = [{scopes}] }}"));
+        let notice = story.link(FIRST, SECOND).dm(SECOND, "/privacy");
+        assert_eq!(notice.contains("graph database"), is_mirrored, "{scopes}");
+    }
+}

@@ -1,18 +1,18 @@
 //! Which scopes are mirrored, and telling those whom that concerns.
 
 use crate::{
-    config::{AllowList, GraphSettings, MirroredScope},
+    config::{AllowList, GraphSettings, ScopeRule},
     mind::shared::prelude::*,
 };
 
-/// A scope goes by either of two linked accounts, and by either id of a group that was renumbered.
+/// Linked accounts share one DM, so both must be listed. A renumbered group goes by either id.
 pub fn is_mirrored(store: &Store, settings: &GraphSettings, scope: Scope) -> Result<bool> {
     let AllowList::Only(listed) = &settings.scopes else { return Ok(true) };
-    let is_listed = |id: AccountId| listed.contains(&MirroredScope::Chat(id));
+    let is_listed = |id: AccountId| listed.contains(&ScopeRule::Chat(id));
     let has_group = |it: GroupId| is_listed(AccountId::new(it.platform, it.number));
     Ok(match scope {
         Scope::Dm(person) => {
-            links::selves(store, person)?.into_iter().any(|it| is_listed(it.first_account()))
+            links::selves(store, person)?.into_iter().all(|it| is_listed(it.first_account()))
         }
         Scope::Group(group) => {
             let today = group_migration::outward(store, ChatId::Group(group).into())?;
@@ -20,7 +20,7 @@ pub fn is_mirrored(store: &Store, settings: &GraphSettings, scope: Scope) -> Res
         }
         Scope::Server(server) => has_group(server),
         Scope::Named(_) => (store.get::<ScopeInfo>(scope)?)
-            .is_some_and(|info| listed.contains(&MirroredScope::Named(info.name))),
+            .is_some_and(|info| listed.iter().any(|rule| rule.names(&info.name))),
     })
 }
 
