@@ -166,10 +166,10 @@ fn extraction_is_opt_in_and_counted_first_and_its_graph_exports_as_cypher() {
     let export = scene.bot.run(&["export", "graph.cypher", "--format", "cypher"]);
     assert_eq!(export.stdout, "Wrote 4 records to graph.cypher.\n");
     let script = fs::read_to_string(scene.bot.path("graph.cypher")).unwrap();
-    let [_, _, episodes, entities, facts] = script.lines().collect::<Vec<_>>()[..] else {
+    let [.., episodes, entities, facts] = script.lines().collect::<Vec<_>>()[..] else {
         panic!("{script}")
     };
-    assert!(episodes.contains(r"text: 'my cat is O\'Malley\n\\o/'"), "{episodes}");
+    assert!(episodes.contains(r"content: 'Ana: my cat is O\'Malley\n\\o/'"), "{episodes}");
     assert!(entities.contains(r"name: 'O\'Malley'") && entities.contains("group_id: 'pets'"));
     assert!(facts.contains("valid_at: '2025-03-01T00:00:00Z'"), "{facts}");
 }
