@@ -1,4 +1,4 @@
-//! The recall benchmark: is what a question needs among ten results? See `docs/search.md`.
+//! The recall benchmark: is what a question needs among ten results? See `docs/benchmarks.md`.
 
 mod served;
 

@@ -1,4 +1,4 @@
-//! The speed of search in one large scope, over HTTP. It reads `/proc`. See `docs/search.md`.
+//! The speed of search in one large scope, over HTTP. It reads `/proc`. See `docs/benchmarks.md`.
 
 mod process;
 mod served;

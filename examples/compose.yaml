@@ -1,4 +1,4 @@
-# Neo4j for the mirror, reachable from this machine only. docs/graph.md has the steps.
+# Neo4j for the mirror, reachable from this machine only. docs/api.md has the steps.
 services:
   neo4j:
     image: neo4j:5.26

@@ -1,4 +1,4 @@
-//! The import benchmark: messages a second and peak memory, at two sizes. See `docs/import.md`.
+//! The import benchmark: messages a second and peak memory, at two sizes. See `docs/benchmarks.md`.
 //! It reads `/proc`, and so needs Linux.
 
 mod files;

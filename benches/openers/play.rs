@@ -6,7 +6,7 @@ use betimes::{
         AccountId, ChatId, Completion, Delivery, Incoming, Message, MessageId, ModelFailure,
         ModelResult, Origin, Platform, Sender, Time,
     },
-    memory::Embedding,
+    memory::Embeddings,
     mind::{
         Event, Mind, Priority, Request, SendRequest,
         journal::{Entry, Happening, Hold, Source},
@@ -82,7 +82,7 @@ impl Outside for Surroundings<'_> {
         Some(answer.map_err(|()| ModelFailure::TimedOut))
     }
 
-    fn embed(&mut self, _: &[String], _: TextKind) -> ModelResult<Vec<Embedding>> {
+    fn embed(&mut self, _: &[String], _: TextKind) -> ModelResult<Embeddings> {
         Err(ModelFailure::TimedOut)
     }
 }

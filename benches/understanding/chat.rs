@@ -6,7 +6,7 @@ use betimes::{
         AccountId, ChatId, Completion, Delivery, Incoming, Message, MessageId, ModelFailure,
         ModelResult, Origin, PersonId, Platform, Scope, Sender, Time,
     },
-    memory::Embedding,
+    memory::Embeddings,
     mind::{
         Event, Mind, Request, SendRequest,
         journal::{ActName, Entry, Happening, Level, Outcome},
@@ -102,7 +102,7 @@ impl Outside for Surroundings<'_> {
         Some(answer.map_err(|()| ModelFailure::TimedOut))
     }
 
-    fn embed(&mut self, _: &[String], _: betimes::model::TextKind) -> ModelResult<Vec<Embedding>> {
+    fn embed(&mut self, _: &[String], _: betimes::model::TextKind) -> ModelResult<Embeddings> {
         Err(ModelFailure::TimedOut)
     }
 }

@@ -30,6 +30,7 @@ pub enum CommandName {
     Group,
     Export,
     Forget,
+    Admit,
     Usage,
     Pause,
     Sticker,
@@ -58,6 +59,7 @@ impl CommandName {
                 | Remember
                 | Memory
                 | Forget
+                | Admit
                 | Pause
                 | Persona
                 | Link
@@ -69,11 +71,14 @@ impl CommandName {
     /// It bears on all the characters that share a token.
     pub fn is_for_the_household(self) -> bool {
         use CommandName::*;
-        matches!(self, Persona | Link | Unlink | Listen | Group | Export | Forget | Usage | Pause)
+        matches!(
+            self,
+            Persona | Link | Unlink | Listen | Group | Export | Forget | Admit | Usage | Pause
+        )
     }
 
     pub fn is_for_owners(self) -> bool {
-        matches!(self, Self::Usage | Self::Pause | Self::Sticker)
+        matches!(self, Self::Admit | Self::Usage | Self::Pause | Self::Sticker)
     }
 }
 

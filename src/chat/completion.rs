@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Detour, ToolCall};
+use super::{Bill, Detour, ToolCall};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completion {
@@ -10,8 +10,8 @@ pub struct Completion {
     /// The tools that it wants called before it answers. With any, the text may be empty.
     pub calls: Vec<ToolCall>,
     pub ending: Ending,
-    /// `None` unless the provider has counted them.
-    pub tokens: Option<TokenCounts>,
+    /// `None` unless the provider has counted the tokens.
+    pub bill: Option<Bill>,
     /// `None` if there was only one server to ask.
     pub detour: Option<Box<Detour>>,
 }
@@ -23,7 +23,7 @@ impl Completion {
             text: text.into(),
             calls: Vec::new(),
             ending: Ending::Finished,
-            tokens: None,
+            bill: None,
             detour: None,
         }
     }
@@ -33,13 +33,6 @@ impl Completion {
 pub enum Ending {
     Finished,
     TokenLimit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TokenCounts {
-    pub prompt: u32,
-    /// With its reasoning.
-    pub answer: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -60,8 +53,9 @@ pub enum ModelFailure {
     Objected(String),
     #[error("the model refused the request: {0}")]
     Refused(String),
+    /// It is paid for all the same.
     #[error("the answer was empty or all reasoning; raise model.max_reply_tokens")]
-    Empty,
+    Empty(Option<Bill>),
     /// The mind parts the two at once, so no feature meets this.
     #[error("{}", .0.0)]
     AfterDetour(Box<(ModelFailure, Detour)>),
@@ -83,7 +77,14 @@ impl ModelFailure {
             KeyRejected(cause) | TooLarge(cause) | Objected(cause) | Refused(cause) => {
                 cause.clone()
             }
-            TimedOut | Empty | AfterDetour(_) => self.to_string(),
+            TimedOut | Empty(_) | AfterDetour(_) => self.to_string(),
+        }
+    }
+
+    pub fn bill(&self) -> Option<Bill> {
+        match self {
+            Self::Empty(bill) => *bill,
+            _ => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Completion, Host, ModelFailure, ModelResult, Task, Time};
+use super::{Bill, Completion, Host, ModelFailure, ModelResult, Task, Time};
 
 /// Each has models of its own, so a server may fail at one and be well at the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,6 +55,8 @@ pub struct Route {
 pub struct Detour {
     /// The tries on which a provider's model may have worked.
     pub paid: u32,
+    /// What was counted for those of them that brought no answer.
+    pub wasted: Option<Bill>,
     /// The place of the server that calls now go to. It is past the last if all are down.
     pub in_use: usize,
     pub is_answered_by_fallback: bool,

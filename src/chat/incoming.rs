@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AccountId, ChatId, DmChannelId, GroupId, Language, MessageId, Ping, Place, Platform, Time,
+    excerpt,
 };
+
+const LONGEST_TITLE: usize = 128;
 
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly all that comes is a message")]
@@ -55,6 +58,9 @@ pub struct Message {
     pub place: Place,
     /// What the chat lies within, for the access lists: a Discord server, a thread's channel.
     pub within: Vec<GroupId>,
+    /// Of the group, and of what it lies within.
+    #[serde(default, skip_serializing_if = "Titles::is_empty")]
+    pub titles: Titles,
     /// The server, if each of its members can read this chat. `None` in any doubt.
     #[serde(default)]
     pub open_to: Option<GroupId>,
@@ -92,6 +98,28 @@ impl Message {
         }
     }
 
+    /// The server, or else the group itself. `None` in a DM.
+    pub fn widest_group(&self) -> Option<GroupId> {
+        let group = self.place.chat.group()?;
+        Some(
+            *self.within.first().filter(|_| group.platform != Platform::Telegram).unwrap_or(&group),
+        )
+    }
+
+    /// For the chat itself or for its server.
+    pub fn title_of(&self, group: GroupId) -> Option<String> {
+        let title = match &self.titles {
+            Titles { server: Some(server), .. } if Some(group) == self.widest_group() => {
+                server.clone()
+            }
+            Titles { server: Some(server), chat: Some(chat) } => format!("{server} #{chat}"),
+            Titles { chat, .. } => {
+                chat.clone().filter(|_| Some(group) == self.place.chat.group())?
+            }
+        };
+        Some(excerpt(&title, LONGEST_TITLE))
+    }
+
     /// Text alone, meant for the bot.
     pub fn new(from: Sender, place: Place, origin: Origin, sent_at: Time, text: String) -> Self {
         let (within, media, addressing) = (Vec::new(), Vec::new(), Addressing::Direct);
@@ -99,6 +127,7 @@ impl Message {
             from,
             place,
             within,
+            titles: Titles::default(),
             open_to: None,
             from_admin: false,
             hearing: Hearing::All,
@@ -113,6 +142,18 @@ impl Message {
             sticker: None,
             in_album: false,
         }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Titles {
+    pub chat: Option<String>,
+    pub server: Option<String>,
+}
+
+impl Titles {
+    fn is_empty(&self) -> bool {
+        self.chat.is_none() && self.server.is_none()
     }
 }
 

@@ -1,7 +1,9 @@
 //! The vocabulary that every other part speaks: ids, messages and commands.
 
+pub mod code;
 mod command;
 mod completion;
+mod cost;
 mod detour;
 mod excerpt;
 mod ids;
@@ -17,7 +19,8 @@ mod tool;
 mod zone;
 
 pub use command::{Command, CommandName};
-pub use completion::{Completion, Ending, ModelFailure, ModelResult, TokenCounts};
+pub use completion::{Completion, Ending, ModelFailure, ModelResult};
+pub use cost::{Amount, Bill, Money, Price};
 pub use detour::{Attempt, Detour, Duty, Outage, Route, ServerChange};
 pub use excerpt::excerpt;
 pub use ids::{
@@ -26,7 +29,7 @@ pub use ids::{
 };
 pub use incoming::{
     Addressing, Bookmark, Forward, Hearing, Incoming, Interaction, Media, MediaKind, Message,
-    Origin, Quote, Sender,
+    Origin, Quote, Sender, Titles,
 };
 pub(crate) use label::Label;
 pub use language::{Language, is_han};

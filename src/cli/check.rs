@@ -1,21 +1,17 @@
 //! `betimes check`: everything that can be wrong before the first message, each with its cure.
 
-use std::{
-    io::{self, Write},
-    time::Instant,
-};
-
 use anyhow::Result;
 use chrono::Utc;
 
 use super::{
     check_tools,
+    findings::{hello_prompt, report, timed, try_provider},
     folders::{self, Whose},
     restore,
     run::{self, NO_TOKEN, NOBODY_ADMITTED},
 };
 use crate::{
-    chat::{ModelResult, PersonaId, Prompt, Task},
+    chat::PersonaId,
     config::{Config, ModelSettings, Settings, Source},
     model::{Models, TextKind},
     platform::{self, Fatal, Finding},
@@ -32,12 +28,12 @@ pub struct Options {
 
 pub fn run(source: &Source, options: &Options) -> Result<()> {
     let configs = source.load_all()?;
-    let mut problems = report(files(source, &configs))?;
+    let mut problems = report(&files(source, &configs))?;
     #[cfg(feature = "local")]
     let built_in_ready = {
         let findings = built_in(&configs[0].settings.local)?;
         let are_all_fine = findings.iter().all(|it| matches!(it, Finding::Fine(_)));
-        problems += report(findings)?;
+        problems += report(&findings)?;
         are_all_fine
     };
     #[cfg(not(feature = "local"))]
@@ -46,7 +42,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
         let threads = crate::cli::threads::start()?;
         for (place, config) in configs.iter().enumerate() {
             let (settings, mut say) =
-                (&config.settings, |it| report(of(config, it)).map(|it| problems += it));
+                (&config.settings, |it| report(&of(config, it)).map(|it| problems += it));
             for adapter in platform::configured(settings).filter(|_| config.is_host()) {
                 say(match adapter {
                     Ok((_, adapter)) => threads.block_on(adapter.check(&settings.groups)),
@@ -61,8 +57,8 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
                     .block_on(ask_models(settings, built_in_ready && config.is_default()))?)?;
             }
         }
-        problems += report(Vec::from_iter(super::graph::finding(&configs[0].settings.graph)))?;
-        problems += report(threads.block_on(check_tools::findings(&configs[0].settings)))?;
+        problems += report(&Vec::from_iter(super::graph::finding(&configs[0].settings.graph)))?;
+        problems += report(&threads.block_on(check_tools::findings(&configs[0].settings)))?;
     }
     match problems {
         0 => Ok(()),
@@ -77,19 +73,6 @@ fn of(config: &Config, mut findings: Vec<Finding>) -> Vec<Finding> {
         text.insert_str(0, &format!("[personas.{}] ", config.cast.me));
     }
     findings
-}
-
-/// Returns the number of problems.
-fn report(findings: Vec<Finding>) -> io::Result<usize> {
-    for finding in &findings {
-        let (mark, text) = match finding {
-            Finding::Fine(text) => ("ok", text),
-            Finding::Warning(text) => ("note", text),
-            Finding::Problem(text) => ("FIX", text),
-        };
-        writeln!(io::stdout(), "{mark:<5}{text}")?;
-    }
-    Ok(findings.iter().filter(|finding| matches!(finding, Finding::Problem(_))).count())
 }
 
 fn files(source: &Source, configs: &[Config]) -> Vec<Finding> {
@@ -114,9 +97,15 @@ fn files(source: &Source, configs: &[Config]) -> Vec<Finding> {
     if let Ok(Err(fault)) = clash {
         findings.push(Finding::Problem(fault.to_string()));
     }
+    if let Some(code) = &settings.access.owner_code {
+        findings.push(Finding::Fine(format!(
+            "Owner code, which works once in a DM: {}",
+            code.expose()
+        )));
+    }
     let notes = [
         (!run::has_a_token(configs), NO_TOKEN),
-        (settings.access.admits_nobody(), NOBODY_ADMITTED),
+        (settings.access.admits_nobody() && settings.access.owner_code.is_none(), NOBODY_ADMITTED),
         (
             !settings.has_model(),
             "Neither [model] nor local.chat is set, so it speaks in fixed phrases only",
@@ -190,18 +179,9 @@ async fn ask_models(settings: &Settings, with_built_in: bool) -> Result<Vec<Find
     let local = if with_built_in { settings.local.clone() } else { Default::default() };
     let (models, mut findings) =
         (Models::new(&Settings { local, ..settings.clone() })?, Vec::new());
-    let prompt = Prompt::single(Task::Message, "Answer in one word.".into(), "Hello".into());
+    let prompt = hello_prompt();
     let hello = &["Hello".to_owned()];
-    if let Some(chat) = &models.provider {
-        findings.push(
-            timed(
-                "Model",
-                &format!("{} ", settings.model.name()),
-                chat.ask(&prompt, Vec::new(), &|_| ()),
-            )
-            .await,
-        );
-    }
+    findings.extend(try_provider(&models, &settings.model).await);
     findings.extend(super::check_fallbacks::ask_each(&settings.model, &prompt).await?);
     if let Some(chat) = &models.built_in {
         findings.push(timed("Built-in model", "", chat.ask(&prompt, Vec::new(), &|_| ())).await);
@@ -219,12 +199,4 @@ async fn ask_models(settings: &Settings, with_built_in: bool) -> Result<Vec<Find
         findings.push(timed("Reranker", "", reranker.score("Hi", hello)).await);
     }
     Ok(findings)
-}
-
-async fn timed<T>(what: &str, who: &str, call: impl Future<Output = ModelResult<T>>) -> Finding {
-    let began = Instant::now();
-    match call.await {
-        Ok(_) => Finding::Fine(format!("{what}: {who}answered in {:.1?}", began.elapsed())),
-        Err(failure) => Finding::Problem(format!("{what}: {failure}")),
-    }
 }

@@ -6,6 +6,7 @@ mod check_fallbacks;
 mod check_tools;
 mod completions;
 mod export;
+mod findings;
 mod folders;
 mod graph;
 mod import;
@@ -15,6 +16,7 @@ mod keepers;
 mod mcp;
 #[cfg(feature = "local")]
 mod models;
+mod providers;
 mod read;
 mod restore;
 mod run;
@@ -58,8 +60,8 @@ enum Command {
     Run,
     /// Talk to the companion in this terminal; needs no configuration
     Chat(chat::Options),
-    /// Write a commented config.toml
-    Init,
+    /// Set up a bot: asks for its token and model, tries them, and writes config.toml
+    Init(init::Options),
     /// Check the configuration, the tokens, the model and the tools
     Check(check::Options),
     /// Print the text that the companion gets from a link or a file
@@ -101,7 +103,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Run => run::run(source.clone()),
         Command::Chat(options) => chat::run(&source, &options),
-        Command::Init => init::run(config),
+        Command::Init(options) => init::run(config, &options),
         Command::Check(options) => check::run(&source, &options),
         #[cfg(feature = "local")]
         Command::Models(action) => models::run(&source, &action),

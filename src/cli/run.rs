@@ -16,14 +16,17 @@ use super::{
 use crate::{
     chat::PersonaId,
     config::{Config, ConfigError, Snapshot, Source},
+    mind,
     runtime::{self, control},
     store::{Folder, OpenError, Store},
     web::{self, Server},
 };
 
-pub const NO_TOKEN: &str = "no platform has a token; set token under [discord] or [telegram], or DISCORD_TOKEN or TELEGRAM_TOKEN";
-pub const NOBODY_ADMITTED: &str =
-    "[access] admits nobody yet; DM the bot, and it answers with the entry to add";
+pub const NO_TOKEN: &str = "no platform has a token; set discord.token or telegram.token, or DISCORD_TOKEN or TELEGRAM_TOKEN";
+pub const NOBODY_ADMITTED: &str = "[access] admits nobody yet; set access.owner_code and DM that to the bot, \
+    or DM it first, and it answers with the id to add to access.people";
+const NO_OWNER_YET: &str =
+    "it has no owner yet; DM it the owner code, which `betimes check` prints";
 
 /// With no bot running, `betimes mcp` holds a store for the length of a call.
 const WAIT_FOR_STORE: Duration = Duration::from_secs(15);
@@ -37,12 +40,16 @@ pub fn run(source: Source) -> Result<()> {
             return Err(ConfigError::new(&source, NO_TOKEN).into());
         }
         warn!("serving HTTP only, because {NO_TOKEN}");
-    } else if settings.access.admits_nobody() {
-        warn!("{NOBODY_ADMITTED}");
     }
     let folder = Whose::Bot.folder(settings);
     let stores = configs.iter().map(|it| open_when_free(&folder, &it.cast.me));
     let stores = stores.collect::<Result<Vec<_>>>()?;
+    if has_a_token(&configs) && mind::access(&stores[0], &settings.access)?.admits_nobody() {
+        warn!(
+            "{}",
+            if settings.access.owner_code.is_some() { NO_OWNER_YET } else { NOBODY_ADMITTED }
+        );
+    }
     unreached(&configs)
         .chain(folders::left_behind(&folder, &configs[0]))
         .for_each(|note| warn!("{note}"));

@@ -62,6 +62,11 @@ pub fn describe(happening: &Happening, whom: &str, zone: Zone) -> String {
         Happening::InsightRaised { monitor, .. } => {
             format!("· has raised with {whom} what it noticed ({monitor})")
         }
+        Happening::ReplyFailed { why, retry_at } => {
+            let next =
+                retry_at.map_or("gives up".to_owned(), |at| format!("tries again {}", clock(&at)));
+            format!("· its reply to {whom} fails ({}), {next}", words(why))
+        }
         Happening::Reacted { emoji } => format!("→ {whom} (reaction): {emoji}"),
         Happening::Unanswered { messages } => {
             format!("· too busy to answer {whom} ({messages} messages)")

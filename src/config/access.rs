@@ -1,12 +1,12 @@
 //! The `[access]` section: who may spend the operator's money.
 
-use std::{collections::BTreeSet, fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, path::PathBuf, str::FromStr};
 
 use serde::{Deserialize, Deserializer, de};
 use smart_default::SmartDefault;
 
-use super::values::entries;
-use crate::chat::{AccountId, GroupId};
+use super::{BadValue, Secret, values::entries};
+use crate::chat::{AccountId, GroupId, code};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
@@ -19,9 +19,14 @@ pub struct Access {
     pub owners: BTreeSet<AccountId>,
     #[serde(deserialize_with = "people")]
     pub blocked: BTreeSet<AccountId>,
+    /// Whoever first DMs it becomes an owner. After loading, also what `owner_code_file` held.
+    pub owner_code: Option<Secret>,
+    pub owner_code_file: Option<PathBuf>,
 }
 
 impl Access {
+    pub const OWNER_CODE_LENGTH: usize = 12;
+
     /// For the terminal and scenarios.
     pub fn open() -> Self {
         Self { people: AllowList::All, groups: AllowList::All, ..Self::default() }
@@ -29,6 +34,12 @@ impl Access {
 
     pub fn admits_nobody(&self) -> bool {
         self.people.is_empty() && self.groups.is_empty() && self.owners.is_empty()
+    }
+
+    pub(super) fn validate(&self) -> Result<(), BadValue> {
+        let is_long = |it: &Secret| code::plain(it.expose()).len() >= Self::OWNER_CODE_LENGTH;
+        let cure = "it needs 12 letters or digits at least, so that nobody can guess it";
+        BadValue::unless(self.owner_code.as_ref().is_none_or(is_long), "access.owner_code", cure)
     }
 }
 
@@ -44,6 +55,12 @@ impl<Id: Ord> AllowList<Id> {
         match self {
             Self::All => true,
             Self::Only(ids) => ids.contains(id),
+        }
+    }
+
+    pub fn insert(&mut self, id: Id) {
+        if let Self::Only(ids) = self {
+            ids.insert(id);
         }
     }
 

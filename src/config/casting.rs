@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    BadValue, Cast, Character, Config, ConfigError, Phrases, Settings, SharedWords, character,
+    Access, BadValue, Cast, Character, Config, ConfigError, Phrases, Settings, SharedWords,
+    character,
 };
 use crate::chat::PersonaId;
 
@@ -26,14 +27,31 @@ impl Config {
             configs.push(Self {
                 phrases: phrases.named(&own.persona.name),
                 settings: own,
-                playbook,
-                card,
+                playbook: Arc::new(playbook),
+                card: card.map(Arc::new),
                 cast: Cast { me, characters: Vec::new() },
                 words: words.clone(),
             });
         }
         configs.iter_mut().for_each(|it| it.cast.characters.clone_from(&characters));
         Ok(configs)
+    }
+
+    /// The same character alone, for one visitor, and with nothing that reaches beyond a model or a link.
+    pub fn for_sandbox(&self) -> Self {
+        let mut settings = self.settings.clone();
+        settings.answer_at_once();
+        (settings.access, settings.tools) = (Access::open(), settings.tools.without_servers());
+        (settings.model.embeddings, settings.local.embeddings, settings.local.reranker) =
+            Default::default();
+        Self {
+            phrases: self.phrases.named(&settings.persona.name),
+            playbook: self.playbook.clone(),
+            card: self.card.clone(),
+            cast: Cast::alone(&settings.persona.name),
+            words: self.words.clone(),
+            settings,
+        }
     }
 
     /// What the operator calls it: its key, or the default one's name.

@@ -10,7 +10,7 @@ use super::{
     Address, BadValue, ModelSettings, Provider, Secret, Settings, model::validate_extra_body,
     values::millis,
 };
-use crate::chat::Duty;
+use crate::chat::{Duty, Price};
 
 /// A call may have to wait for each in turn.
 const MOST: usize = 8;
@@ -27,6 +27,8 @@ pub struct FallbackSettings {
     #[serde(default)]
     pub vision: bool,
     pub proxy: Option<Address>,
+    /// Default: `model.price`, so that `model.daily_spend` holds here too.
+    pub price: Option<Price>,
     #[serde(default, rename = "timeout_ms", deserialize_with = "some_millis")]
     pub timeout: Option<Duration>,
     #[serde(default)]
@@ -147,7 +149,8 @@ impl ModelSettings {
         let url = self.helper_url.as_ref()?;
         let usual = Provider::at(url.as_str()).map_or(self.name(), |it| it.model);
         let name = Some(self.helper.as_deref().unwrap_or(usual).to_owned());
-        let settings = Self { name, ..self.elsewhere(url, self.helper_key.as_ref()) };
+        let price = self.helper_price.or(self.price);
+        let settings = Self { name, price, ..self.elsewhere(url, self.helper_key.as_ref()) };
         Some(ModelServer { origin: ServerOrigin::Helper, settings })
     }
 
@@ -157,6 +160,7 @@ impl ModelSettings {
             name: own.name.clone(),
             helper: own.helper.clone(),
             vision: own.vision,
+            price: own.price.or(self.price),
             extra_body: own.extra_body.clone(),
             proxy: own.proxy.clone().or_else(|| usual.proxy.clone()),
             timeout: own.timeout.unwrap_or(self.timeout),
@@ -193,6 +197,7 @@ impl ModelSettings {
         let is_elsewhere = self.helper_url != main.helper_url;
         if has_own_models || is_elsewhere {
             self.helper.clone_from(&own.helper);
+            self.helper_price = own.helper_price;
         }
         if is_elsewhere || own.helper_key.is_some() {
             self.helper_key.clone_from(&own.helper_key);

@@ -112,6 +112,16 @@ impl Source {
     }
 }
 
+impl Settings {
+    /// Of a text that is not on disk yet.
+    pub fn of_draft(text: &str) -> Result<Self, ConfigError> {
+        let path = Path::new(FILE_NAME);
+        let mut settings = with_overrides(parse_toml(path, text)?)?;
+        fetch_secrets(&mut settings).map_err(|bad| locate(bad, path, text))?;
+        Ok(settings)
+    }
+}
+
 /// Those that are there now.
 fn word_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let folders = on_offer(Some(folder)).into_iter().map(|it| folder.join(it.code()).read_dir());

@@ -55,6 +55,8 @@ mod word_files;
 mod words;
 mod written;
 
+use std::sync::Arc;
+
 pub use access::{Access, AllowList};
 pub use awareness::{AwarenessSettings, MonitorMode, MonitorName, Rule, SignalKind};
 pub use awareness_words::{AwarenessWords, Particulars, Pattern, Usage};
@@ -98,9 +100,9 @@ pub use crate::language::{BadValue, Cue, SearchWords, Sign};
 pub struct Config {
     pub settings: Settings,
     pub phrases: Phrases,
-    pub playbook: Playbook,
-    pub card: Option<Card>,
+    pub playbook: Arc<Playbook>,
+    pub card: Option<Arc<Card>>,
     pub cast: Cast,
     #[deref(forward)]
-    words: std::sync::Arc<SharedWords>,
+    words: Arc<SharedWords>,
 }

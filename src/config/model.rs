@@ -6,6 +6,7 @@ use serde::Deserialize;
 use smart_default::SmartDefault;
 
 use super::{Address, BadValue, FallbackSettings, Provider, Secret, values::millis};
+use crate::chat::{Amount, Price};
 
 /// Room for the system text and one message.
 pub(super) const LEAST_PROMPT_TOKENS: u32 = 512;
@@ -54,6 +55,12 @@ pub struct ModelSettings {
     pub daily_calls_per_person: u32,
     #[default(500)]
     pub daily_calls_per_group: u32,
+    pub price: Option<Price>,
+    /// Default: `price`.
+    pub helper_price: Option<Price>,
+    /// For a million tokens.
+    pub embeddings_price: Option<Amount>,
+    pub daily_spend: Option<Amount>,
     pub fallbacks: Vec<FallbackSettings>,
 }
 
@@ -90,6 +97,15 @@ impl ModelSettings {
         Some(settings)
     }
 
+    /// Of a chat model on this server.
+    pub fn price_of(&self, name: &str) -> Option<Price> {
+        self.helper_price.filter(|_| self.helper.as_deref() == Some(name)).or(self.price)
+    }
+
+    pub fn price_of_embeddings(&self) -> Option<Price> {
+        self.embeddings_price.map(|input| Price { input, ..Price::default() })
+    }
+
     pub fn context_tokens(&self) -> u32 {
         self.context_tokens.unwrap_or(CONTEXT_TOKENS)
     }
@@ -117,10 +133,27 @@ impl ModelSettings {
         let is_used = self.embeddings_key.is_none() || self.embeddings_url.is_some();
         BadValue::unless(is_used, "embeddings_key", "it is only for embeddings_url")?;
         self.validate_speech()?;
+        self.validate_prices()?;
         BadValue::unless(!self.timeout.is_zero(), "timeout_ms", "it must be above 0")?;
         let problem = format!("it must exceed max_reply_tokens by {LEAST_PROMPT_TOKENS} or more");
         BadValue::unless(self.prompt_tokens() >= LEAST_PROMPT_TOKENS, "context_tokens", &problem)?;
         validate_extra_body(&self.extra_body)
+    }
+
+    fn validate_prices(&self) -> Result<(), BadValue> {
+        let fallbacks = self.fallbacks.iter().any(|it| it.price.is_some());
+        for (key, is_set) in [
+            ("daily_spend", self.daily_spend.is_some()),
+            ("helper_price", self.helper_price.is_some()),
+            ("embeddings_price", self.embeddings_price.is_some()),
+            ("fallbacks", fallbacks),
+        ] {
+            let cure = "money is counted only with model.price, as in price = { input = 0.1, output = 0.4 }";
+            BadValue::unless(!is_set || self.price.is_some(), key, cure)?;
+        }
+        let has_helper = self.helper.is_some() || self.helper_url.is_some();
+        let cure = "it is only for model.helper or model.helper_url";
+        BadValue::unless(self.helper_price.is_none() || has_helper, "helper_price", cure)
     }
 }
 

@@ -17,7 +17,8 @@ use crate::chat::PersonaId;
 const MOST: usize = 15;
 /// A key is a part of a button's 64 bytes.
 const LONGEST_KEY: usize = 24;
-const CAPS: [&str; 3] = ["daily_calls", "daily_calls_per_person", "daily_calls_per_group"];
+const CAPS: [&str; 4] =
+    ["daily_spend", "daily_calls", "daily_calls_per_person", "daily_calls_per_group"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Personas(pub(super) BTreeMap<PersonaId, PersonaTable>);
@@ -155,7 +156,8 @@ impl Written<ModelSettings> {
             embeddings_url embeddings_key embeddings_key_file concurrency context_tokens
             speech voice speech_url speech_key speech_key_file
             max_reply_tokens extra_body daily_calls daily_calls_per_person daily_calls_per_group
-            helper_url helper_key helper_key_file fallbacks;
+            helper_url helper_key helper_key_file fallbacks
+            price helper_price embeddings_price daily_spend;
             timeout as "timeout_ms"
         };
         // A key goes only to the server that it was written for.

@@ -17,7 +17,11 @@ pub enum Phrase<'a> {
     Description,
 
     FirstContact { model: bool },
-    NotAdmitted { list: &'a str, id: &'a str },
+    NotAdmitted { list: &'a str, id: &'a str, asked: bool },
+    Welcome,
+    NewOwner,
+    OwnerKnock { who: &'a str, group: Option<&'a str>, id: &'a str },
+    ButtonAdmit,
     AskConsent,
     ButtonYes,
     ButtonNo,
@@ -230,6 +234,7 @@ pub enum Phrase<'a> {
     },
     WhyHeld { when: &'a str, why: &'a str, retry: Option<&'a str> },
     WhyLookedUp { when: &'a str, what: &'a str, outcome: &'a str },
+    WhyQuiet { why: &'a str, until: Option<&'a str> },
     WhyNothing { consent: bool },
 
     Memory {
@@ -265,6 +270,12 @@ pub enum Phrase<'a> {
         styles: &'a [String],
         extraction: Option<&'a str>,
     },
+    UsageSpend { spent: &'a str, cap: &'a str },
+    UsageHeading { by: &'a str },
+    UsageLine {
+        label: &'a str, calls: u64, input: u64, cached: u64, output: u64, estimated: u64,
+        cost: Option<&'a str>,
+    },
     ExtractionLine {
         answers: u64,
         unreadable: u64,
@@ -276,4 +287,7 @@ pub enum Phrase<'a> {
     },
     StyleLine { style: &'a str, replies: u64, answered: u64, corrected: u64, tokens: u64 },
     PauseSet { paused: bool },
+    Admitted { who: &'a str, outcome: &'a str },
+    AdmitUsage { lines: &'a [String] },
+    AdmitList { list: &'a str, names: &'a [String] },
 }

@@ -29,9 +29,11 @@ impl<'a> SecretSetting<'a> {
 }
 
 pub fn secrets(settings: &mut Settings) -> Vec<SecretSetting<'_>> {
-    let Settings { discord, telegram, model, web, graph, tools, personas, .. } = settings;
+    let Settings { access, discord, telegram, model, web, graph, tools, personas, .. } = settings;
     let mut all = secrets_of(Some(discord), Some(telegram), Some(model));
     all.push(SecretSetting::new((&mut web.token, &mut web.token_file), "web.token_file", None));
+    let code = (&mut access.owner_code, &mut access.owner_code_file);
+    all.push(SecretSetting::new(code, "access.owner_code_file", None));
     for (name, own) in &mut web.tokens {
         let key = format!("web.tokens.{name}.token_file");
         all.push(SecretSetting::new((&mut own.token, &mut own.token_file), &key, None));

@@ -47,6 +47,7 @@ pub(super) fn user_config_dir() -> PathBuf {
 impl Settings {
     pub(super) fn validate(&self) -> Result<(), BadValue> {
         self.persona.validate()?;
+        self.access.validate()?;
         self.validate_language()?;
         self.life.validate(&self.persona)?;
         self.semantic_deliberation
@@ -88,6 +89,16 @@ impl Settings {
 
     pub fn makes_one_call_at_a_time(&self) -> bool {
         self.built_in_writer().is_some() || self.model.concurrency.get() == 1
+    }
+
+    /// For a chat in which someone tries it out, and which is never mirrored.
+    pub fn answer_at_once(&mut self) {
+        self.conversation.debounce = Duration::ZERO;
+        self.conversation.typing_pace = false;
+        self.life.reply_delay = super::ReplyDelay::None;
+        self.graph = Default::default();
+        // Its calls are made one after another.
+        self.model.concurrency = std::num::NonZeroU32::MIN;
     }
 
     /// Keeps what only a restart can change as it is in `running`, and says what differed.

@@ -32,6 +32,12 @@ pub struct ToolSettings {
     pub mcp: BTreeMap<String, McpServer>,
 }
 
+impl ToolSettings {
+    pub fn without_servers(&self) -> Self {
+        Self { mcp: BTreeMap::new(), ..self.clone() }
+    }
+}
+
 /// It has either a `command` or a `url`.
 #[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]

@@ -31,7 +31,7 @@ pub use profile::ProfileIndex;
 pub use scope_info::ScopeInfo;
 pub use signal::Signal;
 pub use summary::Summary;
-pub use vector::{Embedding, EmbeddingTable, Vector};
+pub use vector::{Embedding, EmbeddingTable, Embeddings, Vector};
 
 /// Unique among all kinds of record but episodes, and rising as they are made.
 #[derive(

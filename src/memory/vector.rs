@@ -7,7 +7,24 @@ use serde::{Deserialize, Serialize};
 use wide::{i8x16, i16x16, i32x8};
 
 use super::{EpisodeId, Scope};
-use crate::{chat::PersonId, store::record};
+use crate::{
+    chat::{BYTES_A_TOKEN, Bill, PersonId},
+    store::record,
+};
+
+/// One for each text of a call, in their order.
+#[derive(Clone, Debug, Default)]
+pub struct Embeddings {
+    pub vectors: Vec<Embedding>,
+    pub bill: Bill,
+}
+
+impl Embeddings {
+    pub fn uncounted(vectors: Vec<Embedding>, texts: &[String]) -> Self {
+        let tokens = texts.iter().map(|text| text.len().div_ceil(BYTES_A_TOKEN)).sum();
+        Self { vectors, bill: Bill::estimated(tokens, 0) }
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]

@@ -27,7 +27,7 @@ pub enum Event {
     },
     Embedded {
         call: CallId,
-        answer: ModelResult<Vec<Embedding>>,
+        answer: ModelResult<Embeddings>,
     },
     /// A background call gave its place to a reply, and waits to be made again.
     Interrupted(CallId),

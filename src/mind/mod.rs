@@ -23,7 +23,7 @@ pub use event::Event;
 pub use features::{awareness, extraction, mirror};
 pub use kernel::{
     Action, CallId, ExportFile, GlobalState, LateWording, Priority, Recall, Relayed, Request, Scan,
-    SendId, SendRequest, Survey, happening as journal,
+    SendId, SendRequest, Survey, happening as journal, roll::access,
 };
 pub use shared::bookmarks::bookmarks;
 pub use step::Mind;

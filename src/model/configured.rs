@@ -16,7 +16,7 @@ use super::{
 use crate::{
     chat::{Duty, Ending, Host, ModelFailure, ModelResult, Prompt, Route},
     config::{ConfigError, ModelServer, ServerOrigin, Settings},
-    memory::Embedding,
+    memory::Embeddings,
 };
 
 #[derive(Clone, Default)]
@@ -140,7 +140,7 @@ impl Models {
         words.inspect_err(|failure| warn!("model: {failure}"))
     }
 
-    pub async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>> {
+    pub async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Embeddings> {
         let embeddings = still_set(&self.embedder, "model.embeddings")?.embed(texts, kind).await;
         embeddings.inspect_err(|failure| warn!("embeddings: {failure}"))
     }

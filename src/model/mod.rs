@@ -13,5 +13,6 @@ mod traits;
 
 pub use configured::Models;
 pub use fallback::Announced;
+pub use openai::on_offer;
 pub use openai::speech::Speaker;
 pub use traits::{Chat, Embedder, OnDraft, Photo, Reranker, TextKind, Transcriber};

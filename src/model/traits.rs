@@ -5,7 +5,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use crate::{
     chat::{ModelResult, Prompt},
-    memory::Embedding,
+    memory::Embeddings,
 };
 
 #[async_trait]
@@ -26,7 +26,7 @@ pub trait Transcriber: Send + Sync {
 #[async_trait]
 pub trait Embedder: Send + Sync {
     /// One for each text, in their order.
-    async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>>;
+    async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Embeddings>;
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -77,7 +77,7 @@ impl SendError {
     }
 
     /// The cause alone, for calls that send no message.
-    pub(super) fn cause(&self) -> &str {
+    pub fn cause(&self) -> &str {
         match self {
             Self::NotSent { cause, .. }
             | Self::Unknown(cause)

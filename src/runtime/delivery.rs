@@ -158,7 +158,9 @@ impl Sending {
                 }
             };
             let before = self.request.unconfirmed;
-            let Err(error) = self.attempt(adapter, slot).await else { return Some(Delivery::Sent) };
+            let failure = self.attempt(adapter, slot).await.err();
+            self.note_outage(failure.as_ref());
+            let Some(error) = failure else { return Some(Delivery::Sent) };
             let was_voice = self.note_failure(&error);
             match error {
                 // Only text shows whether the bot is shut out.
@@ -190,6 +192,13 @@ impl Sending {
             }
         }
         Some(Delivery::Unknown)
+    }
+
+    /// Someone who has blocked the bot is no fault of the operator's.
+    fn note_outage(&self, failure: Option<&SendError>) {
+        let chat = self.request.message.place.chat;
+        let fault = failure.filter(|it| !(chat.is_dm() && matches!(it, SendError::Unreachable(_))));
+        self.route.stream.outages.note_send(chat, fault.map(|it| it.cause().to_owned()));
     }
 
     /// Returns whether it was a voice message that failed. The next attempt may then be text.

@@ -4,12 +4,13 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{sync::watch, time::timeout};
 
-use super::{clock, search_service::SearchService, stream::Stream};
+use super::{Outage, Sandbox, clock, search_service::SearchService, stream::Stream};
 use crate::{
-    chat::{Platform, Time},
+    chat::{Bill, ChatId, Platform, Time},
     config::{Config, Settings},
     memory::search::{Found, Query},
     mind::{Recall, Survey, admin, admin::AdminRequest, awareness::Report},
+    model::Models,
     store::{self, Store, StoreError},
 };
 
@@ -17,6 +18,7 @@ const ACTOR_ANSWERS_WITHIN: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Handle {
+    pub sandbox: Sandbox,
     pub(super) stream: Stream,
     pub(super) search: watch::Receiver<Arc<SearchService>>,
     /// `None` for a bot that runs on the real clock and platforms.
@@ -42,14 +44,22 @@ impl Handle {
         self.simulated_time.as_ref().map_or_else(clock::now, |time| *time.borrow())
     }
 
-    /// The platforms in use, each with the cause if it is down.
-    pub fn connections(&self) -> Vec<(Platform, Option<String>)> {
-        let (config, mut outages) = (self.config(), self.stream.outages());
+    /// The platforms in use, each with its outage if it is down.
+    pub fn connections(&self) -> Vec<(Platform, Option<Outage>)> {
+        let (config, mut outages) = (self.config(), self.stream.outages.connections());
         let Settings { discord, telegram, .. } = &config.settings;
         let tokens = [(Platform::Discord, &discord.token), (Platform::Telegram, &telegram.token)];
         let in_use =
             tokens.into_iter().filter(|it| it.1.is_some() && self.simulated_time.is_none());
         in_use.map(|(platform, _)| (platform, outages.remove(&platform))).collect()
+    }
+
+    pub fn failing_sends(&self) -> Vec<(ChatId, Outage)> {
+        self.stream.outages.sends()
+    }
+
+    pub(super) fn models(&self) -> Models {
+        self.search_service().models.clone()
     }
 
     /// How many events wait for the actor.
@@ -92,7 +102,11 @@ impl Handle {
             Some(_) => self.request(move |cx| admin::prepare_search(cx, query)).await?,
             None => Recall { query, embed: None },
         };
-        Ok(self.search_service().search(recall).await?)
+        let found = self.search_service().search(recall).await?;
+        if let bill @ Bill { tokens: 1.., .. } = found.bill {
+            self.request(move |cx| admin::book_search(cx, bill)).await?;
+        }
+        Ok(found)
     }
 
     pub async fn survey(&self, survey: Survey) -> Result<Report, Unavailable> {
@@ -103,8 +117,9 @@ impl Handle {
     pub async fn trouble(&self) -> Option<String> {
         match timeout(ACTOR_ANSWERS_WITHIN, self.request(|_| Ok(()))).await {
             Ok(Ok(())) => {
-                let down = self.stream.outages().into_iter();
-                down.map(|(platform, cause)| format!("{} is down: {cause}", platform.name())).next()
+                let down = self.stream.outages.connections().into_iter();
+                down.map(|(platform, it)| format!("{} is down: {}", platform.name(), it.cause))
+                    .next()
             }
             Ok(Err(stopping)) => Some(stopping.to_string()),
             Err(_) => Some("the actor does not answer".to_owned()),

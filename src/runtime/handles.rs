@@ -19,6 +19,12 @@ impl Handles {
         &self.0[0]
     }
 
+    /// The character that holds what is chosen for all on this one's token.
+    pub fn host_of(&self, bot: &Handle) -> &Handle {
+        let config = bot.config();
+        self.0.iter().find(|it| it.config().cast.me == *config.cast.host()).unwrap_or(self.usual())
+    }
+
     /// By key or name. The error lists those that there are.
     pub fn named(&self, meant: &str) -> Result<&Handle, String> {
         let config = self.usual().config();

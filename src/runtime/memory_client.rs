@@ -71,6 +71,7 @@ impl MemoryClient {
         let ((stream, inputs), done) = (Stream::new(), CancellationToken::new());
         let search = SearchService::new(self.config(), self.models.clone(), &store);
         let bot = Handle {
+            sandbox: <_>::default(),
             stream: stream.clone(),
             search: watch::channel(search).1,
             simulated_time: None,

@@ -172,7 +172,12 @@ fn run_actors(
 }
 
 fn handle_of(actor: &Actor) -> Handle {
-    Handle { stream: actor.stream.clone(), search: actor.search.subscribe(), simulated_time: None }
+    Handle {
+        stream: actor.stream.clone(),
+        search: actor.search.subscribe(),
+        simulated_time: None,
+        sandbox: <_>::default(),
+    }
 }
 
 fn inboxes(handles: &Handles) -> BTreeMap<PersonaId, HouseholdInbox> {

@@ -6,10 +6,10 @@ use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 use tracing::warn;
 
 use crate::{
-    chat::ModelResult,
+    chat::{Bill, ModelResult},
     config::Config,
     memory::{
-        Embedding,
+        Embeddings,
         search::{Found, Indexes, Query, Reranking},
     },
     mind::{Recall, Survey, awareness::Report},
@@ -30,7 +30,7 @@ pub struct SearchService {
     pub config: Arc<Config>,
     pub indexes: Indexes,
     store: Store,
-    models: Models,
+    pub models: Models,
     readers: Arc<Semaphore>,
     /// Background embeddings go one call at a time.
     embedding: Semaphore,
@@ -65,18 +65,22 @@ impl SearchService {
     }
 
     pub async fn search(self: &Arc<Self>, recall: Recall) -> Result<Found> {
-        let (query, reranking) =
-            Reranking::widen(&self.config, self.embedded(recall, SEARCH_MODEL_WAIT).await);
-        Ok(self.reranked(self.look_up(query).await?, reranking, SEARCH_MODEL_WAIT).await)
+        let (query, bill) = self.embedded(recall, SEARCH_MODEL_WAIT).await;
+        let (query, reranking) = Reranking::widen(&self.config, query);
+        let found = self.reranked(self.look_up(query).await?, reranking, SEARCH_MODEL_WAIT).await;
+        Ok(Found { bill, ..found })
     }
 
     pub async fn recall_for_reply(self: &Arc<Self>, recall: Recall) -> Found {
-        let (query, reranking) =
-            Reranking::widen(&self.config, self.embedded(recall, REPLY_MODEL_WAIT).await);
+        let (query, bill) = self.embedded(recall, REPLY_MODEL_WAIT).await;
+        let (query, reranking) = Reranking::widen(&self.config, query);
         let patience = if query.scope.is_group() { GROUP_INDEX_WAIT } else { INDEX_WAIT };
         let found = timeout(patience, self.look_up(query)).await.ok();
         let found = found.and_then(|found| found.inspect_err(|error| warn!("{error}")).ok());
-        self.reranked(found.unwrap_or_default(), reranking, REPLY_MODEL_WAIT).await
+        Found {
+            bill,
+            ..self.reranked(found.unwrap_or_default(), reranking, REPLY_MODEL_WAIT).await
+        }
     }
 
     pub async fn survey(self: &Arc<Self>, survey: Survey) -> Result<Report> {
@@ -86,15 +90,17 @@ impl SearchService {
         Ok(report)
     }
 
-    pub async fn embed_in_background(&self, texts: &[String]) -> ModelResult<Vec<Embedding>> {
+    pub async fn embed_in_background(&self, texts: &[String]) -> ModelResult<Embeddings> {
         let _one_at_a_time = self.embedding.acquire().await;
         self.models.embed(texts, TextKind::Episode).await
     }
 
-    async fn embedded(&self, Recall { query, embed }: Recall, patience: Duration) -> Query {
-        let Some(text) = embed else { return query };
+    async fn embedded(&self, Recall { query, embed }: Recall, patience: Duration) -> (Query, Bill) {
+        let Some(text) = embed else { return (query, Bill::default()) };
         let embedded = timeout(patience, self.models.embed(&[text], TextKind::Query)).await;
-        Query { embedding: embedded.ok().and_then(|embedded| embedded.ok()?.pop()), ..query }
+        let Embeddings { mut vectors, bill } =
+            embedded.ok().and_then(|it| it.ok()).unwrap_or_default();
+        (Query { embedding: vectors.pop(), ..query }, bill)
     }
 
     async fn reranked(

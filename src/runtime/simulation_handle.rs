@@ -33,7 +33,12 @@ impl SimulationHandle {
         let serve = |search: Arc<SearchService>| {
             let ((stream, inputs), id) = (Stream::new(), search.config.cast.me.clone());
             let (search, watched) = watch::channel(search);
-            let handle = Handle { stream, search: watched, simulated_time: Some(time.clone()) };
+            let handle = Handle {
+                stream,
+                search: watched,
+                simulated_time: Some(time.clone()),
+                sandbox: <_>::default(),
+            };
             (Served { id, inputs, search }, handle)
         };
         let (characters, handles): (_, Vec<_>) =

@@ -1,14 +1,13 @@
 //! The one stream into the actor. Results go first; what is new is bounded, and takes turns by chat.
 
 use std::{
-    collections::BTreeMap,
     sync::{Arc, mpsc},
     time::Duration,
 };
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 
-use super::{delivery::Sending, fair_queue::FairQueue};
+use super::{delivery::Sending, fair_queue::FairQueue, outages::Outages};
 use crate::{
     chat::{ChatId, Delivery, Incoming, Platform, Time},
     config::Config,
@@ -86,7 +85,7 @@ pub struct Stream {
     room: Arc<Semaphore>,
     /// How many relays wait.
     relays: watch::Sender<usize>,
-    outages: watch::Sender<BTreeMap<Platform, String>>,
+    pub outages: Outages,
 }
 
 impl Stream {
@@ -144,11 +143,6 @@ impl Stream {
         CAPACITY - self.room.available_permits() + *self.relays.borrow()
     }
 
-    /// The platforms that cannot be reached, each with the cause.
-    pub fn outages(&self) -> BTreeMap<Platform, String> {
-        self.outages.borrow().clone()
-    }
-
     async fn step<T: Send + 'static>(
         &self,
         position: Position,
@@ -182,10 +176,7 @@ impl Inbox for Stream {
     }
 
     fn set_outage(&self, platform: Platform, cause: Option<String>) {
-        self.outages.send_modify(|outages| {
-            outages.remove(&platform);
-            outages.extend(cause.map(|cause| (platform, cause)));
-        });
+        self.outages.note_connection(platform, cause);
     }
 
     async fn stored(&self) -> Result<(), Closed> {

@@ -64,6 +64,14 @@ impl Folder {
         self.open_for(Scrutiny::Full)
     }
 
+    /// Unless there is one. A new key beside an old store or its backups would only hide that one is lost.
+    pub fn make_key(&self) -> Result<(), OpenError> {
+        if self.has_store() || self.has_lost_its_store() {
+            return Ok(());
+        }
+        Seal::from_file_or_new(&self.key_file).map(drop)
+    }
+
     /// A secret that lasts as long as the key does, and is stored nowhere.
     pub fn derived_token(&self) -> Result<String, OpenError> {
         Ok(hex::encode(&Seal::from_file(&self.key_file)?.token[..20]))

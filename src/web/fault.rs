@@ -14,15 +14,21 @@ use crate::runtime::Unavailable;
 pub struct Fault {
     pub status: StatusCode,
     pub reason: String,
+    /// Its key among the dashboard's labels, if it has words of its own there.
+    pub label: Option<&'static str>,
 }
 
 impl Fault {
     pub fn new(status: StatusCode, reason: impl Into<String>) -> Self {
-        Self { status, reason: reason.into() }
+        Self { status, reason: reason.into(), label: None }
     }
 
     pub fn bad_request(reason: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, reason)
+    }
+
+    pub fn refusal(label: &'static str, reason: &str) -> Self {
+        Self { label: Some(label), ..Self::bad_request(reason) }
     }
 
     pub fn not_found(what: &str) -> Self {

@@ -2,7 +2,10 @@
 
 use axum::{
     Extension, Form,
-    extract::{Request, State, rejection::FormRejection},
+    extract::{
+        Query, Request, State,
+        rejection::{FormRejection, QueryRejection},
+    },
     http::{HeaderMap, StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
@@ -13,7 +16,7 @@ use super::{
     fault::Fault,
     holder::Holder,
     rate_limit::RateLimit,
-    visit::{cookie, header_text},
+    visit::{Wanted, cookie, header_text, own_address},
 };
 use crate::{
     config::{ConfigError, Secret, WebSettings},
@@ -151,11 +154,18 @@ pub struct SignIn {
 /// By the link or by the form. The redirect takes the token out of the address bar.
 pub async fn sign_in(
     State(token): State<Token>,
+    next: Result<Query<Wanted>, QueryRejection>,
     offered: Result<Form<SignIn>, FormRejection>,
 ) -> Response {
     if !offered.is_ok_and(|offered| token.is(&offered.token)) {
         return unauthorised("that is not the token; `betimes check` prints it");
     }
     let cookie = format!("{}={}; Path=/; HttpOnly; SameSite=Lax", token.cookie_name, token.pass);
-    ([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response()
+    let next = next.ok().and_then(|it| own_address(it.0.next?));
+    ([(header::SET_COOKIE, cookie)], Redirect::to(next.as_deref().unwrap_or("/"))).into_response()
+}
+
+pub async fn sign_out(State(token): State<Token>) -> impl IntoResponse {
+    let cookie = format!("{}=; Path=/; HttpOnly; SameSite=Lax; Max-Age=0", token.cookie_name);
+    ([(header::SET_COOKIE, cookie)], Redirect::to("/"))
 }

@@ -1,4 +1,4 @@
-//! `/metrics`: the Health page's numbers, for Prometheus.
+//! `/metrics`: the numbers of the Health and Cost pages, for Prometheus.
 
 use std::sync::atomic::AtomicU64;
 
@@ -15,7 +15,11 @@ use prometheus_client::{
 
 use super::{fault::Fault, pages, visit::header_text};
 use crate::{
-    mind::views::{decisions, health},
+    chat::{Money, PersonId, Zone},
+    mind::views::{
+        cost::{self, Spent, Usage},
+        decisions, health, troubles,
+    },
     runtime::{Handle, Handles},
 };
 
@@ -24,7 +28,17 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 const PLAIN: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 type Labels = Vec<(&'static str, String)>;
-type Samples = Vec<(Labels, u64)>;
+type Samples<T = u64> = Vec<(Labels, T)>;
+
+type Count = fn(Spent) -> u64;
+
+const AMOUNTS: [(&str, &str, Count); 5] = [
+    ("calls", "Model calls", |it| it.calls),
+    ("tokens", "All tokens", |it| it.bill.tokens),
+    ("cached_tokens", "Cached tokens", |it| it.bill.cached),
+    ("output_tokens", "Tokens written", |it| it.bill.output),
+    ("estimated_tokens", "Tokens that no provider counted", |it| it.bill.estimated),
+];
 
 pub async fn show(
     State(bots): State<Handles>,
@@ -44,27 +58,45 @@ pub async fn show(
 struct Reading {
     bot: Handle,
     health: health::Health,
+    troubles: troubles::View,
+    days: Vec<Usage>,
+    /// Today's alone, so that the series stay few.
+    people: Vec<(PersonId, Spent)>,
     opinions_left: u64,
 }
 
 impl Reading {
     async fn of(bot: &Handle) -> Result<Self, Fault> {
-        let (budget, now) = (bot.config().settings.semantic_deliberation.daily_budget, bot.now());
+        let (config, now, handle) = (bot.config(), bot.now(), bot.clone());
+        let today = Zone::Named(config.settings.persona.timezone).local(now).date();
         let read = bot.read(move |store| {
-            Ok((health::view(store)?, decisions::opinions_left(store, budget, now)?))
+            let budget = config.settings.semantic_deliberation.daily_budget;
+            Ok(Self {
+                bot: handle,
+                health: health::view(store)?,
+                troubles: troubles::view(store, &config.settings, now)?,
+                days: cost::days(store, today)?,
+                people: cost::people(store, today)?,
+                opinions_left: decisions::opinions_left(store, budget, now)?.into(),
+            })
         });
-        let (health, opinions_left) = read.await?;
-        Ok(Self { bot: bot.clone(), health, opinions_left: opinions_left.into() })
+        Ok(read.await?)
     }
 
-    fn usage(&self, count: impl Fn(u64, u64) -> u64) -> Samples {
-        let days = self.health.usage.iter();
-        let spent = days.flat_map(|usage| usage.purposes.iter().map(|it| (usage.day, it)));
+    fn usage<T>(&self, count: impl Fn(Spent) -> T) -> Samples<T> {
+        let spent =
+            self.days.iter().flat_map(|usage| usage.purposes.iter().map(|it| (usage.day, it)));
         let sample = spent.map(|(day, (purpose, spent))| {
-            let labels = vec![("day", day.to_string()), ("purpose", purpose.to_string())];
-            (labels, count(spent.calls, spent.tokens))
+            (vec![("day", day.to_string()), ("purpose", purpose.to_string())], count(*spent))
         });
         sample.collect()
+    }
+
+    fn people<T>(&self, count: impl Fn(Spent) -> T) -> Samples<T> {
+        self.people
+            .iter()
+            .map(|(id, spent)| (vec![("person", id.to_string())], count(*spent)))
+            .collect()
     }
 
     fn styles(&self, count: fn(&health::StyleTally) -> u64) -> Samples {
@@ -92,12 +124,23 @@ impl Metrics {
             one(it.health.key_rejected)
         });
         all.gauge("second_opinions_left", "Of the budget for 24 hours", |it| one(it.opinions_left));
-        all.gauge("model_calls", "Model calls in the persona's day", |it| {
-            it.usage(|calls, _| calls)
+        all.gauge("model_failing", "1 for each model whose latest call failed", |it| {
+            by("model", it.troubles.models.failing.keys().map(|it| (it.into(), 1)))
         });
-        all.gauge("model_tokens", "Estimated tokens in the persona's day", |it| {
-            it.usage(|_, tokens| tokens)
+        all.gauge("cap_reached", "1 for each cap that has stopped a call today", |it| {
+            by("cap", it.troubles.caps.iter().map(|it| (it.cap.into(), 1)))
         });
+        all.gauge("failing_sends", "Chats to which the latest send failed", |it| {
+            one(it.bot.failing_sends().len() as u64)
+        });
+        for (name, help, count) in AMOUNTS {
+            all.gauge(&format!("model_{name}"), &format!("{help} in the persona's day"), |it| {
+                it.usage(count)
+            });
+            all.gauge(&format!("person_{name}"), &format!("{help} today"), |it| it.people(count));
+        }
+        all.money("model_cost", "Money in the persona's day", |it| it.usage(|it| it.bill.cost));
+        all.money("person_cost", "Money today", |it| it.people(|it| it.bill.cost));
         all.counter("extraction", "Extraction's answers, items and failed calls", |it| {
             by("count", it.health.extraction.counts())
         });
@@ -122,6 +165,17 @@ impl Metrics {
         self.registry.register(name, help, family);
     }
 
+    /// A character without a price has no samples.
+    fn money(&mut self, name: &str, help: &str, read: impl Fn(&Reading) -> Samples<Money>) {
+        let family = Family::<_, Gauge<f64, AtomicU64>>::default();
+        let if_priced =
+            |it: &Reading| it.bot.config().settings.model.price.map_or(Vec::new(), |_| read(it));
+        for (labels, money) in self.samples(if_priced) {
+            family.get_or_create(&labels).set(money.as_f64());
+        }
+        self.registry.register(name, help, family);
+    }
+
     /// The encoder adds `_total` to its name.
     fn counter(&mut self, name: &str, help: &str, read: impl Fn(&Reading) -> Samples) {
         let family = Family::<_, Counter>::default();
@@ -132,7 +186,7 @@ impl Metrics {
     }
 
     /// The default character's have no `persona`, so that adding another breaks no series.
-    fn samples(&self, read: impl Fn(&Reading) -> Samples) -> Samples {
+    fn samples<T>(&self, read: impl Fn(&Reading) -> Samples<T>) -> Samples<T> {
         let mut all = Samples::new();
         for reading in &self.readings {
             let config = reading.bot.config();

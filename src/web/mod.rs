@@ -89,6 +89,7 @@ impl Server {
             .route("/mcp", post(mcp::http::serve))
             .merge(pages::routes())
             .route("/metrics", get(metrics::show))
+            .route("/logout", post(guard::sign_out).with_state(token.clone()))
             .fallback(async || Fault::not_found("route"))
             .layer(middleware::from_fn_with_state(guard, guard::require_token))
             .route("/login", get(guard::sign_in).post(guard::sign_in).with_state(token))

@@ -38,7 +38,7 @@ pub async fn finish(State(bots): State<Handles>, request: Request, next: Next) -
         // A page's frame lists the characters, so all others get only the form for the token.
         let is_operator = matches!(response.extensions().get(), Some(Holder::Operator));
         let chosen = Chosen::by(&bots, &parts.uri).ok().filter(|_| is_operator);
-        let visit = Visit::of(chosen.map_or(bots.usual().clone(), |it| it.0), &parts);
+        let visit = Visit::of(&bots, chosen.map_or(bots.usual().clone(), |it| it.0), &parts);
         if let Some(fault) = response.extensions().get::<Fault>()
             && (is_operator || fault.status == StatusCode::UNAUTHORIZED)
         {

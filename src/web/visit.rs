@@ -4,16 +4,17 @@ use std::{fmt::Display, sync::Arc};
 
 use axum::{
     extract::{FromRequestParts, Query},
-    http::{HeaderMap, request::Parts},
+    http::{HeaderMap, Method, request::Parts},
 };
-use serde::{Serialize, de::DeserializeOwned};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     chosen::{self, Chosen},
     fault::Fault,
 };
 use crate::{
-    chat::{Language, PersonaId, Time, Zone},
+    chat::{Language, PersonId, PersonaId, Time, Zone},
     config::Config,
     runtime::{Handle, Handles},
 };
@@ -23,6 +24,9 @@ pub const LANGUAGE_COOKIE: &str = "betimes_language";
 #[derive(Clone)]
 pub struct Visit {
     pub bot: Handle,
+    /// It holds who is paused or blocked.
+    pub host: Handle,
+    pub bots: Handles,
     pub config: Arc<Config>,
     pub language: Language,
     pub now: Time,
@@ -31,10 +35,12 @@ pub struct Visit {
     pub query: Vec<(String, String)>,
     /// The address itself names the language.
     pub chose_language: bool,
+    /// Where to go on to, once they have signed in or read of a fault.
+    pub way_back: String,
 }
 
 impl Visit {
-    pub fn of(bot: Handle, request: &Parts) -> Self {
+    pub fn of(bots: &Handles, bot: Handle, request: &Parts) -> Self {
         let config = bot.config();
         let mut query: Vec<(String, String)> =
             Query::try_from_uri(&request.uri).map_or(Vec::new(), |it| it.0);
@@ -51,10 +57,13 @@ impl Visit {
             language: chosen.or(earlier).unwrap_or(usual),
             config,
             now: bot.now(),
+            host: bots.host_of(&bot).clone(),
+            bots: bots.clone(),
             bot,
             path: request.uri.path().to_owned(),
             query,
             chose_language: chosen.is_some(),
+            way_back: way_back(request).and_then(own_address).unwrap_or("/".to_owned()),
         }
     }
 
@@ -77,6 +86,10 @@ impl Visit {
 
     pub fn zone(&self) -> Zone {
         Zone::Named(self.config.settings.persona.timezone)
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        self.zone().local(self.now).date()
     }
 
     pub fn moment(&self, at: Time) -> String {
@@ -107,6 +120,10 @@ impl Visit {
         link_for(&self.config.cast.me, path.to_owned())
     }
 
+    pub fn link_to_person(&self, person: PersonId) -> String {
+        self.link("/people", &[("person", person.to_string())])
+    }
+
     /// A parameter of the address. An empty one counts as absent, as a form leaves it so.
     pub fn asked<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Fault> {
         let filled = self.query.iter().find(|it| it.0 == name && !it.1.trim().is_empty());
@@ -116,11 +133,33 @@ impl Visit {
     }
 }
 
+/// A page leads back to itself, a form to the page that it was on, and the sign-in to what it was for.
+fn way_back(request: &Parts) -> Option<String> {
+    let address = match (request.uri.path(), &request.method) {
+        ("/login", _) => return Query::<Wanted>::try_from_uri(&request.uri).ok()?.0.next,
+        (_, &Method::GET) => request.uri.clone(),
+        _ => header_text(&request.headers, "referer")?.parse().ok()?,
+    };
+    address.path_and_query().map(ToString::to_string)
+}
+
+/// The page that someone asked for before they had signed in.
+#[derive(Deserialize)]
+pub struct Wanted {
+    pub next: Option<String>,
+}
+
+/// `None` if a browser could take it for an address on another site.
+pub fn own_address(address: String) -> Option<String> {
+    let is_plain = address.bytes().all(|it| it.is_ascii_graphic() && it != b'\\');
+    (is_plain && address.starts_with('/') && !address.starts_with("//")).then_some(address)
+}
+
 impl FromRequestParts<Handles> for Visit {
     type Rejection = Fault;
 
     async fn from_request_parts(request: &mut Parts, bots: &Handles) -> Result<Self, Fault> {
-        Ok(Self::of(Chosen::by(bots, &request.uri)?.0, request))
+        Ok(Self::of(bots, Chosen::by(bots, &request.uri)?.0, request))
     }
 }
 

@@ -226,7 +226,7 @@ impl Bot {
         wait_until(&format!("{words:?} in the log"), || self.log().contains(words));
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.command_of(BINARY);
         command.args(arguments);
         // Only a test that is about links has one followed, and then to a site of its own.

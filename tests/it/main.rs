@@ -24,6 +24,7 @@ mod graph;
 mod harness;
 mod host_faults;
 mod import;
+mod init;
 mod kills;
 #[cfg(feature = "local")]
 mod local;
@@ -42,4 +43,5 @@ mod service;
 mod simulate;
 mod stand_ins;
 mod telegram;
+mod terminal;
 mod tools;

@@ -7,7 +7,7 @@ const CLOSED: &str = "access = { people = [], groups = [] }\n";
 #[test]
 fn a_stranger_hears_the_entry_to_add_once_a_day_and_nothing_of_theirs_is_kept() {
     let mut story = Story::new(&format!("{MODEL}{CLOSED}"));
-    assert_has(&story.say(ANA, "marmalade"), "\"telegram:1\" to people");
+    assert_has(&story.say(ANA, "marmalade"), "\"telegram:1\" to access.people");
     assert_eq!(story.pass("23h").say(ANA, "/export"), "");
     assert_eq!(story.say_in_club(ANA, "marmalade"), "");
     assert_lacks(&story.stored(), "marmalade");

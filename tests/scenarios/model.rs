@@ -54,9 +54,11 @@ fn an_outage_gets_one_honest_line_and_the_answer_if_the_model_returns_soon() {
 
 #[test]
 fn retries_are_bounded_and_a_time_out_gets_none() {
-    for (answer, calls, lines) in
-        [(down(), 6, 2), (Err(ModelFailure::Empty), 2, 1), (Err(ModelFailure::TimedOut), 1, 1)]
-    {
+    for (answer, calls, lines) in [
+        (down(), 6, 2),
+        (Err(ModelFailure::Empty(None)), 2, 1),
+        (Err(ModelFailure::TimedOut), 1, 1),
+    ] {
         let mut story = Story::new(MODEL);
         story.answers(answer);
         story.say(ANA, "hello");

@@ -18,7 +18,7 @@ pub use betimes::{
 use betimes::{
     config::Config,
     memory::{
-        Embedding,
+        Embedding, Embeddings,
         search::{Found, Query},
     },
     mind::{CallId, Mind, SendId, SendRequest, admin, admin::AdminRequest},
@@ -99,6 +99,8 @@ pub struct Surroundings {
     pub model: Box<Model>,
     /// What the model calls in place of answering, if it is offered tools.
     pub wants: fn(&Request) -> Vec<ToolCall>,
+    /// What the provider counts for each answer.
+    pub bill: Option<Bill>,
     pub embedder: fn(&str) -> Option<Vec<f32>>,
     pub reranker: fn(&str) -> Option<f32>,
     /// The texts of each call for embeddings.
@@ -120,6 +122,7 @@ impl Default for Surroundings {
             withdrawn: Vec::new(),
             abandoned: Vec::new(),
             wants: |_| Vec::new(),
+            bill: None,
             embedder: |_| None,
             reranker: |_| None,
             embedded: Vec::new(),
@@ -134,11 +137,12 @@ impl Outside for Surroundings {
         self.speaking.clone_from(&config.settings.persona.name);
     }
 
-    fn embed(&mut self, texts: &[String], _: TextKind) -> Result<Vec<Embedding>, ModelFailure> {
+    fn embed(&mut self, texts: &[String], _: TextKind) -> ModelResult<Embeddings> {
         self.embedded.push(texts.to_vec());
         let embed =
             |text: &String| (self.embedder)(text).map(|values| Embedding::quantise(&values));
-        texts.iter().map(embed).collect::<Option<_>>().ok_or(ModelFailure::TimedOut)
+        let vectors = texts.iter().map(embed).collect::<Option<_>>();
+        Ok(Embeddings::uncounted(vectors.ok_or(ModelFailure::TimedOut)?, texts))
     }
 
     fn rerank(&mut self, _: &str, texts: &[String]) -> Option<Vec<f32>> {
@@ -163,12 +167,11 @@ impl Outside for Surroundings {
         let calls = request.prompt.tools.offer.as_ref().map(|_| (self.wants)(&request));
         self.requests.push(request);
         self.askers.push(self.speaking.clone());
-        Some(
-            answer?.map(|text| Completion {
-                calls: calls.unwrap_or_default(),
-                ..Completion::of(text)
-            }),
-        )
+        Some(answer?.map(|text| Completion {
+            calls: calls.unwrap_or_default(),
+            bill: self.bill,
+            ..Completion::of(text)
+        }))
     }
 }
 

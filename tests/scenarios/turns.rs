@@ -104,7 +104,6 @@ fn cut_off_it_finishes_if_nearly_done_and_otherwise_drops_the_rest_from_history_
 
 #[test]
 fn a_plan_that_the_operator_has_paused_is_left_out_of_replies() {
-    use betimes::mind::admin::FollowUpChange;
     let mut story = Story::new(MODEL).with_ana();
     story.say(ANA, "dentist tomorrow at 3pm");
     story.say(ANA, "/new");
@@ -114,14 +113,7 @@ fn a_plan_that_the_operator_has_paused_is_left_out_of_replies() {
     };
     let before = mentions(&mut story);
     let plan = story.store().all::<betimes::memory::FollowUp>(()).unwrap().remove(0);
-    story.request(move |cx| {
-        admin::change_follow_up(
-            cx,
-            plan.scope,
-            plan.id,
-            FollowUpChange::PauseUntil(Some(day(9, "09:00"))),
-        )
-    });
+    story.request(move |cx| admin::pause_follow_up(cx, plan.scope, plan.id, Some(day(9, "09:00"))));
     assert!(mentions(&mut story) < before);
 }
 

@@ -1,19 +1,16 @@
 //! The one question that a newcomer is asked: which model to talk with.
 
-use std::{
-    fs,
-    io::{self, IsTerminal, Write},
-};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use betimes_inference::{Choice, Offer, Role, gigabytes};
-use rustyline::DefaultEditor;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     cli::{
-        interview::{Draft, ask, provider},
+        interview::{Draft, Interview},
         models::library,
+        providers::{self, Server},
     },
     config::{Config, LocalModel, Settings, Source},
     model::local,
@@ -113,14 +110,15 @@ fn ask_which(source: &Source, settings: &Settings) -> Result<Answer> {
         "n" | "no" | "none" => Ok(Answer::NoModel),
         _ => Err("answer yes, provider or none".to_owned()),
     };
-    let editor = &mut DefaultEditor::new()?;
-    let answer = ask(editor, "Use the built-in models? (yes, provider, none)", "yes", read)
+    let interview = &mut Interview::begin()?;
+    let answer = interview
+        .ask("Use the built-in models? (yes, provider, none)", "yes", read)
         .context("nothing was chosen")?;
     match (answer, &source.file) {
-        (Answer::Provider, None) => set_up_provider(editor)?,
+        (Answer::Provider, None) => set_up_provider(interview)?,
         (Answer::Provider, Some(file)) => {
             anyhow::bail!(
-                "set base_url, name and api_key under [model] in {}, then start again",
+                "set model.base_url, model.name and model.api_key in {}, then start again",
                 file.display()
             );
         }
@@ -130,17 +128,10 @@ fn ask_which(source: &Source, settings: &Settings) -> Result<Answer> {
     Ok(answer)
 }
 
-fn set_up_provider(editor: &mut DefaultEditor) -> Result<()> {
+fn set_up_provider(interview: &mut Interview) -> Result<()> {
     let (mut draft, path) = (Draft::new(), Source::of_user());
-    let chosen = ask(
-        editor,
-        "Provider (ollama, openai, openrouter, deepseek, or a URL)",
-        "ollama",
-        provider,
-    )?;
-    draft.ask_for_model(editor, chosen)?;
-    draft.set("model", "api_key", editor.readline("API key, if it needs one: ")?.trim());
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    draft.write_new(&path)?;
+    let question = format!("Provider ({}, or a URL)", providers::names());
+    interview.ask(&question, "ollama", Server::named)?.set_up(interview, &mut draft)?;
+    draft.write_new(&path, 0o600)?;
     Ok(writeln!(io::stdout(), "Wrote {}.", path.display())?)
 }

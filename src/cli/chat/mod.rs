@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     chat::{PersonaId, Time},
-    config::{Access, Config, ReplyDelay, Source},
+    config::{Access, Config, Source},
     mind::{Event, Mind},
     platform::terminal::{self, Typed},
     runtime::Simulation,
@@ -130,12 +130,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
 fn for_the_terminal(mut config: Config) -> Arc<Config> {
     let Config { settings, cast, .. } = &mut config;
     settings.access = Access { owners: [terminal::PERSON].into(), ..Access::open() };
-    settings.conversation.debounce = Duration::ZERO;
-    settings.life.reply_delay = ReplyDelay::None;
-    settings.conversation.typing_pace = false;
-    settings.graph = Default::default();
-    // Its calls are made one after another.
-    settings.model.concurrency = std::num::NonZeroU32::MIN;
+    settings.answer_at_once();
     // There is one terminal, so `/persona` reaches those with a token of their own too.
     cast.characters.iter_mut().for_each(|it| it.host = PersonaId::default());
     Arc::new(config)

@@ -10,7 +10,7 @@ use crate::{
     chat::{Delivery, ModelResult, PersonaId, Time, Zone},
     cli::timeline,
     config::{Config, host_zone},
-    memory::Embedding,
+    memory::Embeddings,
     mind::{
         CallId, Request, SendRequest,
         journal::{Entry, Happening},
@@ -105,7 +105,7 @@ impl Outside for Screen {
         )))
     }
 
-    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>> {
+    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Embeddings> {
         self.warming_up = None;
         self.threads.block_on(self.own_models().embed(texts, kind))
     }

@@ -19,7 +19,7 @@ use self::{channels::Channels, names::Name};
 use crate::{
     chat::{
         AccountId, Addressing, ChatId, Message, MessageId, Origin, PersonaId, Platform, Sender,
-        Time,
+        Time, Titles,
     },
     config::Config,
     platform::Signs,
@@ -145,6 +145,10 @@ impl Scenario {
         let message = Message {
             addressing: signs.addressing(chat, &written.text),
             within: Vec::from_iter(channel.and_then(|it| it.server)),
+            titles: Titles {
+                chat: channel.map(|it| self.names.name(it.id.number).to_owned()),
+                server: channel.and_then(|it| Some(self.names.name(it.server?.number).to_owned())),
+            },
             open_to: channel.filter(|it| !it.is_private).and_then(|it| it.server),
             from_admin: channel.is_some() && written.admin == Some(true),
             ..Message::new(from, chat.into(), Origin::Typed(id), sent_at, written.text)

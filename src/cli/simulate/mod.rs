@@ -93,7 +93,7 @@ fn load(source: &Source, with_models: bool) -> Result<Vec<Arc<Config>>> {
 
 /// A throwaway store has no key to derive a token from.
 fn bind(settings: &WebSettings) -> Result<Server> {
-    let address = settings.listen.context("--serve needs an address in listen under [web]")?;
+    let address = settings.listen.context("--serve needs an address in web.listen")?;
     let throwaway = || Secret::from(hex::encode(rand::random::<[u8; 16]>()));
     Ok(Server::bind(address, settings.token.clone().unwrap_or_else(throwaway))?)
 }

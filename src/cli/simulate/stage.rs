@@ -12,15 +12,15 @@ use tracing::warn;
 use super::Options;
 use crate::{
     chat::{
-        ChatId, Delivery, MemberId, ModelFailure, ModelResult, PersonId, PersonaId, SentAs, Time,
-        Zone,
+        Bill, ChatId, Delivery, MemberId, ModelFailure, ModelResult, PersonId, PersonaId, SentAs,
+        Time, Zone,
     },
     cli::{
         scenario::{Line, Names},
         threads, timeline,
     },
     config::Config,
-    memory::Embedding,
+    memory::Embeddings,
     mind::{
         Request, SendRequest,
         journal::{Entry, Happening},
@@ -47,6 +47,8 @@ pub struct Stage {
     without_model: Vec<Arc<Config>>,
     calls: u32,
     openers: u32,
+    /// What the providers have counted.
+    bill: Bill,
 }
 
 #[derive(Serialize)]
@@ -75,12 +77,17 @@ impl Outside for Stage {
         let allowed = self.count_call();
         let models = self.models.of(&self.speaker.cast.me);
         let call = runtime::call_model(&models, &request, None, &|_| ());
-        Some(allowed.and_then(|()| self.threads.block_on(call)))
+        let answer = allowed.and_then(|()| self.threads.block_on(call));
+        let counted = answer.as_ref().map_or_else(ModelFailure::bill, |it| it.bill);
+        self.bill = self.bill + counted.unwrap_or_default();
+        Some(answer)
     }
 
-    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>> {
+    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Embeddings> {
         self.count_call()?;
-        self.threads.block_on(self.models.of(&self.speaker.cast.me).embed(texts, kind))
+        let answer =
+            self.threads.block_on(self.models.of(&self.speaker.cast.me).embed(texts, kind));
+        answer.inspect(|it| self.bill = self.bill + it.bill)
     }
 
     fn rerank(&mut self, query: &str, texts: &[String]) -> Option<Vec<f32>> {
@@ -127,6 +134,7 @@ impl Stage {
             without_model,
             calls: 0,
             openers: 0,
+            bill: Bill::default(),
         })
     }
 
@@ -197,6 +205,11 @@ impl Stage {
         if !self.json {
             let Self { openers, calls, zone, .. } = self;
             writeln!(self.out, "\nOpeners: {openers}. Model calls: {calls}. Times are in {zone}.")?;
+            if let bill @ Bill { tokens: 1.., cached, output, cost, .. } = self.bill {
+                let cost = self.speaker.settings.model.price.map(|_| format!(" Cost: {cost}."));
+                let (input, cost) = (bill.input(), cost.unwrap_or_default());
+                writeln!(self.out, "Tokens: {input} in, {cached} cached, {output} out.{cost}")?;
+            }
         }
         self.out.flush()
     }

@@ -74,6 +74,8 @@ impl Query {
 pub struct Found {
     pub episodes: Vec<(Episode, f32)>,
     pub facts: Vec<(Fact, f32)>,
+    /// For the embedding of the query.
+    pub bill: crate::chat::Bill,
 }
 
 /// What has been committed in a scope since its index was built.
@@ -160,7 +162,7 @@ impl Indexes {
             read_best(store, query, &scores, |place| (scope, episodes.entries[place].id))?;
         self.weigh(scope, &slot, episodes.bytes() + facts.bytes());
         *held = Some((episodes, facts));
-        Ok(Found { episodes: found_episodes, facts: found_facts })
+        Ok(Found { episodes: found_episodes, facts: found_facts, ..Found::default() })
     }
 
     /// Closes the indexes that were used longest ago, until the rest fit.

@@ -1,7 +1,7 @@
 //! How a scope's episodes are scored: by their words and their neighbours', by the facts that
 //! cite them, by their meaning, and by the speakers and dates that the query names.
 //!
-//! The weights were tuned on half of the recall benchmark; see `docs/search.md`.
+//! The weights were tuned on half of the recall benchmark; see `docs/benchmarks.md`.
 
 use std::{mem, ops::Range};
 

@@ -43,7 +43,7 @@ impl Reranking {
 
     /// Without judgements, the order stays. The candidates trade their scores among themselves, so
     /// that none falls behind an episode which the model has not read.
-    pub fn finish(self, Found { mut episodes, facts }: Found, judgements: &[f32]) -> Found {
+    pub fn finish(self, Found { mut episodes, facts, bill }: Found, judgements: &[f32]) -> Found {
         let scores = Vec::from_iter(episodes.iter().map(|(_, score)| *score));
         let candidates = &mut episodes[..judgements.len().min(scores.len())];
         for ((_, score), judgement) in candidates.iter_mut().zip(judgements) {
@@ -51,7 +51,7 @@ impl Reranking {
         }
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
         candidates.iter_mut().zip(scores).for_each(|((_, own), score)| *own = score);
-        Found { episodes: self.page(episodes), facts: self.page(facts) }
+        Found { episodes: self.page(episodes), facts: self.page(facts), bill }
     }
 
     fn page<T>(&self, all: Vec<T>) -> Vec<T> {

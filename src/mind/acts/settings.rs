@@ -67,6 +67,7 @@ pub fn write_again(cx: &mut Ctx, contact: &mut Contact) -> Result<Deed> {
 /// Returns what it was.
 pub fn set_consent(cx: &mut Ctx, contact: &mut Contact, consent: Consent) -> Consent {
     let before = std::mem::replace(&mut contact.member.consent, consent);
+    contact.member.owes_consent = false;
     if before.is_given() && !consent.is_given() {
         cx.store.shared().back_up_soon();
     }

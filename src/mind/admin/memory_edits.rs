@@ -10,28 +10,17 @@ pub fn remove_fact(cx: &mut Ctx, scope: Scope, id: RecordId) -> Result<bool> {
     erasure::remove_fact(cx, &fact, None).map(|()| true)
 }
 
-pub enum FollowUpChange {
-    /// `None` ends a pause.
-    PauseUntil(Option<Time>),
-    Close,
-}
-
-pub fn change_follow_up(
+/// `None` ends a pause.
+pub fn pause_follow_up(
     cx: &mut Ctx,
     scope: Scope,
     id: RecordId,
-    change: FollowUpChange,
+    until: Option<Time>,
 ) -> Result<bool> {
     let Some(open) = follow_ups::open(cx, scope)?.into_iter().find(|it| it.id == id) else {
         return Ok(false);
     };
-    match change {
-        FollowUpChange::PauseUntil(paused_until) => {
-            follow_ups::save(cx, &FollowUp { paused_until, ..open })?
-        }
-        FollowUpChange::Close => follow_ups::close(cx, &open),
-    }
-    Ok(true)
+    follow_ups::save(cx, &FollowUp { paused_until: until, ..open }).map(|()| true)
 }
 
 /// As their own `/forget` does, but they are not told.

@@ -2,8 +2,11 @@
 
 mod adoption;
 mod backfill;
+mod closing;
 mod episodes;
 mod memory_edits;
+mod people;
+mod sandbox;
 
 pub use super::{
     features::{
@@ -12,12 +15,16 @@ pub use super::{
         erasure::{erase_scope, go_on_with_any as go_on_erasing},
         extraction::retry_failed as retry_extraction,
     },
-    kernel::{AdminRequest, links::selves as linked_selves},
-    shared::recall::prepare as prepare_search,
+    kernel::{AdminRequest, budget::spent_today, links::selves as linked_selves},
+    shared::recall::{book as book_search, prepare as prepare_search},
 };
 pub use adoption::{Adopt, Adoption, adopt};
 pub use backfill::{backfill, count_calls};
+pub use closing::{close_follow_up, lately_closed, reopen_follow_up};
 pub use episodes::{Bring, Brought, Outcome, bring, scope_named};
-pub use memory_edits::{
-    FollowUpChange, change_follow_up, erase_episode, erase_person, remove_fact,
+pub use memory_edits::{erase_episode, erase_person, pause_follow_up, remove_fact};
+pub use people::{
+    Cause, Pending, Quietness, Restriction, Silence, block_person, pause_person, reminders,
+    restriction, thoughts, why_quiet,
 };
+pub use sandbox::{Call, Refusal, begin_trial, end_trial};

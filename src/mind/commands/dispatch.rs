@@ -1,6 +1,7 @@
 //! Which command does what, and the menu of them.
 
 use super::{
+    admit,
     answer::{self, Answer},
     arguments::record_id,
     group, link, listen, memory, owner, persona, remind, settings, tool, why,
@@ -41,7 +42,7 @@ fn dispatch(
         return answer::send(cx, contact, message, say(Phrase::UnknownCommand));
     };
     let answer = match name {
-        _ if name.is_for_owners() && !is_owner(cx, contact) => say(Phrase::OwnersOnly),
+        _ if name.is_for_owners() && !is_owner(cx, contact)? => say(Phrase::OwnersOnly),
         Start => {
             match card::greeting(cx, contact) {
                 Some(greeting) => greet(cx, contact, message, greeting)?,
@@ -49,7 +50,7 @@ fn dispatch(
             }
             return outreach::ask_consent_once(cx, contact);
         }
-        Help => help(cx, contact),
+        Help => help(cx, contact)?,
         Privacy => privacy(cx, contact)?,
         Reachout => settings::reachout(cx, contact, argument)?,
         Snooze => settings::snooze(cx, contact, argument)?,
@@ -97,6 +98,7 @@ fn dispatch(
         Listen => return listen::run(cx, contact, message, argument),
         Group => group::run(cx, contact, message, argument)?,
         Tool => tool::run(cx, contact, argument)?,
+        Admit => Answer::open(admit::run(cx, contact, message, argument)?),
         Usage => Answer::personal(owner::usage(cx, contact)?),
         Pause => Answer::personal(owner::pause(cx, contact, argument)?),
         Sticker => {
@@ -133,16 +135,16 @@ fn pass_to_those_who_know(cx: &mut Ctx, contact: &Contact, message: &Message) ->
     Ok(())
 }
 
-fn is_owner(cx: &Ctx, contact: &Contact) -> bool {
-    cx.settings.access.owners.contains(&contact.there().account())
+fn is_owner(cx: &Ctx, contact: &Contact) -> Result<bool> {
+    roll::is_owner(cx, contact.there().account())
 }
 
-fn help(cx: &Ctx, contact: &Contact) -> Answer {
-    let voice = cx.voice(contact);
-    let offered = on_offer(cx.config).filter(|name| !name.is_for_owners() || is_owner(cx, contact));
+fn help(cx: &Ctx, contact: &Contact) -> Result<Answer> {
+    let (voice, is_owner) = (cx.voice(contact), is_owner(cx, contact)?);
+    let offered = on_offer(cx.config).filter(|name| !name.is_for_owners() || is_owner);
     let line = |command| format!("/{command} – {}", voice.say(Phrase::Menu { command }));
     let lines: Vec<_> = offered.map(|name| line(name.as_str())).collect();
-    Answer::open(voice.say(Phrase::Help { lines: &lines }))
+    Ok(Answer::open(voice.say(Phrase::Help { lines: &lines })))
 }
 
 /// The commands as the platforms list them.

@@ -1,5 +1,6 @@
 //! The chat commands. Those that change something make an act of their argument.
 
+mod admit;
 mod answer;
 mod arguments;
 mod dispatch;

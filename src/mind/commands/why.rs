@@ -1,6 +1,7 @@
 //! `/why`: the journal's latest decisions about a person, in words.
 
 use crate::mind::{
+    features::outreach::silence,
     kernel::happening::Entry,
     shared::{decisions, prelude::*},
 };
@@ -8,10 +9,11 @@ use crate::mind::{
 const OPENERS_SHOWN: usize = 3;
 const LOOKUPS_SHOWN: usize = 5;
 
-/// The latest openers with their evidence, the last time since then that it held back, and what it
-/// has lately looked up.
-pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
+/// How things stand now. Then the latest openers with their evidence, the last time since then that
+/// it held back, and what it has lately looked up.
+pub fn explain(cx: &mut Ctx, contact: &mut Contact) -> Result<String> {
     let voice = cx.private_voice(contact);
+    let now = contact.with(cx, |cx, it| silence::of(cx, it))?.in_words(voice);
     let entries = journal::kept(&cx.store, Some(contact.id.person))?;
     let is_opener = |entry: &&Entry| matches!(entry.happening, Happening::Sent { .. });
     let since_opener = entries.iter().take_while(|entry| !is_opener(entry));
@@ -25,9 +27,9 @@ pub fn explain(cx: &Ctx, contact: &Contact) -> Result<String> {
     let earlier = lookups.len().saturating_sub(LOOKUPS_SHOWN);
     lines.extend(lookups[earlier..].iter().filter_map(|entry| self::in_words(voice, entry)));
     if lines.is_empty() {
-        return Ok(voice.say(Phrase::WhyNothing { consent: contact.member.consent.is_given() }));
+        lines.push(voice.say(Phrase::WhyNothing { consent: contact.member.consent.is_given() }));
     }
-    Ok(lines.join("\n"))
+    Ok(format!("{now}\n{}", lines.join("\n")))
 }
 
 fn in_words(voice: Voice, entry: &Entry) -> Option<String> {
@@ -57,6 +59,8 @@ fn in_words(voice: Voice, entry: &Entry) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use strum::VariantNames;
 
     use super::*;
@@ -67,7 +71,7 @@ mod tests {
     };
 
     #[test]
-    fn every_reason_has_words_of_its_own_in_both_languages() {
+    fn every_reason_has_words_of_its_own_in_every_language() {
         let phrases = Phrases::load(None, "Wren").unwrap();
         let held = |why| Phrase::WhyHeld { when: "", why, retry: None };
         let wrote = |reason, source| Phrase::WhyWrote {
@@ -83,6 +87,11 @@ mod tests {
             for why in Hold::VARIANTS {
                 assert_ne!(say(held(why)), say(held("")), "{why}");
             }
+            let quiet = |why| say(Phrase::WhyQuiet { why, until: Some("noon") });
+            let sentences =
+                BTreeSet::from_iter(silence::Cause::VARIANTS.iter().map(|it| quiet(it)));
+            assert_eq!(sentences.len(), silence::Cause::VARIANTS.len(), "{language}");
+            assert!(!sentences.contains(&quiet("")), "{language}");
             for reason in Reason::VARIANTS {
                 assert_ne!(say(wrote(reason, "")), say(wrote("", "")), "{reason}");
             }

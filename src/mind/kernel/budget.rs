@@ -1,17 +1,23 @@
 //! Whether a model may be called: the daily caps, the owner's pause, and the provider's health.
 
-use std::collections::BTreeSet;
-
 use chrono::{Days, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
-use super::{GlobalState, links};
-use super::{action::Priority, broadcast::Broadcast, context::Ctx, provider, voice::Voice};
-use crate::store::Store;
+use super::{
+    GlobalState,
+    action::Priority,
+    broadcast::Broadcast,
+    caps::{self, Cap},
+    context::Ctx,
+    happening::Setback,
+    links, provider, roll,
+    usage::Usage,
+    voice::Voice,
+};
 use crate::{
-    chat::{ChatId, Host, MemberId, Outage, PersonId, Scope, Time},
+    chat::{Amount, Bill, ChatId, Host, MemberId, Money, Outage, PersonId, Scope, Time},
     config::Phrase,
-    store::{Record, Result, alarm, record},
+    store::{Record, Result, Store, alarm, record},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +26,17 @@ pub enum Refusal {
     KeyRejected,
     Outage { until: Time },
     Cap,
+}
+
+impl From<Refusal> for Setback {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Paused => Self::Paused,
+            Refusal::KeyRejected => Self::KeyRejected,
+            Refusal::Outage { .. } => Self::Unavailable,
+            Refusal::Cap => Self::Cap,
+        }
+    }
 }
 
 /// One day's calls. The day is the persona's.
@@ -35,9 +52,6 @@ pub struct Spending {
     pub background: u32,
     /// This chat has heard that a cap is reached.
     told: bool,
-    /// For all together: the caps that the owners have heard of.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    caps_reported: BTreeSet<String>,
 }
 
 record! {
@@ -58,15 +72,7 @@ pub fn spending(cx: &Ctx, spender: Option<ChatId>) -> Result<Spending> {
     let carried =
         spender.map(|it| cx.store.get::<Carried>(carried_hash(&cx.global, it, day))).transpose()?;
     let (calls, background) = carried.flatten().map_or((0, 0), |it| (it.calls, it.background));
-    Ok(Spending {
-        spender,
-        day,
-        until: lifts_at(cx),
-        calls,
-        background,
-        told: false,
-        caps_reported: BTreeSet::new(),
-    })
+    Ok(Spending { spender, day, until: lifts_at(cx), calls, background, told: false })
 }
 
 /// With what the other characters on its token have spent.
@@ -89,7 +95,29 @@ fn spent_in(store: &Store, spender: Option<ChatId>, now: Time) -> Result<(u32, u
     Ok(store.get::<Carried>(hash)?.map_or((0, 0), |it| (it.calls, it.background)))
 }
 
-fn today(cx: &Ctx) -> NaiveDate {
+/// Today's, with that of the other characters on its token, and with the calls under way.
+pub fn money_of_all(cx: &Ctx) -> Result<Money> {
+    let mut all = Bill::default();
+    for store in cx.household_stores() {
+        if let Some(overall) = store.get::<Spending>(None)?.filter(|it| cx.now < it.until) {
+            all = all + Usage::on(store, overall.day)?.total().bill;
+        }
+    }
+    Ok(all.cost)
+}
+
+/// The calls and the money that the overall caps go by.
+pub fn spent_today(cx: &mut Ctx) -> Result<(u32, Money)> {
+    Ok((spending_of_all(cx, None)?.calls, money_of_all(cx)?))
+}
+
+/// Whether so many fifths of `model.daily_spend` are gone.
+fn has_spent(cx: &Ctx, fifths: u64) -> Result<bool> {
+    let Some(Amount(cap)) = cx.settings.model.daily_spend else { return Ok(false) };
+    Ok(money_of_all(cx)? >= cap.fifths(fifths))
+}
+
+pub fn today(cx: &Ctx) -> NaiveDate {
     cx.persona_zone().local(cx.now).date()
 }
 
@@ -100,7 +128,7 @@ pub fn lifts_at(cx: &Ctx) -> Time {
 /// Whose caps a call counts against, besides the overall one.
 #[derive(Clone, Copy)]
 pub struct Payer {
-    person: Option<PersonId>,
+    pub(super) person: Option<PersonId>,
     group: Option<ChatId>,
     priority: Priority,
 }
@@ -117,15 +145,15 @@ impl Payer {
         Self { person: scope.owner(), group, priority: Priority::Background }
     }
 
-    fn caps(self, cx: &Ctx) -> Result<Vec<(Option<ChatId>, u32, &'static str)>> {
+    fn caps(self, cx: &Ctx) -> Result<Vec<(Option<ChatId>, u32, Cap)>> {
         let person = self.person.map(|person| links::first(&cx.store, person)).transpose()?;
         let (person, model) = (person.map(|person| MemberId::dm(person).chat), &cx.settings.model);
         let own = [
-            (person, model.daily_calls_per_person, "daily_calls_per_person"),
-            (self.group, model.daily_calls_per_group, "daily_calls_per_group"),
+            (person, model.daily_calls_per_person, Cap::DailyCallsPerPerson),
+            (self.group, model.daily_calls_per_group, Cap::DailyCallsPerGroup),
         ];
         let own = own.into_iter().filter(|(spender, ..)| spender.is_some());
-        Ok([(None, model.daily_calls, "daily_calls")].into_iter().chain(own).collect())
+        Ok([(None, model.daily_calls, Cap::DailyCalls)].into_iter().chain(own).collect())
     }
 }
 
@@ -135,18 +163,18 @@ pub fn spend(
     member: Option<MemberId>,
     priority: Priority,
 ) -> Result<Option<Refusal>> {
-    spend_on_chat(cx, |cx| charge(cx, Payer::of(member, priority)))
+    spend_on_chat(cx, Payer::of(member, priority), charge)
 }
 
 /// The same, for a call to the helper.
 pub fn spend_on_helper(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
-    spend_on_chat(cx, |cx| charge_helper(cx, payer))
+    spend_on_chat(cx, payer, charge_helper)
 }
 
 /// Embeddings are cheap and many, so they are for no member, and count against the overall cap alone.
 pub fn spend_on_embedding(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
     match cx.settings.local.embeddings {
-        Some(_) => Ok(take_built_in(cx)),
+        Some(_) => take_built_in(cx, None),
         None => {
             let is_there = cx.settings.model.embeddings_url.is_none();
             let outage = provider::outage_of_first(cx).filter(|_| is_there);
@@ -157,7 +185,7 @@ pub fn spend_on_embedding(cx: &mut Ctx, priority: Priority) -> Result<Option<Ref
 
 pub fn spend_on_transcription(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
     match cx.settings.local.transcription {
-        Some(_) => Ok(take_built_in(cx)),
+        Some(_) => take_built_in(cx, Some(member.person)),
         None => {
             // If it fails quickly, a try costs nothing, and this other model may well be up.
             let outage = provider::outage_of_first(cx).filter(|it| it.is_slow);
@@ -178,25 +206,27 @@ fn charge_despite_fallback(
 
 /// Whether a reply could be paid for now. It spends nothing.
 pub fn allows_a_reply(cx: &Ctx, member: MemberId) -> Result<bool> {
-    let mut is_within_caps = true;
+    let mut is_within_caps = !has_spent(cx, 5)?;
     for (spender, cap, _) in Payer::of(Some(member), Priority::Reply).caps(cx)? {
         is_within_caps &= spending_of_all(cx, spender)?.calls < cap;
     }
-    Ok(!cx.global.paused && (is_within_caps || cx.settings.local.chat.is_some()))
+    Ok(!roll::is_paused(cx, Some(member.person))?
+        && (is_within_caps || cx.settings.local.chat.is_some()))
 }
 
 /// What the provider may not be asked, the built-in model is.
 fn spend_on_chat(
     cx: &mut Ctx,
-    pay: impl FnOnce(&mut Ctx) -> Result<Option<Refusal>>,
+    payer: Payer,
+    pay: impl FnOnce(&mut Ctx, Payer) -> Result<Option<Refusal>>,
 ) -> Result<Option<Refusal>> {
     if cx.settings.built_in_writer().is_some() {
-        return Ok(take_built_in(cx));
+        return take_built_in(cx, payer.person);
     }
-    Ok(match pay(cx)? {
-        Some(_) if cx.settings.local.chat.is_some() => take_built_in(cx),
-        refusal => refusal,
-    })
+    match pay(cx, payer)? {
+        Some(_) if cx.settings.local.chat.is_some() => take_built_in(cx, payer.person),
+        refusal => Ok(refusal),
+    }
 }
 
 #[derive(Default)]
@@ -207,16 +237,19 @@ pub fn granted_host(cx: &Ctx) -> Host {
     cx.transient::<LastGranted>().map_or(Host::Provider, |it| it.0)
 }
 
-/// No cap counts it. Only the owner's pause stops it.
-fn take_built_in(cx: &mut Ctx) -> Option<Refusal> {
+/// No cap counts it. Only a pause stops it.
+fn take_built_in(cx: &mut Ctx, person: Option<PersonId>) -> Result<Option<Refusal>> {
     *cx.transient_mut() = LastGranted(Host::BuiltIn);
-    cx.global.paused.then_some(Refusal::Paused)
+    Ok(roll::is_paused(cx, person)?.then_some(Refusal::Paused))
 }
 
 /// For a call to the helper that a turn can do without. The last fifth of each cap is kept for replies.
 pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
     let payer = Payer::of(Some(member), Priority::Reply);
-    spend_on_chat(cx, |cx| {
+    spend_on_chat(cx, payer, |cx, payer| {
+        if has_spent(cx, 4)? {
+            return Ok(Some(Refusal::Cap));
+        }
         for (spender, cap, _) in payer.caps(cx)? {
             // The reply that goes with it counts too.
             if spending_of_all(cx, spender)?.calls + 2 > cap - cap / 5 {
@@ -230,8 +263,11 @@ pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>>
 /// False if the reply must do without. It takes nothing of the fifth that is kept for replies.
 pub fn spend_on_speech(cx: &mut Ctx, member: MemberId) -> Result<bool> {
     let caps = Payer::of(Some(member), Priority::Reply).caps(cx)?;
+    if roll::is_paused(cx, Some(member.person))? || has_spent(cx, 4)? {
+        return Ok(false);
+    }
     for &(spender, cap, _) in &caps {
-        if cx.global.paused || spending_of_all(cx, spender)?.calls >= cap - cap / 5 {
+        if spending_of_all(cx, spender)?.calls >= cap - cap / 5 {
             return Ok(false);
         }
     }
@@ -243,7 +279,7 @@ pub fn spend_on_speech(cx: &mut Ctx, member: MemberId) -> Result<bool> {
 }
 
 pub fn spend_on(cx: &mut Ctx, scope: Scope) -> Result<Option<Refusal>> {
-    spend_on_chat(cx, |cx| charge(cx, Payer::of_scope(scope)))
+    spend_on_chat(cx, Payer::of_scope(scope), charge)
 }
 
 /// A call is counted once before it is made. In the end it may have cost nothing, or have been paid
@@ -278,16 +314,22 @@ pub(super) fn charge_helper(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal
 
 fn charge_unless(cx: &mut Ctx, payer: Payer, resting: Option<Refusal>) -> Result<Option<Refusal>> {
     *cx.transient_mut() = LastGranted(Host::Provider);
-    if let Some(refusal) = cx.global.paused.then_some(Refusal::Paused).or(resting) {
+    if let Some(refusal) = roll::is_paused(cx, payer.person)?.then_some(Refusal::Paused).or(resting)
+    {
         return Ok(Some(refusal));
     }
     let background = payer.priority == Priority::Background;
+    if has_spent(cx, 5)? {
+        return reached(cx, Cap::DailySpend);
+    }
+    if background && has_spent(cx, 4)? {
+        return Ok(Some(Refusal::Cap));
+    }
     let mut spent = Vec::new();
     for (spender, cap, name) in payer.caps(cx)? {
         let all = spending_of_all(cx, spender)?;
         if all.calls >= cap {
-            tell_owners_of_cap(cx, name)?;
-            return Ok(Some(Refusal::Cap));
+            return reached(cx, name);
         }
         if background && all.background >= cap / 2 {
             return Ok(Some(Refusal::Cap));
@@ -315,16 +357,14 @@ pub fn mark_unheard(cx: &mut Ctx, chat: ChatId) -> Result<()> {
     cx.store.shared().put(&Spending { told: false, ..spending })
 }
 
-fn tell_owners_of_cap(cx: &mut Ctx, cap: &'static str) -> Result<()> {
-    let mut overall = spending(cx, None)?;
-    if !overall.caps_reported.insert(cap.to_owned()) {
-        return Ok(());
-    }
+fn reached(cx: &mut Ctx, cap: Cap) -> Result<Option<Refusal>> {
     let lifts = lifts_at(cx);
-    tell_owners(cx, move |voice| {
-        voice.say(Phrase::OwnerCapReached { cap, lifts: &voice.moment(lifts) })
-    });
-    cx.store.shared().put(&overall)
+    if caps::note_reached(cx, cap, lifts)? {
+        tell_owners(cx, move |voice| {
+            voice.say(Phrase::OwnerCapReached { cap: cap.into(), lifts: &voice.moment(lifts) })
+        });
+    }
+    Ok(Some(Refusal::Cap))
 }
 
 pub fn tell_owners(cx: &mut Ctx, text: impl Fn(Voice) -> String + 'static) {

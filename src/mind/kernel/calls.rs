@@ -11,13 +11,15 @@ use super::{
     happening::CallPurpose,
     payload::Payload,
     provider,
-    usage::{self, prompt_tokens, tokens},
+    trouble::Service,
+    usage::{self, Heading, prompt_tokens, tokens},
 };
 use crate::{
     chat::{
-        Attempt, Completion, Detour, Duty, Host, MemberId, ModelFailure, ModelResult, PersonId,
-        Place, Prompt, Scope,
+        Attempt, Bill, Completion, Detour, Duty, Host, MemberId, ModelFailure, ModelResult,
+        PersonId, Place, Price, Prompt, Scope, Time,
     },
+    config::ModelSettings,
     store::{Result, record},
 };
 
@@ -37,10 +39,12 @@ pub struct Call {
     #[serde(rename = "tie")]
     pub member: Option<MemberId>,
     scope: Option<Scope>,
-    purpose: Option<CallPurpose>,
-    /// Of its prompt, as estimated.
+    pub purpose: Option<CallPurpose>,
+    /// For its prompt.
     #[serde(default)]
-    tokens: usize,
+    estimate: Bill,
+    #[serde(default)]
+    pub asked: Time,
     #[serde(default)]
     host: Host,
     /// `None` if no chat model is asked.
@@ -56,10 +60,25 @@ record! {
 }
 
 impl Call {
+    fn heading(&self) -> Option<Heading> {
+        Some(Heading { asked: self.asked, purpose: self.purpose?, person: self.payer().person })
+    }
+
+    /// By which the tokens go that nobody counts.
+    fn price(&self, model: &ModelSettings) -> Option<Price> {
+        match (self.host, self.purpose?, self.duty) {
+            (Host::BuiltIn, ..) => None,
+            (_, CallPurpose::Embedding, _) => model.price_of_embeddings(),
+            (_, _, Some(Duty::Helping)) => model.helper_price.or(model.price),
+            (_, _, duty) => duty.and(model.price),
+        }
+    }
+
     fn payer(&self) -> Payer {
         match (self.purpose, self.scope, self.member) {
             (Some(CallPurpose::Extraction), Some(scope), _) => Payer::of_scope(scope),
             (Some(CallPurpose::Interjection), _, Some(member)) => Payer::of_scope(member.scope()),
+            (Some(CallPurpose::Sandbox), ..) => Payer::of(None, Priority::Reply),
             (Some(CallPurpose::Deliberation), ..) => Payer::of(None, Priority::Background),
             (purpose, _, member) if is_awaited(purpose) => Payer::of(member, Priority::Reply),
             (.., member) => Payer::of(member, Priority::Background),
@@ -135,20 +154,34 @@ fn record(
     duty: Option<Duty>,
     job: impl Serialize,
 ) -> Result<CallId> {
+    let call = open(cx, asker, cost, duty, job)?;
+    cx.store.shared().put(&call).map(|()| call.id)
+}
+
+/// Books a call, and leaves it to the caller to hold it until [`settle`].
+pub fn open(
+    cx: &mut Ctx,
+    asker: Asker,
+    cost: Option<(CallPurpose, usize)>,
+    duty: Option<Duty>,
+    job: impl Serialize,
+) -> Result<Call> {
     cx.global.last_call += 1;
     let (member, scope) = match asker {
         Asker::Member(member, ..) => (Some(member), None),
         Asker::Scope(scope) => (None, Some(scope)),
         Asker::Nobody => (None, None),
     };
-    cost.map_or(Ok(()), |(purpose, tokens)| usage::note_call(cx, member, purpose, tokens))?;
     let (purpose, tokens) = cost.map_or((None, 0), |(purpose, tokens)| (Some(purpose), tokens));
-    let (id, job) = (CallId(cx.global.last_call), Payload::of(&job)?);
-    let host = budget::granted_host(cx);
-    cx.store
-        .shared()
-        .put(&Call { id, member, scope, purpose, tokens, host, duty, job })
-        .map(|()| id)
+    let (id, job, asked) = (CallId(cx.global.last_call), Payload::of(&job)?, cx.now);
+    let (host, estimate) = (budget::granted_host(cx), Bill::estimated(tokens, 0));
+    let mut call = Call { id, member, scope, purpose, estimate, asked, host, duty, job };
+    call.estimate = estimate.at(call.price(&cx.settings.model));
+    note_try(cx, &call).map(|()| call)
+}
+
+fn note_try(cx: &mut Ctx, call: &Call) -> Result<()> {
+    call.heading().map_or(Ok(()), |it| usage::note_call(cx, call.member, it, call.estimate))
 }
 
 pub fn is_under_way(cx: &Ctx, scope: Scope, purpose: CallPurpose) -> Result<bool> {
@@ -187,17 +220,47 @@ pub fn settle(
         (None, Some(failure)) => refund_if_free(cx, call, failure)?,
         (None, None) => {}
     }
-    match answer {
-        // The provider's count takes the place of our estimate.
-        Ok(Completion { tokens: Some(counted), .. }) => {
-            usage::note_answer(cx, purpose, call.tokens, (counted.prompt + counted.answer) as usize)
+    note_health(cx, call, failure);
+    let wasted = detour.map_or(failure.and_then(ModelFailure::bill), |it| it.wasted);
+    let was_free =
+        detour.map_or(failure.is_some_and(ModelFailure::cost_nothing), |it| it.paid == 0);
+    let bill = match answer {
+        Ok(Completion { bill: Some(counted), .. }) => *counted,
+        Ok(Completion { text, .. }) => {
+            call.estimate + Bill::estimated(0, tokens(text)).at(call.price(&cx.settings.model))
         }
-        Ok(Completion { text, .. }) => usage::note_answer(cx, purpose, 0, tokens(text)),
-        Err(_) => Ok(()),
+        Err(_) if was_free || wasted.is_some() => Bill::default(),
+        // The provider may have worked on it.
+        Err(_) => call.estimate,
+    };
+    book(cx, call, bill + wasted.unwrap_or_default())
+}
+
+pub fn settle_embedding(
+    cx: &mut Ctx,
+    call: &Call,
+    answer: std::result::Result<Bill, &ModelFailure>,
+) -> Result<()> {
+    note_health(cx, call, answer.err());
+    answer.err().map_or(Ok(()), |failure| refund_if_free(cx, call, failure))?;
+    let unknown =
+        |it: &ModelFailure| if it.cost_nothing() { Bill::default() } else { call.estimate };
+    book(cx, call, answer.unwrap_or_else(unknown))
+}
+
+fn note_health(cx: &mut Ctx, call: &Call, failure: Option<&ModelFailure>) {
+    if let Some(service) = call.purpose.and_then(|it| Service::of(it, call.duty)) {
+        cx.global.provider.troubles.note(service, failure, cx.now);
     }
 }
 
-pub fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Result<()> {
+/// One that an earlier version made has no time, and its estimate stands.
+fn book(cx: &mut Ctx, call: &Call, bill: Bill) -> Result<()> {
+    let heading = call.heading().filter(|it| it.asked != Time::default());
+    heading.map_or(Ok(()), |it| usage::correct(cx, it, call.estimate, bill))
+}
+
+fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Result<()> {
     if call.host == Host::Provider && failure.cost_nothing() {
         budget::correct(cx, call.payer(), 0)
     } else {
@@ -212,9 +275,7 @@ pub fn on_interrupted(cx: &mut Ctx, id: CallId) -> Result<()> {
     let charge =
         if call.duty == Some(Duty::Helping) { budget::charge_helper } else { budget::charge };
     match charge(cx, call.payer())? {
-        None => {
-            call.purpose.map_or(Ok(()), |it| usage::note_call(cx, call.member, it, call.tokens))
-        }
+        None => note_try(cx, &call),
         Some(_) => cut_off(cx, id),
     }
 }

@@ -5,6 +5,7 @@ mod action;
 mod broadcast;
 pub mod budget;
 pub mod calls;
+pub mod caps;
 pub mod clock;
 mod context;
 mod day;
@@ -19,6 +20,8 @@ mod own_store;
 mod payload;
 pub mod prelude;
 pub mod provider;
+pub mod roll;
+pub mod trouble;
 pub mod usage;
 mod voice;
 

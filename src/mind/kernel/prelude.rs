@@ -11,21 +11,21 @@ pub use super::{
     happening::{ActName, By, CallPurpose, Entry, Evidence, Happening, Hold, Topic, Workings},
     links::{self, Link},
     outbox::{self, Handling, Purpose, QueuedMessage},
-    provider,
+    provider, roll,
     usage::tokens,
 };
 pub use crate::{
     chat::{
-        AccountId, ChatId, Command, CommandName, Delivery, Forward, GroupId, Incoming, InsightId,
-        Language, Markup, MemberId, Message, MessageId, ModelFailure, ModelResult, Origin,
-        Outgoing, PersonId, PersonaId, Place, Platform, Prompt, Role, Scope, SentAs, Time, Turn,
-        Zone, excerpt,
+        AccountId, Bill, ChatId, Command, CommandName, Delivery, Forward, GroupId, Incoming,
+        InsightId, Language, Markup, MemberId, Message, MessageId, ModelFailure, ModelResult,
+        Origin, Outgoing, PersonId, PersonaId, Place, Platform, Prompt, Role, Scope, SentAs, Time,
+        Turn, Zone, excerpt,
     },
     config::{Config, Instruction, MonitorMode, Pattern, Phrase, SignalKind},
     language::{Analysis, Cue, Cues, Distress, Statement, Terms, has_word},
     life::Doing,
     memory::{
-        Collected, Embedding, Enclosure, Entity, EntityKind, Episode, EpisodeId, Fact, FollowUp,
+        Collected, Embeddings, Enclosure, Entity, EntityKind, Episode, EpisodeId, Fact, FollowUp,
         FollowUpKind, MatterKind, Pin, RecordId, Relation, ScopeInfo, Signal, Speaker, Summary,
         search::Found,
     },

@@ -10,6 +10,7 @@ use super::{
     budget::{self, Refusal},
     context::Ctx,
     happening::CallPurpose,
+    trouble::Troubles,
     voice::Voice,
 };
 use crate::{
@@ -43,6 +44,7 @@ pub struct Health {
     /// What it said when it rejected the key for sound or embeddings.
     side_key_rejected: Option<String>,
     side_key_reported: bool,
+    pub troubles: Troubles,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,6 +87,7 @@ pub fn note_reply_asked(cx: &mut Ctx) {
 pub fn take_detour(cx: &mut Ctx, answer: ModelResult) -> (ModelResult, Option<Detour>) {
     let (answer, mut detour) = Detour::part_from(answer);
     if let Some(change) = detour.as_mut().and_then(|it| it.change.take()) {
+        cx.global.provider.troubles.note_change(&change, cx.now);
         budget::tell_owners(cx, move |voice| announcement(voice, &change));
     }
     if detour.is_some() || cx.transient::<IsByFallback>().is_some() {

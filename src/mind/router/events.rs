@@ -34,6 +34,7 @@ pub fn event(cx: &mut Ctx, event: Event) -> Result<()> {
             })
         }
         Event::Recalled { call, found } => {
+            recall::book(cx, found.bill)?;
             ended(cx, call, |cx, call| queues::recalled(cx, call, found))
         }
         Event::Embedded { call, answer } => {

@@ -41,7 +41,9 @@ pub fn incoming(cx: &mut Ctx, incoming: Incoming) -> Result<()> {
 
 fn addressees(cx: &mut Ctx, message: &mut Message) -> Result<Vec<PersonaId>> {
     let (me, command) = (cx.config.cast.me.clone(), Command::parse(&message.text));
-    if command.and_then(|it| it.name).is_some_and(CommandName::is_for_the_household) {
+    if command.and_then(|it| it.name).is_some_and(CommandName::is_for_the_household)
+        || admission::holds_owner_code(cx, message)
+    {
         return Ok(vec![me]);
     }
     if command.is_some()
@@ -108,7 +110,7 @@ pub fn on_consent_changed(cx: &mut Ctx, id: MemberId) -> Result<()> {
 fn follow_consent(cx: &mut Ctx, id: MemberId, consent: Consent) -> Result<()> {
     for id in addresses::reach_of_consent(&cx.store, id, consent)? {
         cx.with_own(id, |cx, contact| {
-            contact.member.consent = consent;
+            (contact.member.consent, contact.member.owes_consent) = (consent, false);
             outreach::plan_next(cx, contact)
         })?;
     }

@@ -98,7 +98,17 @@ fn is_at_work_for(cx: &Ctx, person: PersonId) -> Result<bool> {
 }
 
 fn addressed(cx: &mut Ctx, mut message: Message) -> Result<()> {
+    let holds_code = admission::holds_owner_code(cx, &message);
+    let is_new_owner = holds_code && admission::claim(cx, message.from.id)?;
+    if holds_code {
+        // So the code is neither stored nor shown to a model.
+        message.text = "/start".to_owned();
+    }
     let Some(mut contact) = intake::admit(cx, &message)? else { return Ok(()) };
+    if is_new_owner {
+        let line = Outgoing::plain(message.place, cx.voice_for(&message).say(Phrase::NewOwner));
+        outbox::enqueue(cx, contact.id, line, Plain::Notice)?;
+    }
     groups::on_addressed(cx, &mut contact, &message)?;
     overheard::leave_out_quote(cx, &mut message)?;
     shares::note_request(cx, &mut contact, &mut message);

@@ -83,17 +83,15 @@ pub fn answered(cx: &mut Ctx, call: &Call, outcome: Answer) -> Result<()> {
 pub fn wants_tools(cx: &mut Ctx, call: &Call, calls: Vec<ToolCall>) -> Result<()> {
     Route::of_call(cx, call, calls)
         .for_contact(conversation::on_calls)
-        .or_else(|cx, _| answered(cx, call, Err(ModelFailure::Empty)))
+        .or_else(|cx, _| answered(cx, call, Err(ModelFailure::Empty(None))))
 }
 
 pub fn recalled(cx: &mut Ctx, call: &Call, outcome: Found) -> Result<()> {
     Route::of_call(cx, call, outcome).for_contact(conversation::on_recalled).end(|| key_of(call))
 }
 
-pub fn embedded(cx: &mut Ctx, call: &Call, outcome: ModelResult<Vec<Embedding>>) -> Result<()> {
-    if let Err(failure) = &outcome {
-        calls::refund_if_free(cx, call, failure)?;
-    }
+pub fn embedded(cx: &mut Ctx, call: &Call, outcome: ModelResult<Embeddings>) -> Result<()> {
+    calls::settle_embedding(cx, call, outcome.as_ref().map(|it| it.bill))?;
     Route::of_call(cx, call, outcome).to(embedding::on_embedded).end(|| key_of(call))
 }
 

@@ -2,10 +2,14 @@
 
 use super::{
     identity::{ChatMember, person_of},
+    knocks,
     posting::Plain,
     safety,
 };
-use crate::mind::kernel::prelude::*;
+use crate::{chat::code, config::Secret, mind::kernel::prelude::*};
+
+/// A message that is longer holds more than a code.
+const LONGEST_CLAIM: usize = 200;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,35 +32,64 @@ pub fn on_timer(_: &mut Ctx, _: Timer, _: Time) -> Result<()> {
 
 /// It goes by the account and the very chat, so a link admits nobody.
 pub fn admits(cx: &Ctx, id: MemberId, within: &[GroupId]) -> Result<bool> {
-    let (access, account) = (&cx.settings.access, id.account());
-    let admits_group = |chat, within: &[GroupId]| match chat {
-        ChatId::Group(group) | ChatId::Server(group) => {
-            within.iter().chain([&group]).any(|g| access.groups.contains(g))
-        }
-        ChatId::Dm(_) => false,
-    };
-    if access.blocked.contains(&account) {
+    let listed = roll::of(cx, id.account())?;
+    if listed.is_blocked {
         return Ok(false);
     }
     if !id.chat.is_dm() {
-        return Ok(admits_group(id.chat, within));
+        return admits_group(cx, id.chat, within);
     }
-    if access.people.contains(&account) || access.owners.contains(&account) {
+    if listed.rank.is_some() {
         return Ok(true);
     }
-    let is_member = |(id, member): &(MemberId, ChatMember)| admits_group(id.chat, &member.within);
-    for store in cx.household_stores().filter(|_| access.member_dms) {
-        if ChatMember::all_of(store, person_of(account))?.iter().any(is_member) {
+    for store in cx.household_stores().filter(|_| cx.settings.access.member_dms) {
+        for (id, member) in ChatMember::all_of(store, person_of(id.account()))? {
+            if admits_group(cx, id.chat, &member.within)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+pub fn admits_group(cx: &Ctx, chat: ChatId, within: &[GroupId]) -> Result<bool> {
+    for &group in within.iter().chain(&chat.group()).filter(|_| !chat.is_dm()) {
+        if roll::has_group(cx, group)? {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
+/// An owner code that has made its owner, by a keyed hash.
+#[derive(Clone, Serialize, Deserialize)]
+struct UsedCode(u64);
+
+record!(UsedCode as "used-code", key: u64 = |it| it.0, about: |_| None);
+
+/// Alone, among a few words, or after the `/start` that Telegram's link sends.
+pub fn holds_owner_code(cx: &Ctx, message: &Message) -> bool {
+    let is_in = |it: &Secret| code::plain(&message.text).contains(&code::plain(it.expose()));
+    message.place.chat.is_dm()
+        && message.text.len() <= LONGEST_CLAIM
+        && cx.settings.access.owner_code.as_ref().is_some_and(is_in)
+}
+
+/// For a message that holds the code. Returns whether it has made them an owner.
+pub fn claim(cx: &mut Ctx, account: AccountId) -> Result<bool> {
+    let Some(code) = &cx.settings.access.owner_code else { return Ok(false) };
+    let used = UsedCode(cx.global.hash(&format!("owner code {}", code::plain(code.expose()))));
+    if cx.store.get_or_fail::<UsedCode>(used.0)?.is_some() || roll::of(cx, account)?.is_blocked {
+        return Ok(false);
+    }
+    cx.store.shared().put(&used)?;
+    roll::change(cx, account, |it| it.rank = Some(roll::Rank::Owner)).map(|()| true)
+}
+
 /// Nothing that they wrote is kept.
 pub fn turn_away(cx: &mut Ctx, message: &Message) -> Result<()> {
     let person = person_of(message.from.id);
-    let blocked = cx.settings.access.blocked.contains(&message.from.id);
+    let blocked = roll::of(cx, message.from.id)?.is_blocked;
     let (list, id) = match message.place.chat {
         ChatId::Dm(_) => ("people", message.from.id.to_string()),
         ChatId::Group(group) | ChatId::Server(group) => ("groups", group.to_string()),
@@ -64,11 +97,14 @@ pub fn turn_away(cx: &mut Ctx, message: &Message) -> Result<()> {
     if let (ChatId::Group(group), false) = (message.place.chat, blocked) {
         cx.act(Action::GroupRefused { group, within: message.within.clone() });
     }
+    let is_told = cx.store.timer(&Timer::TurnedAway(person))?.is_some();
+    let asked =
+        !blocked && !(is_told && message.place.chat.is_dm()) && knocks::pass_on(cx, message)?;
     let voice = cx.voice_for(message);
     let (text, purpose, mark) = match safety::help_for_stranger(cx, voice, message) {
         Some(help) => (help, Plain::Referral, Timer::Referred(person)),
         None => (
-            voice.say(Phrase::NotAdmitted { list, id: &id }),
+            voice.say(Phrase::NotAdmitted { list, id: &id, asked }),
             Plain::Refusal,
             Timer::TurnedAway(person),
         ),
@@ -85,4 +121,15 @@ pub fn turn_away(cx: &mut Ctx, message: &Message) -> Result<()> {
     }
     let member = MemberId { person, chat: message.place.chat };
     outbox::enqueue(cx, member, line, purpose)
+}
+
+/// Someone who was turned away today hears that they may now write.
+pub fn welcome(cx: &mut Ctx, account: AccountId) -> Result<()> {
+    let (member, mark) = (MemberId::dm(person_of(account)), Timer::TurnedAway(person_of(account)));
+    if cx.store.timer(&mark)?.is_none() {
+        return Ok(());
+    }
+    cx.store.cancel_timer(&mark)?;
+    let line = Outgoing::plain(member.chat, cx.voice_in(None, None).say(Phrase::Welcome));
+    outbox::enqueue(cx, member, line, Plain::Notice)
 }

@@ -129,8 +129,9 @@ pub fn renew_at(cx: &mut Ctx, contact: &mut Contact, chat: ChatId) -> Result<()>
 }
 
 /// Where to read on in each Discord chat, and the DMs in which a first message may be waiting.
-/// The stores are those of all the characters that share the token.
+/// The stores are those of all the characters that share the token, the host's first.
 pub fn bookmarks(stores: &[&Store], access: &Access) -> Result<Vec<Bookmark>> {
+    let access = &stores.first().map_or(Ok(access.clone()), |host| roll::access(host, access))?;
     let (mut chats, mut members) = (Chats::default(), Vec::new());
     for read in stores.iter().flat_map(|it| it.scan_back::<LastRead>(())) {
         let LastRead { member, within, last, recent, .. } = read?;

@@ -12,13 +12,14 @@ pub enum Outcome {
     Wrote,
     Held,
     Replied,
+    Failed,
+    Acted,
     Deliberated,
     LookedUp,
 }
 
 impl Outcome {
-    pub const ALL: [Self; 5] =
-        [Self::Wrote, Self::Held, Self::Replied, Self::Deliberated, Self::LookedUp];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     pub fn of(happening: &Happening) -> Option<Self> {
         match happening {
@@ -27,6 +28,8 @@ impl Outcome {
             }
             Happening::Held { .. } => Some(Self::Held),
             Happening::Brief(_) => Some(Self::Replied),
+            Happening::ReplyFailed { .. } => Some(Self::Failed),
+            Happening::Act { .. } => Some(Self::Acted),
             Happening::Deliberation { .. } => Some(Self::Deliberated),
             Happening::LookedUp { .. } => Some(Self::LookedUp),
             _ => None,

@@ -3,6 +3,7 @@
 use super::{
     addresses, admission, bookmarks, channels, erased,
     identity::{ChatMember, Contact, Limits, Person, person_of},
+    titles,
 };
 use crate::mind::kernel::prelude::*;
 
@@ -68,7 +69,9 @@ pub fn admit(cx: &mut Ctx, message: &Message) -> Result<Option<Contact<()>>> {
     let (id, command) = (sender(message), Command::parse(&message.text));
     // Their data stays theirs after access is withdrawn.
     let claims_data = command.is_some_and(Command::claims_data) && is_known(cx, id.person)?;
-    if !claims_data && !admission::admits(cx, id, &message.within)? {
+    let admits = command.is_some_and(|it| it.name == Some(CommandName::Admit))
+        && roll::is_owner(cx, message.from.id)?;
+    if !claims_data && !admits && !admission::admits(cx, id, &message.within)? {
         return admission::turn_away(cx, message).map(|()| None);
     }
     if erased::covers(cx, message)? {
@@ -95,6 +98,7 @@ pub fn admit(cx: &mut Ctx, message: &Message) -> Result<Option<Contact<()>>> {
         // The journal goes by what is stored.
         contact.member.clone().save(cx.store.shared(), contact.id)?;
     }
+    titles::note(cx, message)?;
     channels::note(cx, message).map(|()| Some(contact))
 }
 

@@ -29,19 +29,29 @@ pub fn write(cx: &mut Ctx, member: MemberId, happening: Happening) -> Result<()>
 }
 
 pub fn add(cx: &mut Ctx, entry: Entry) -> Result<()> {
+    file(cx, &entry)?;
+    announce(cx, entry)
+}
+
+/// For a brief, which is filed as a reply only once that has arrived.
+pub fn announce(cx: &mut Ctx, entry: Entry) -> Result<()> {
+    cx.act(Action::Journal(Box::new(where_it_happened(cx, entry)?)));
+    Ok(())
+}
+
+pub fn file(cx: &mut Ctx, entry: &Entry) -> Result<()> {
     let (person, outcome) = (entry.member.map(|it| it.person), Outcome::of(&entry.happening));
     let known = |person| Person::if_readable(&cx.store, person).map(|it| it.is_some());
     if (entry.happening.is_kept() || outcome.is_some()) && person.map_or(Ok(true), known)? {
         if entry.happening.is_kept() {
-            keep(cx.store.shared(), person, &entry)?;
+            keep(cx.store.shared(), person, entry)?;
         }
         if let Some(outcome) = outcome {
-            decisions::note(cx.store.shared(), outcome, &entry)?;
+            decisions::note(cx.store.shared(), outcome, entry)?;
         }
-    } else if let (Some(outcome), Some(entry)) = (outcome, impersonal(&entry)) {
+    } else if let (Some(outcome), Some(entry)) = (outcome, impersonal(entry)) {
         decisions::note(cx.store.shared(), outcome, &entry)?;
     }
-    cx.act(Action::Journal(Box::new(where_it_happened(cx, entry)?)));
     Ok(())
 }
 

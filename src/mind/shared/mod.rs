@@ -22,6 +22,7 @@ pub mod insights;
 pub mod intake;
 pub mod journal;
 pub mod keys;
+pub mod knocks;
 pub mod members;
 pub mod moving;
 pub mod namings;
@@ -42,6 +43,7 @@ pub mod self_told;
 pub mod shares;
 pub mod speaking;
 pub mod story;
+pub mod titles;
 
 pub use identity::{
     Addressees, Busy, ChatMember, Consent, Contact, Focus, Limits, MemberState, Pace, Person,

@@ -7,7 +7,10 @@ use super::{
     identity::{Consent, Contact, Person, person_of},
     journal, questions, speaking,
 };
-use crate::mind::kernel::{Disclosure, Payload, prelude::*};
+use crate::{
+    config::Access,
+    mind::kernel::{Disclosure, Payload, prelude::*},
+};
 
 /// A message that no feature needs to hear of again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -101,13 +104,19 @@ pub fn post_with(
 }
 
 pub fn tell_owners(cx: &mut Ctx, text: impl Fn(Voice) -> String) -> Result<()> {
-    for &account in &cx.settings.access.owners {
+    write_to_owners(cx, |voice, dm| Outgoing::plain(dm, text(voice))).map(drop)
+}
+
+/// Returns how many there are.
+pub fn write_to_owners(cx: &mut Ctx, message: impl Fn(Voice, ChatId) -> Outgoing) -> Result<usize> {
+    let Access { owners, blocked, .. } = roll::access(cx.host_store(), &cx.settings.access)?;
+    for &account in owners.difference(&blocked) {
         let owner = MemberId { person: person_of(account), chat: ChatId::Dm(account) };
         let person = Person::if_readable(&cx.store, owner.person)?.unwrap_or_default();
-        let text = text(cx.voice_in(person.language(cx.config), person.zone));
-        outbox::enqueue(cx, owner, Outgoing::plain(owner.chat, text), Plain::Notice)?;
+        let message = message(cx.voice_in(person.language(cx.config), person.zone), owner.chat);
+        outbox::enqueue(cx, owner, message, Plain::Notice)?;
     }
-    Ok(())
+    Ok(owners.difference(&blocked).count())
 }
 
 /// A message whose delivery has ended. The feature that sent it puts it in the journal.

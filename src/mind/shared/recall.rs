@@ -4,7 +4,11 @@ use super::channels;
 use super::{identity::Contact, prompt};
 use crate::{
     memory::search::Query,
-    mind::kernel::{Recall, prelude::*, usage},
+    mind::kernel::{
+        Recall,
+        prelude::*,
+        usage::{self, Heading},
+    },
 };
 
 /// The latest turns are in the prompt as history.
@@ -25,8 +29,13 @@ pub fn prepare(cx: &mut Ctx, query: Query) -> Result<Recall> {
     if !wanted || budget::spend_on_embedding(cx, Priority::Reply)?.is_some() {
         return Ok(Recall { query, embed: None });
     }
-    usage::note_call(cx, None, CallPurpose::Embedding, tokens(&text))?;
+    usage::note_call(cx, None, Heading::of_nobody(cx, CallPurpose::Embedding), Bill::default())?;
     Ok(Recall { query, embed: Some(text) })
+}
+
+/// What the query's embedding came to.
+pub fn book(cx: &mut Ctx, bill: Bill) -> Result<()> {
+    usage::correct(cx, Heading::of_nobody(cx, CallPurpose::Embedding), Bill::default(), bill)
 }
 
 pub fn for_embedding(text: &str) -> String {

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use super::identity::{Contact, VoiceChoice};
 use crate::{
     chat::{Form, MediaKind, Voicing},
-    mind::kernel::{prelude::*, usage},
+    mind::kernel::{
+        prelude::*,
+        usage::{self, Heading},
+    },
 };
 
 /// In bytes, which is under two minutes in English and in Chinese alike.
@@ -129,5 +132,7 @@ fn pay(cx: &mut Ctx, member: MemberId, text: &str) -> Result<bool> {
     if !is_fit || !budget::spend_on_speech(cx, member)? {
         return Ok(false);
     }
-    usage::note_call(cx, Some(member), CallPurpose::Speech, tokens(text)).map(|()| true)
+    let heading =
+        Heading { asked: cx.now, purpose: CallPurpose::Speech, person: Some(member.person) };
+    usage::note_call(cx, Some(member), heading, Bill::estimated(tokens(text), 0)).map(|()| true)
 }

@@ -24,7 +24,7 @@ pub fn latest(
 ) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     if let Some(person) = person {
-        // Their own journal reaches further back, and holds all but briefs, lookups and interjections.
+        // Their own journal reaches further back, and holds all but replies, acts, lookups and interjections.
         entries = decisions::about(store, person)?;
         entries.retain(|entry| !entry.happening.is_kept());
         entries.reverse();

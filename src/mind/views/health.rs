@@ -1,11 +1,8 @@
-//! Queues, spending and how extraction and the two styles of brief fare.
+//! Queues, and how extraction and the two styles of brief fare.
 
-pub use crate::mind::{
-    features::{
-        conversation::styles::Tally as StyleTally,
-        extraction::{MOST_COUNTED, cause_of_failure},
-    },
-    kernel::usage::Usage,
+pub use crate::mind::features::{
+    conversation::styles::Tally as StyleTally,
+    extraction::{MOST_COUNTED, cause_of_failure},
 };
 use crate::mind::{
     features::{
@@ -29,8 +26,6 @@ pub struct Health {
     pub mirror: mirror::Backlog,
     pub last_failure: Option<String>,
     pub extraction: Tally,
-    /// The latest day first.
-    pub usage: Vec<Usage>,
     pub styles: Vec<StyleTally>,
 }
 
@@ -50,7 +45,6 @@ pub fn view(store: &Store) -> Result<Health> {
         mirror: mirror::Backlog::of(store)?,
         last_failure: cause_of_failure(store)?,
         extraction: store.get_or_default::<Tally>(())?,
-        usage: store.scan_back(()).collect::<Result<_>>()?,
         styles: store.all(())?,
     })
 }

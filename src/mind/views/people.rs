@@ -1,18 +1,20 @@
-//! How things stand with each person in each chat.
+//! Who is known, and how things stand with each person in each chat.
 
-use std::array;
+use std::{
+    array,
+    collections::{HashMap, HashSet},
+};
 
 use chrono::DurationRound;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::mind::{
-    features::outreach::{self, Outlook, OutreachState},
-    kernel::happening::Reason,
-    shared::prelude::*,
+    features::outreach::{Outlook, OutreachState},
+    shared::{prelude::*, titles},
 };
 
 pub struct MemberView {
     pub id: MemberId,
-    pub name: String,
     pub zone: Option<Zone>,
     pub consent: &'static str,
     pub confidence: f64,
@@ -21,8 +23,6 @@ pub struct MemberView {
     pub last_heard: Option<Time>,
     /// By their own clock if their zone is known, and otherwise by UTC.
     pub hours: [Hour; 24],
-    pub thoughts: Vec<Pending>,
-    pub next_look: Option<Time>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,36 +32,41 @@ pub struct Hour {
     pub is_night: bool,
 }
 
-pub struct Pending {
-    pub reason: Reason,
-    pub looks_at: Time,
-    pub expires: Time,
-}
-
-pub fn page(
-    store: &Store,
-    from: Option<MemberId>,
-    most: usize,
-    now: Time,
-) -> Result<Vec<MemberView>> {
-    views(store, ChatMember::from_on(store, from), now).take(most).collect()
-}
-
-pub fn of_person(store: &Store, person: PersonId, now: Time) -> Result<Vec<MemberView>> {
-    views(store, ChatMember::all_of(store, person)?.into_iter().map(Ok), now).collect()
-}
-
-/// An open channel is shown as its server, and a second account as the first.
-fn views(
-    store: &Store,
-    members: impl Iterator<Item = Result<(MemberId, ChatMember)>>,
-    now: Time,
-) -> impl Iterator<Item = Result<MemberView>> {
-    let shown = move |(id, member)| match addresses::is_only_an_address(store, id)? {
-        true => Ok(None),
-        false => view(store, id, member, now).map(Some),
+/// Those whose name or id holds `wanted`, or else everyone. A second account counts as the first.
+/// Only a search reads any record of theirs.
+pub fn find(store: &Store, wanted: Option<&str>) -> Result<Vec<PersonId>> {
+    let mut found = match wanted.map(folded) {
+        None => Person::ids(store)?,
+        Some(wanted) => {
+            let is_meant = |(id, it): &(PersonId, Person)| {
+                [&id.to_string(), &it.name].iter().any(|it| folded(it).contains(&wanted))
+            };
+            let matches = Person::all(store).filter(|it| it.as_ref().map_or(true, is_meant));
+            matches.map(|it| Ok(it?.0)).collect::<Result<_>>()?
+        }
     };
-    members.filter_map(move |it| it.and_then(shown).transpose())
+    let firsts: HashMap<_, _> = links::all(store)?.iter().map(|it| (it.second, it.first)).collect();
+    let mut seen = HashSet::new();
+    found.iter_mut().for_each(|it| *it = firsts.get(it).copied().unwrap_or(*it));
+    found.retain(|&it| seen.insert(it));
+    Ok(found)
+}
+
+/// So that "zoe" finds "Zoë".
+fn folded(text: &str) -> String {
+    text.trim().nfkd().filter(|&it| !is_combining_mark(it)).flat_map(char::to_lowercase).collect()
+}
+
+/// On both accounts, the DM first. An open channel is shown as its server.
+pub fn chats_of(store: &Store, person: PersonId) -> Result<Vec<MemberId>> {
+    let mut chats = Vec::new();
+    for person in links::selves(store, person)? {
+        for (id, _) in ChatMember::all_of(store, person)? {
+            chats.extend((!addresses::is_only_an_address(store, id)?).then_some(id));
+        }
+    }
+    chats.sort_by_key(|it| it.chat);
+    Ok(chats)
 }
 
 /// `None` for someone of whom nothing is kept.
@@ -69,8 +74,18 @@ pub fn name(store: &Store, person: PersonId) -> Result<Option<String>> {
     Ok(Person::if_readable(store, person)?.map(|person| person.name))
 }
 
-fn view(store: &Store, id: MemberId, member: ChatMember, now: Time) -> Result<MemberView> {
+pub fn title(store: &Store, group: GroupId) -> Result<Option<String>> {
+    titles::of(store, group)
+}
+
+/// What they asked it to keep in mind, in every chat.
+pub fn notes(store: &Store, person: PersonId) -> Result<Vec<Pin>> {
+    links::all_about(store, person)
+}
+
+pub fn view(store: &Store, id: MemberId, now: Time) -> Result<MemberView> {
     let person = Person::if_readable(store, id.person)?.unwrap_or_default();
+    let member = ChatMember::load(store, id)?.unwrap_or_default();
     let own = Contact::unknown(id).state::<OutreachState>(store)?;
     let contact = Contact { id, member, person, own };
     let (outlook, zone) = (Outlook::of(&contact, now), contact.person.zone);
@@ -83,25 +98,9 @@ fn view(store: &Store, id: MemberId, member: ChatMember, now: Time) -> Result<Me
             is_night: outlook.is_night(at + Duration::minutes(30)),
         }
     });
-    let (mut thoughts, mut looks) = (Vec::new(), Vec::new());
-    for (at, timer) in store.timers_about(id.person)? {
-        match timer {
-            outreach::Timer::RecheckOpener(thought) if thought.member == id => {
-                thoughts.push(Pending {
-                    reason: thought.reason,
-                    looks_at: at,
-                    expires: thought.expires,
-                });
-                looks.push(at);
-            }
-            outreach::Timer::ConsiderOpener(member) if member == id => looks.push(at),
-            _ => {}
-        }
-    }
-    let Contact { person, member, own, .. } = contact;
+    let Contact { member, own, .. } = contact;
     Ok(MemberView {
         id,
-        name: person.name,
         zone,
         consent: member.consent.into(),
         confidence: own.habit.confidence(),
@@ -109,7 +108,5 @@ fn view(store: &Store, id: MemberId, member: ChatMember, now: Time) -> Result<Me
         unanswered: own.record.unanswered,
         last_heard: member.last_heard,
         hours,
-        thoughts,
-        next_look: looks.into_iter().min(),
     })
 }

@@ -20,7 +20,9 @@ use self::{
 };
 use super::traits::{Chat, OnDraft, Photo};
 use crate::{
-    chat::{Attempt, Completion, Detour, Duty, ModelFailure, ModelResult, Prompt, Route, Task},
+    chat::{
+        Attempt, Bill, Completion, Detour, Duty, ModelFailure, ModelResult, Prompt, Route, Task,
+    },
     config::{ModelServer, ServerOrigin, Settings},
 };
 
@@ -37,6 +39,7 @@ pub struct Chain {
 #[derive(Default)]
 struct Way {
     paid: u32,
+    wasted: Option<Bill>,
     /// Each with whether the call met it itself, or else was spared it.
     failures: Vec<(ModelFailure, bool)>,
     refusals: Vec<(Arc<Server>, Ticket, ModelFailure)>,
@@ -104,6 +107,7 @@ impl Chain {
             is_answered_by_fallback: answered_by.is_some_and(|place| place > 0),
             outage: self.servers.first().and_then(|it| it.standing.lock().outage()),
             paid: way.paid,
+            wasted: way.wasted,
             stood_in_for: is_built_in.then(|| way.verdict()),
         };
         detour.attach_to(answer.map(|it| it.1))
@@ -150,6 +154,9 @@ impl Chain {
                 answer => answer.as_ref().is_err_and(ModelFailure::cost_nothing),
             };
             way.paid += u32::from(server.origin.is_some() && !is_free);
+            if let Some(bill) = answer.as_ref().err().and_then(ModelFailure::bill) {
+                way.wasted = Some(way.wasted.unwrap_or_default() + bill);
+            }
             match answer {
                 Ok(answer) => {
                     for (server, ticket, refusal) in &way.refusals {

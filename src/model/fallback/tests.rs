@@ -152,7 +152,7 @@ async fn a_day_of_hanging_costs_one_call_and_few_wait_for_it() {
 #[tokio::test]
 async fn a_day_of_paid_failures_costs_little() {
     let mut rig = Rig::new();
-    rig.fails(0, ModelFailure::Empty);
+    rig.fails(0, ModelFailure::Empty(None));
     assert!(rig.talk(2880, 30).await < 2880 + 60);
     assert_eq!(rig.heard(), "b");
 }

@@ -9,9 +9,9 @@ use tokio::sync::watch;
 
 use super::Worker;
 use crate::{
-    chat::{Completion, Ending, ModelFailure, ModelResult, Prompt, Role, Task, TokenCounts, Turn},
+    chat::{Bill, Completion, Ending, ModelFailure, ModelResult, Prompt, Role, Task, Turn},
     config::Settings,
-    memory::Embedding,
+    memory::{Embedding, Embeddings},
     model::{
         clean,
         traits::{Chat, Embedder, OnDraft, Photo, Reranker, TextKind, Transcriber},
@@ -116,10 +116,11 @@ impl Chat for Writer {
         let Report::Written(written) = report else { return mismatch() };
         Ok(Completion {
             ending: if written.is_cut_off { Ending::TokenLimit } else { Ending::Finished },
-            tokens: Some(TokenCounts {
-                prompt: written.prompt_tokens as u32,
-                answer: written.answer_tokens as u32,
-            }),
+            bill: Some(Bill::counted(
+                written.prompt_tokens as u64,
+                0,
+                written.answer_tokens as u64,
+            )),
             calls: Vec::new(),
             detour: None,
             text: match prompt.task {
@@ -127,7 +128,7 @@ impl Chat for Writer {
                 Task::Reading { schema: Some(_) } | Task::Extraction { schema: Some(_) } => {
                     written.text
                 }
-                _ => clean::answer(&written.text).spoken.ok_or(ModelFailure::Empty)?,
+                _ => clean::answer(&written.text).spoken.ok_or(ModelFailure::Empty(None))?,
             },
         })
     }
@@ -135,7 +136,7 @@ impl Chat for Writer {
 
 #[async_trait]
 impl Embedder for Worker {
-    async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>> {
+    async fn embed(&self, texts: &[String], kind: TextKind) -> ModelResult<Embeddings> {
         let mut embeddings = Vec::new();
         for texts in texts.chunks(EPISODES_A_JOB) {
             let job = |purpose| Job::Embed { texts: texts.to_vec(), purpose };
@@ -146,7 +147,7 @@ impl Embedder for Worker {
             let Report::Vectors(vectors) = report else { return mismatch() };
             embeddings.extend(vectors.iter().map(|it| Embedding::quantise(it)));
         }
-        Ok(embeddings)
+        Ok(Embeddings::uncounted(embeddings, texts))
     }
 }
 

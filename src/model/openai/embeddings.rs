@@ -4,10 +4,10 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{OpenAi, failure};
+use super::{OpenAi, failure, wire};
 use crate::{
     chat::{ModelFailure, ModelResult},
-    memory::Embedding,
+    memory::{Embedding, Embeddings},
     model::traits::{Embedder, TextKind},
 };
 
@@ -23,7 +23,7 @@ struct Item {
 
 #[async_trait]
 impl Embedder for OpenAi {
-    async fn embed(&self, texts: &[String], _: TextKind) -> ModelResult<Vec<Embedding>> {
+    async fn embed(&self, texts: &[String], _: TextKind) -> ModelResult<Embeddings> {
         let Self { client, settings, .. } = self;
         let request =
             json!({"model": settings.embeddings, "input": texts, "encoding_format": "float"});
@@ -37,6 +37,9 @@ impl Embedder for OpenAi {
             return Err(ModelFailure::Refused(cause));
         }
         items.sort_by_key(|item| item.index);
-        Ok(items.iter().map(|item| Embedding::quantise(&item.embedding)).collect())
+        let vectors = items.iter().map(|item| Embedding::quantise(&item.embedding)).collect();
+        let Embeddings { vectors, bill } = Embeddings::uncounted(vectors, texts);
+        let bill = wire::tokens(&body).unwrap_or(bill).at(settings.price_of_embeddings());
+        Ok(Embeddings { vectors, bill })
     }
 }

@@ -10,7 +10,10 @@ use super::{
     rejection::{Meaning, Rejection},
     wire,
 };
-use crate::chat::{ModelFailure, ModelResult};
+use crate::{
+    chat::{ModelFailure, ModelResult},
+    config::ModelSettings,
+};
 
 const CAUSE_BYTES: usize = 300;
 const LIST_WITHIN: Duration = Duration::from_secs(10);
@@ -87,16 +90,27 @@ impl OpenAi {
     }
 
     async fn missing(&self, name: &str, cause: String) -> ModelFailure {
-        let listed =
-            within(LIST_WITHIN, self.client.models().list_byot()).await.unwrap_or_default();
-        let models = listed["data"].as_array().or(listed.as_array()).into_iter().flatten();
-        let mut on_offer: Vec<_> = models.filter_map(|model| model["id"].as_str()).collect();
+        let listed = within(LIST_WITHIN, self.client.models().list_byot()).await;
+        let mut on_offer = names_in(&listed.unwrap_or_default());
         // A retired model may linger in the list, and is no help there.
-        on_offer.retain(|&other| other != name && other.len() <= LONGEST_NAME);
+        on_offer.retain(|other| other != name);
         let likeness =
             |other: &str| name.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-        on_offer.sort_by_key(|&other| (Reverse(likeness(other)), other));
-        let on_offer = on_offer.into_iter().take(MOST_NAMED).map(str::to_owned).collect();
+        on_offer.sort_by_cached_key(|other| (Reverse(likeness(other)), other.clone()));
+        on_offer.truncate(MOST_NAMED);
         ModelFailure::NoSuchModel { name: name.to_owned(), cause, on_offer }
     }
+}
+
+/// The models that a server lists.
+pub async fn on_offer(settings: &ModelSettings) -> ModelResult<Vec<String>> {
+    let server = OpenAi::new(settings).map_err(|it| ModelFailure::Refused(it.to_string()))?;
+    let listed = within(LIST_WITHIN, server.client.models().list_byot()).await;
+    server.explained("", listed).await.map(|it| names_in(&it))
+}
+
+fn names_in(listed: &Value) -> Vec<String> {
+    let models = listed["data"].as_array().or(listed.as_array()).into_iter().flatten();
+    let names = models.filter_map(|model| model["id"].as_str());
+    names.filter(|it| it.len() <= LONGEST_NAME).map(str::to_owned).collect()
 }

@@ -21,10 +21,11 @@ use super::{
     traits::{Chat, OnDraft, Photo},
 };
 use crate::{
-    chat::{Completion, Ending, ModelFailure, ModelResult, Prompt, Task, ToolCall},
+    chat::{Bill, Completion, Ending, ModelFailure, ModelResult, Prompt, Task, ToolCall},
     config::{ConfigError, ModelSettings},
 };
 use failure::Fault;
+pub use failure::on_offer;
 use parking_lot::Mutex;
 use transport::Endpoint;
 
@@ -52,7 +53,11 @@ impl Chat for OpenAi {
         let body = match self.with_tools(name, prompt, &photos).await? {
             Some((body, calls)) if calls.is_empty() => body,
             Some((body, calls)) => {
-                return Ok(Completion { calls, tokens: wire::tokens(&body), ..Completion::of("") });
+                return Ok(Completion {
+                    calls,
+                    bill: self.bill(name, &body),
+                    ..Completion::of("")
+                });
             }
             None => self.without_tools(name, prompt, photos).await?,
         };
@@ -64,15 +69,16 @@ impl Chat for OpenAi {
             // An answer that is held to a schema has no reasoning, whatever the model.
             self.quirks.lock().remove(&(name.to_owned(), Quirk::ReasonsUnmarked));
         }
-        let text = cleaned.spoken.ok_or(ModelFailure::Empty)?;
+        let bill = self.bill(name, &body);
+        let text = cleaned.spoken.ok_or(ModelFailure::Empty(bill))?;
         if ending == Ending::TokenLimit
             && prompt.task.is_message()
             && !cleaned.ended_reasoning
             && (self.has(name, Quirk::ReasonsUnmarked) || cut_off::reads_as_reasoning(&text))
         {
-            return Err(ModelFailure::Empty);
+            return Err(ModelFailure::Empty(bill));
         }
-        Ok(Completion { ending, tokens: wire::tokens(&body), ..Completion::of(text) })
+        Ok(Completion { ending, bill, ..Completion::of(text) })
     }
 }
 
@@ -128,7 +134,8 @@ impl OpenAi {
             }
             answer => {
                 let body = self.explained(name, answer).await?;
-                let calls = tool_calls::read(&body, &offer.tools).ok_or(ModelFailure::Empty)?;
+                let calls = tool_calls::read(&body, &offer.tools)
+                    .ok_or_else(|| ModelFailure::Empty(self.bill(name, &body)))?;
                 if !calls.is_empty() && tool_calls::parsed(&body).is_none() {
                     self.quirks.lock().insert((name.to_owned(), Quirk::CallsInText));
                 }
@@ -154,6 +161,10 @@ impl OpenAi {
         let body = failure::within(timeout, chat.create_byot(wire::in_order(&request))).await?;
         self.quirks.lock().insert((name.to_owned(), Quirk::NoSystemRole));
         Ok(body)
+    }
+
+    fn bill(&self, name: &str, body: &Value) -> Option<Bill> {
+        Some(wire::tokens(body)?.at(self.settings.price_of(name)))
     }
 
     fn has(&self, name: &str, quirk: Quirk) -> bool {

@@ -3,7 +3,7 @@
 use async_openai::types::audio::{AudioInput, CreateTranscriptionRequest};
 use async_trait::async_trait;
 
-use super::{OpenAi, failure};
+use super::{OpenAi, failure, wire};
 use crate::{
     chat::{Completion, ModelFailure, ModelResult},
     model::{clean, traits::Transcriber},
@@ -21,7 +21,8 @@ impl Transcriber for OpenAi {
                 .await;
         let body = self.explained(name, call).await?;
         let words = body["text"].as_str().and_then(|text| clean::answer(text).spoken);
-        words.map(Completion::of).ok_or_else(|| ModelFailure::Refused("it heard no words".into()))
+        let words = words.ok_or_else(|| ModelFailure::Refused("it heard no words".into()))?;
+        Ok(Completion { bill: wire::tokens(&body), ..Completion::of(words) })
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::rejection::Rejection;
 use crate::{
-    chat::{Ending, Prompt, Task, TokenCounts, Turn},
+    chat::{Bill, Ending, Prompt, Task, Turn},
     config::{ModelSettings, Provider},
     model::traits::Photo,
 };
@@ -135,9 +135,21 @@ pub fn ending(body: &Value) -> Ending {
 }
 
 /// A server that does not count may send zeros.
-pub fn tokens(body: &Value) -> Option<TokenCounts> {
-    let count = |name| u32::try_from(body["usage"][name].as_u64()?).ok().filter(|&it| it > 0);
-    Some(TokenCounts { prompt: count("prompt_tokens")?, answer: count("completion_tokens")? })
+pub fn tokens(body: &Value) -> Option<Bill> {
+    let count = |paths: &[&str]| {
+        let counts = paths.iter().filter_map(|path| body["usage"].pointer(path)?.as_u64());
+        counts.filter(|&it| u32::try_from(it).is_ok()).max().unwrap_or(0)
+    };
+    let prompt = count(&["/prompt_tokens", "/input_tokens"]);
+    let cached = count(&[
+        "/prompt_tokens_details/cached_tokens",
+        "/prompt_cache_hit_tokens",
+        "/cached_tokens",
+    ]);
+    // Some count the reasoning, which is paid for as output, only in the total.
+    let rest = count(&["/total_tokens"]).saturating_sub(prompt);
+    let output = count(&["/completion_tokens", "/output_tokens"]).max(rest);
+    (prompt > 0).then(|| Bill::counted(prompt, cached, output))
 }
 
 /// Some gateways answer 200 with an error, beside the choices or inside one, whose code is the
@@ -228,8 +240,20 @@ mod tests {
     #[test]
     fn tokens_are_known_only_if_the_provider_has_counted_them() {
         let counted = |it| tokens(&json!({"usage": {"prompt_tokens": it, "completion_tokens": 7}}));
-        assert_eq!(counted(json!(90)), Some(TokenCounts { prompt: 90, answer: 7 }));
+        assert_eq!(counted(json!(90)), Some(Bill::counted(90, 0, 7)));
         assert_eq!([json!(0), json!(-1), json!(null), json!(1_u64 << 40)].map(counted), [None; 4]);
+    }
+
+    #[test]
+    fn cached_tokens_and_reasoning_are_found_where_each_provider_puts_them() {
+        for mut usage in [
+            json!({"completion_tokens": 30, "prompt_tokens_details": {"cached_tokens": 64}}),
+            json!({"completion_tokens": 30, "prompt_cache_hit_tokens": 64, "prompt_tokens_details": null}),
+            json!({"completion_tokens": 5, "total_tokens": 120, "cached_tokens": 64}),
+        ] {
+            usage["prompt_tokens"] = json!(90);
+            assert_eq!(tokens(&json!({"usage": usage})), Some(Bill::counted(90, 64, 30)));
+        }
     }
 
     #[test]

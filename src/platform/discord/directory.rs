@@ -36,6 +36,7 @@ pub struct Thread {
     #[serde(rename = "type")]
     kind: ChannelType,
     parent_id: ChannelId,
+    name: Option<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -44,6 +45,7 @@ struct Channel {
     kind: ChannelType,
     /// Of a channel that is no thread, its category.
     parent_id: Option<ChannelId>,
+    name: Option<String>,
     #[serde(default)]
     recipients: Vec<Recipient>,
 }
@@ -81,8 +83,13 @@ impl<'a> Directory<'a> {
         self.channels.get(&id).flatten().filter(is_public).and_then(|it| it.parent_id).unwrap_or(id)
     }
 
-    pub fn note(&self, Thread { id, kind, parent_id }: Thread) {
-        let thread = Channel { kind, parent_id: Some(parent_id), recipients: Vec::new() };
+    /// As it was when [`Self::within`] first asked.
+    pub fn name(&self, id: ChannelId) -> Option<String> {
+        self.channels.get(&id)??.name
+    }
+
+    pub fn note(&self, Thread { id, kind, parent_id, name }: Thread) {
+        let thread = Channel { kind, parent_id: Some(parent_id), name, recipients: Vec::new() };
         self.channels.insert(id, Some(thread));
     }
 

@@ -15,7 +15,7 @@ use super::{
     wire::Posted,
 };
 use crate::{
-    chat::{Bookmark, ChatId, GroupId, Hearing, Incoming, Message, MessageId, Time},
+    chat::{Bookmark, ChatId, GroupId, Hearing, Incoming, Message, MessageId, Time, Titles},
     platform::{Closed, Inbox, addressing::is_overheard, edits::Wordings, recent::Recent},
 };
 
@@ -160,7 +160,8 @@ impl<'a> Handover<'a> {
         self.wordings.note(chat, id, &message.text, None);
         let open_to = self.open_to(source.server_known_for(posted), posted.channel_id);
         let from_admin = self.session.is_from_admin(self.rest, posted, &message).await;
-        self.put_message(Message { within, open_to, from_admin, ..message }).await
+        let titles = self.titles(posted.guild_id, posted.channel_id);
+        self.put_message(Message { within, titles, open_to, from_admin, ..message }).await
     }
 
     fn note_blank(&mut self, chat: ChatId, posted: &Posted) {
@@ -181,13 +182,18 @@ impl<'a> Handover<'a> {
         let bookmark = self.bookmark(message.place.chat);
         bookmark.within.clone_from(&within);
         bookmark.last.get_or_insert(ids::message(id.get().into()));
-        let open_to = self.open_to(server, channel);
-        self.put_message(Message { within, open_to, ..message }).await
+        let (open_to, titles) = (self.open_to(server, channel), self.titles(server, channel));
+        self.put_message(Message { within, titles, open_to, ..message }).await
     }
 
     async fn put_message(&self, message: Message) -> Result<(), Closed> {
         let hearing = self.session.hearing_for(self.rest, self.intent, &message).await;
         self.inbox.put(Incoming::Message(Message { hearing, ..message })).await
+    }
+
+    fn titles(&self, server: Option<GuildId>, channel: ChannelId) -> Titles {
+        let Some(server) = server else { return Titles::default() };
+        Titles { chat: self.directory.name(channel), server: self.session.servers.name(server) }
     }
 
     fn open_to(&self, server: Option<GuildId>, channel: ChannelId) -> Option<GroupId> {

@@ -67,6 +67,7 @@ pub fn read(posted: &Posted, chat: ChatId, me: Me) -> Option<Message> {
         from: Sender { id: ids::person(posted.author.id), name: name(posted), language: None },
         place: chat.into(),
         within: Vec::new(),
+        titles: Default::default(),
         origin: Origin::Typed(ids::message(posted.id)),
         sent_at: posted.timestamp.unwrap_or_else(|| *posted.id.created_at()),
         text,

@@ -11,7 +11,7 @@ use crate::{
     chat::{
         AccountId, Addressing, ChatId, Command, Forward, GroupId, Hearing, Incoming, Language,
         MediaKind, Message, MessageId, Origin, Ping, Place, Platform, Quote, Sender, ThreadId,
-        Time,
+        Time, Titles,
     },
     platform::{
         addressing::{Signs, is_about_the_group},
@@ -121,6 +121,7 @@ impl Reader<'_> {
             from,
             place,
             within: Vec::new(),
+            titles: Titles { chat: envelope.chat.title.clone(), server: None },
             origin: Origin::Typed(MessageId(envelope.message_id)),
             sent_at: Time::from_timestamp(envelope.date, 0)?,
             text,

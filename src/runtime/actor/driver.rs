@@ -117,7 +117,7 @@ impl Observer for Actor {
             let wider: String =
                 within.iter().map(|id| format!(" (or \"{id}\", which holds it)")).collect();
             warn!(
-                "addressed in a group that is not admitted; to admit it, add \"{group}\"{wider} to groups under [access]"
+                "addressed in a group that is not admitted; an owner can send /admit there, or add \"{group}\"{wider} to access.groups"
             );
         }
     }

@@ -17,7 +17,7 @@ use crate::{
     chat::{Delivery, ModelResult, PersonaId, Time},
     config::Config,
     memory::{
-        Embedding,
+        Embeddings,
         search::{Found, Indexes},
     },
     mind::{Action, Event, Mind, Recall, Request, SendRequest, admin::AdminRequest},
@@ -36,7 +36,7 @@ pub trait Outside: Observer {
     /// `None` leaves the call unanswered.
     fn ask(&mut self, request: Request) -> Option<ModelResult>;
 
-    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Vec<Embedding>>;
+    fn embed(&mut self, texts: &[String], kind: TextKind) -> ModelResult<Embeddings>;
 
     /// `None` leaves the order as it is.
     fn rerank(&mut self, _query: &str, _texts: &[String]) -> Option<Vec<f32>> {

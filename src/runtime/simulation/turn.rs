@@ -6,7 +6,7 @@ use super::Outside;
 use crate::{
     chat::{Delivery, PersonaId, Time},
     memory::{
-        Scope,
+        Embeddings, Scope,
         search::{Found, Indexes, News, Query, Reranking},
     },
     mind::{Action, CallId, Event, Mind, Recall, Relayed, Request, Scan, SendRequest, Survey},
@@ -35,10 +35,11 @@ impl<O: Outside> Turn<'_, O> {
     }
 
     pub fn search(&mut self, Recall { query, embed }: Recall) -> Result<Found> {
-        let embedding =
-            embed.and_then(|text| self.outside.embed(&[text], TextKind::Query).ok()?.pop());
+        let embedded = embed.and_then(|text| self.outside.embed(&[text], TextKind::Query).ok());
+        let Embeddings { mut vectors, bill } = embedded.unwrap_or_default();
+        let embedding = vectors.pop();
         let (query, reranking) = Reranking::widen(self.mind.config(), Query { embedding, ..query });
-        let found = self.indexes.search(self.store, &query)?;
+        let found = Found { bill, ..self.indexes.search(self.store, &query)? };
         let Some(reranking) = reranking.filter(|_| !found.episodes.is_empty()) else {
             return Ok(found);
         };

@@ -62,3 +62,17 @@ pub fn meter(label: &str, reading: &str, from: f64, to: f64) -> Markup {
 pub fn share_meter(label: &str, share: f64) -> Markup {
     meter(label, &format!("{:.0}%", 100.0 * share), 0.0, share)
 }
+
+/// A bar on a scale from 0 to 1, with a mark at the limit.
+pub fn scale(value: f64, limit: f64, beyond: &str) -> Markup {
+    html! {
+        svg.chart.scale role="img" aria-label=(format!("{value:.2} / {limit:.2}")) height="32" {
+            rect.track y="3" width="100%" height="8" rx="4" {}
+            rect.bar y="3" width=(percent(value)) height="8" rx="4" {}
+            line.now x1=(percent(limit)) x2=(percent(limit)) y1="1" y2="13" {}
+            text.tick y="28" { "0" }
+            text.tick x=(percent(limit)) y="28" text-anchor="middle" { (format!("{limit:.2} {beyond}")) }
+            text.tick x="100%" y="28" text-anchor="end" { "1" }
+        }
+    }
+}

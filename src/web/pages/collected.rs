@@ -6,36 +6,36 @@ use maud::html;
 use super::{
     Page,
     frame::{self, ROWS},
-    people::{first_shown, showing_first},
 };
 use crate::{
     chat::MemberId,
-    memory::{Collected, RecordId},
+    memory::{Collected, RecordId, Scope},
     web::{fault::Fault, visit::Visit},
 };
 
 const COLUMNS: [&str; 6] = ["at", "name", "person", "chat", "goal", "words"];
 
 pub async fn show(visit: Visit) -> Page {
-    let (start, id) = (first_shown(&visit)?, visit.asked::<RecordId>("id")?.unwrap_or_default());
+    // A page begins at a key, so a late one costs no more than the first.
+    let (chat, from) = (visit.asked::<Scope>("chat")?, visit.asked("from")?);
+    let start = chat.and_then(|chat| MemberId::of(chat, from));
+    let id = visit.asked::<RecordId>("id")?.unwrap_or_default();
     let read = visit.bot.read(move |store| {
         store.scan_from::<Collected>((), start.map(|member| (member, id))).take(ROWS + 1).collect()
     });
     let all: Vec<Collected> = read.await?;
     let next = all.get(ROWS).map(|next| {
-        let [chat, person] = showing_first(MemberId { person: next.person, chat: next.chat });
+        let (chat, person) = (("chat", next.chat.to_string()), ("from", next.person.to_string()));
         visit.link("/people/collected", &[chat, person, ("id", next.id.to_string())])
     });
-    let rows = html! {
-        @for it in all.iter().take(ROWS) {
-            tr {
-                td.nowrap { (visit.moment(it.at)) }
-                td { a href=(visit.link("/people", &[("person", it.person.to_string())])) { bdi { (it.name) } } }
-                td { (it.goal) }
-                td.text { (it.words) }
-            }
-        }
-    };
+    let rows = all.iter().take(ROWS).map(|it| {
+        [
+            html! { span.nowrap { (visit.moment(it.at)) } },
+            html! { a href=(visit.link_to_person(it.person)) { bdi { (it.name) } } },
+            html! { (it.goal) },
+            html! { p.text { (it.words) } },
+        ]
+    });
     let content = html! {
         @if all.is_empty() {
             (frame::empty(&visit, "collected.nothing"))

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::{
     Page,
-    frame::{self, Names, PageNumber, figure},
+    frame::{self, PageNumber, figure},
+    names::Names,
 };
 use crate::{
     mind::views::decisions::{self, Opinion, Response},
@@ -23,7 +24,7 @@ pub async fn show(visit: Visit) -> Page {
     });
     let (all, left) = read.await?;
     let opinions = page.rows(&all);
-    let names = Names::of(&visit, opinions.iter().map(|it| it.member.person).collect()).await?;
+    let names = Names::of(&visit, opinions.iter().map(|it| it.member).collect()).await?;
     let mode = match (settings.enabled, settings.shadow_mode, settings.veto_enabled) {
         (false, ..) => "off",
         (_, true, _) => "shadow",
@@ -31,7 +32,7 @@ pub async fn show(visit: Visit) -> Page {
         (.., true) => "veto",
     };
     let compared = &all[..all.len().min(COMPARED)];
-    let rows = html! { @for opinion in opinions { (row(&visit, &names, opinion)) } };
+    let rows = opinions.iter().map(|opinion| row(&visit, &names, opinion));
     let content = html! {
         section.card {
             dl.figures.large {
@@ -70,31 +71,29 @@ fn answered(opinions: &[Opinion], is_such: fn(&Opinion) -> bool) -> String {
     }
 }
 
-fn row(visit: &Visit, names: &Names, opinion: &Opinion) -> Markup {
-    html! {
-        tr {
-            td { (names.link(visit, opinion.member)) br; small.quiet.nowrap { (visit.moment(opinion.at)) } }
-            td { (visit.name("trigger", opinion.trigger)) }
-            td {
-                span.badge.good[allows(opinion)].held[!allows(opinion)] { (visit.name("verdict", &opinion.verdict)) }
-                @if !opinion.applied { br; small.quiet { (visit.word("opinion.no_effect")) } }
+fn row(visit: &Visit, names: &Names, opinion: &Opinion) -> [Markup; 5] {
+    [
+        html! { (names.link(visit, opinion.member)) br; small.quiet.nowrap { (visit.moment(opinion.at)) } },
+        html! { (visit.name("trigger", opinion.trigger)) },
+        html! {
+            span.badge.good[allows(opinion)].held[!allows(opinion)] { (visit.name("verdict", &opinion.verdict)) }
+            @if !opinion.applied { br; small.quiet { (visit.word("opinion.no_effect")) } }
+        },
+        html! {
+            @match opinion.sent.as_deref() {
+                Some("") => (visit.word("opinion.joined_in")),
+                Some(text) => p.text { q { (text) } },
+                None => span.quiet { (visit.word("opinion.not_sent")) },
             }
-            td.text {
-                @match opinion.sent.as_deref() {
-                    Some("") => (visit.word("opinion.joined_in")),
-                    Some(text) => q { (text) },
-                    None => span.quiet { (visit.word("opinion.not_sent")) },
-                }
+        },
+        html! {
+            @match opinion.response {
+                Response::After(wait) if wait.num_hours() >= 2 => (visit.with("opinion.after_hours", wait.num_hours())),
+                Response::After(wait) => (visit.with("opinion.after", wait.num_minutes())),
+                Response::NotYet => (visit.word("opinion.not_yet")),
+                Response::None => (visit.word("opinion.no_answer")),
+                Response::NothingToAnswer => "–",
             }
-            td {
-                @match opinion.response {
-                    Response::After(wait) if wait.num_hours() >= 2 => (visit.with("opinion.after_hours", wait.num_hours())),
-                    Response::After(wait) => (visit.with("opinion.after", wait.num_minutes())),
-                    Response::NotYet => (visit.word("opinion.not_yet")),
-                    Response::None => (visit.word("opinion.no_answer")),
-                    Response::NothingToAnswer => "–",
-                }
-            }
-        }
-    }
+        },
+    ]
 }

@@ -1,20 +1,15 @@
 //! What every page has around it, and the pieces that several share.
 
-use crate::chat::AccountId;
-use std::collections::HashMap;
-
 use axum::{http::StatusCode, response::Html};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
-    chat::MemberId,
-    chat::PersonId,
+    chat::Language,
     config::Character,
-    mind::views::people,
     web::{
         chosen,
         fault::Fault,
-        visit::{Visit, link_for},
+        visit::{Visit, link, link_for},
     },
 };
 
@@ -23,18 +18,25 @@ pub const ROWS: usize = 20;
 const LAST_PAGE: usize = 49;
 const STYLE: &str = include_str!("style.css");
 const ICON: &str = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><circle cx='8' cy='8' r='7' fill='%23c2571a'/></svg>";
-const SECTIONS: [(&str, &str); 6] = [
+const SECTIONS: [(&str, &str); 8] = [
     ("/", "life"),
     ("/people", "people"),
     ("/decisions", "decisions"),
     ("/opinion", "opinion"),
     ("/memory", "memory"),
+    ("/chat", "chat"),
+    ("/cost", "cost"),
     ("/health", "health"),
 ];
 
 /// `section` is also the table of labels that holds the page's title and its lead.
 pub fn page(visit: &Visit, section: &str, content: Markup) -> Html<String> {
-    let title = visit.word(&format!("{section}.title"));
+    let [title, lead] = ["title", "lead"].map(|key| visit.word(&format!("{section}.{key}")));
+    titled(visit, &title, html! { (lead) }, content)
+}
+
+pub fn titled(visit: &Visit, title: &str, lead: Markup, content: Markup) -> Html<String> {
+    let follows_a_change = visit.query.iter().any(|(name, _)| name == "done");
     let is_current = |path: &str| visit.path == path || visit.path.starts_with(&format!("{path}/"));
     let body = html! {
         a.skip href="#content" { (visit.word("frame.skip")) }
@@ -50,16 +52,17 @@ pub fn page(visit: &Visit, section: &str, content: Markup) -> Html<String> {
             @for other in visit.config.dashboard_words.languages().filter(|&it| it != visit.language) {
                 a.language href=(visit.here_with("lang", other.code())) lang=(other.code()) { (visit.config.own_name_of(other)) }
             }
+            form method="post" action=(visit.link_to("/logout")) { button.plain { (visit.word("frame.sign_out")) } }
         }
-        main #content {
+        main #content.settling[follows_a_change] {
             (characters(visit))
-            h1 { (title) }
-            p.lead { (visit.word(&format!("{section}.lead"))) }
+            h1 { bdi { (title) } }
+            p.lead { (lead) }
             (content)
         }
         footer { (visit.moment(visit.now)) " · " (visit.with("frame.zone", visit.zone())) }
     };
-    document(visit, &title, body)
+    document(visit, title, body)
 }
 
 /// Each leads to the start of the same section, since what this page shows is one character's.
@@ -102,13 +105,13 @@ fn document(visit: &Visit, title: &str, body: Markup) -> Html<String> {
 /// Without the token, this is the form for it.
 pub fn fault(visit: &Visit, fault: &Fault) -> Html<String> {
     if fault.status != StatusCode::UNAUTHORIZED {
-        return page(visit, "fault", html! { section.card { p { (fault.reason) } } });
+        return page(visit, "fault", explanation(visit, fault));
     }
     let title = visit.word("login.title");
     let body = html! {
         main.login {
             p.brand { "Betimes" }
-            form.card method="post" action="/login" {
+            form.card method="post" action=(link("/login", &[("next", &visit.way_back)])) {
                 h1 { (title) }
                 p.quiet { (visit.word("login.lead")) }
                 @if visit.path == "/login" { p.notice.bad role="alert" { (visit.word("login.wrong")) } }
@@ -120,17 +123,53 @@ pub fn fault(visit: &Visit, fault: &Fault) -> Html<String> {
     document(visit, &title, body)
 }
 
+/// The reason itself is in English, so it is added only for those who read that.
+fn explanation(visit: &Visit, fault: &Fault) -> Markup {
+    let label = fault.label.unwrap_or(match fault.status {
+        StatusCode::NOT_FOUND => "not_found",
+        StatusCode::PAYLOAD_TOO_LARGE => "too_long",
+        status if status.is_server_error() => "unavailable",
+        _ => "bad_request",
+    });
+    let is_this_page =
+        visit.way_back.split('?').next() == Some(&visit.path) && fault.label.is_none();
+    html! {
+        section.card {
+            p role="alert" { (visit.name("fault", label)) }
+            @if fault.label.is_none() && visit.language == Language::ENGLISH { p.quiet { (fault.reason) } }
+            p.links { a.button href=(if is_this_page { "/" } else { &visit.way_back }) { (visit.word("fault.back")) } }
+        }
+    }
+}
+
+pub fn person_input(visit: &Visit, wanted: Option<&str>) -> Markup {
+    html! {
+        label {
+            (visit.word("frame.person"))
+            input type="search" name="person" value=[wanted] placeholder=(visit.word("frame.name_or_id")) maxlength="200";
+        }
+    }
+}
+
 pub fn empty(visit: &Visit, label: &str) -> Markup {
     html! { p.empty { (visit.word(label)) } }
 }
 
-/// A wide table scrolls by itself, also by keyboard. `columns` are keys of the table `labels`.
-pub fn table(visit: &Visit, labels: &str, columns: &[&str], rows: Markup) -> Markup {
+/// `columns` are keys of the table `labels`. On a phone each cell bears its own label.
+pub fn table(
+    visit: &Visit,
+    labels: &str,
+    columns: &[&str],
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Markup>>,
+) -> Markup {
+    let headings = Vec::from_iter(columns.iter().map(|it| visit.word(&format!("{labels}.{it}"))));
     html! {
-        .scroll tabindex="0" {
-            table {
-                thead { tr { @for column in columns { th scope="col" { (visit.word(&format!("{labels}.{column}"))) } } } }
-                tbody { (rows) }
+        table {
+            thead { tr { @for heading in &headings { th scope="col" { (heading) } } } }
+            tbody {
+                @for row in rows {
+                    tr { @for (heading, cell) in headings.iter().zip(row) { td data-label=(heading) { (cell) } } }
+                }
             }
         }
     }
@@ -173,37 +212,6 @@ pub fn pager(visit: &Visit, back: Option<(&str, String)>, next: Option<String>) 
                 @if let Some((label, back)) = back { a.button href=(back) { (visit.word(label)) } }
                 @if let Some(next) = next { a.button rel="next" href=(next) { (visit.word("frame.next")) } }
             }
-        }
-    }
-}
-
-/// What the people on a page are called.
-pub struct Names(HashMap<PersonId, String>);
-
-impl Names {
-    pub async fn of(visit: &Visit, people: Vec<PersonId>) -> Result<Self, Fault> {
-        let read = visit.bot.read(|store| {
-            people
-                .into_iter()
-                .map(|id| Ok((id, people::name(store, id)?.unwrap_or_default())))
-                .collect()
-        });
-        Ok(Self(read.await?))
-    }
-
-    pub fn name(&self, person: PersonId) -> String {
-        let name = self.0.get(&person).filter(|name| !name.is_empty());
-        name.cloned().unwrap_or_else(|| person.to_string())
-    }
-
-    pub fn link(&self, visit: &Visit, member: MemberId) -> Markup {
-        html! {
-            @if member.account() == AccountId::nobody(member.chat.platform()) {
-                (visit.word("frame.overheard"))
-            } @else {
-                a href=(visit.link("/people", &[("person", &member.person.to_string())])) { bdi { (self.name(member.person)) } }
-            }
-            @if let Some(group) = member.chat.group() { " " span.quiet { (visit.with("frame.in_group", group)) } }
         }
     }
 }

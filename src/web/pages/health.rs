@@ -1,16 +1,20 @@
-//! Health: connections, queues, spending, and the two styles of brief.
+//! Health: what is going wrong, connections, queues, and the two styles of brief.
 
-use std::{cmp::Ordering, collections::BTreeSet};
+use std::cmp::Ordering;
 
 use maud::{Markup, html};
 
 use super::{
     Page, changes,
     frame::{self, figure},
+    troubles,
 };
 use crate::{
     chat::Duty,
-    mind::views::health::{self, Health, StyleTally, Usage},
+    mind::views::{
+        health::{self, Health, StyleTally},
+        troubles::{Cap, Service, View},
+    },
     runtime::Handle,
     web::visit::Visit,
 };
@@ -31,9 +35,12 @@ pub fn queues(bot: &Handle, health: &Health) -> impl Iterator<Item = (&'static s
 
 pub async fn show(visit: Visit) -> Page {
     let health = visit.bot.read(health::view).await?;
+    let view = troubles::view(&visit).await?;
+    let problems = troubles::all(&visit, &view).await?;
     let content = html! {
+        (troubles::list(&visit, &problems))
         .columns {
-            section.card { h2 { (visit.word("health.connections")) } (connections(&visit, &health)) }
+            section.card #connections { h2 { (visit.word("health.connections")) } (connections(&visit, &health, &view)) }
             section.card {
                 h2 { (visit.word("health.queues")) }
                 dl.figures {
@@ -45,7 +52,6 @@ pub async fn show(visit: Visit) -> Page {
                 }
             }
         }
-        section.card { h2 { (visit.word("health.usage")) } (usage(&visit, &health.usage)) }
         .columns {
             section.card { h2 { (visit.word("health.styles")) } (styles(&visit, &health.styles)) }
             section.card {
@@ -61,95 +67,81 @@ pub async fn show(visit: Visit) -> Page {
     Ok(frame::page(&visit, "health", content))
 }
 
-fn connections(visit: &Visit, health: &Health) -> Markup {
+fn connections(visit: &Visit, health: &Health, view: &View) -> Markup {
     let (platforms, settings) = (visit.bot.connections(), &visit.config.settings);
-    let model_state = match health {
-        _ if !settings.has_model() => "no_model",
-
-        Health { key_rejected: true, .. } => "key_rejected",
-        _ => "model_set",
-    };
+    let failing = Vec::from_iter(visit.bot.failing_sends().iter().map(|it| it.0.platform()));
     html! {
         ul.states {
             @for (platform, outage) in &platforms {
+                @let state = match outage {
+                    Some(_) => "health.down",
+                    None if failing.contains(platform) => "health.sends_fail",
+                    None => "health.up",
+                };
                 li {
-                    span { (visit.name("health", platform.name())) @if let Some(cause) = outage { br; small.quiet { (cause) } } }
-                    span.badge.good[outage.is_none()].bad[outage.is_some()] {
-                        (visit.word(if outage.is_none() { "health.up" } else { "health.down" }))
-                    }
+                    span { (visit.name("health", platform.name())) }
+                    span.badge.(if state == "health.up" { "good" } else { "bad" }) { (visit.word(state)) }
                 }
             }
             @if platforms.is_empty() { li { span { (visit.word("health.platforms")) } span.badge { (visit.word("health.no_platform")) } } }
-            @if settings.has_fallback() { (servers(visit, Duty::Writing, health.writer_in_use)) } @else {
+            @if settings.has_fallback() { (servers(visit, Duty::Writing, health.writer_in_use, view)) } @else {
                 li {
                     span { (visit.word("health.model")) @if settings.has_model() { " " span.quiet { (settings.writer_name()) } } }
-                    span.badge.good[model_state == "model_set"].bad[health.key_rejected] { (visit.name("health", model_state)) }
+                    @if settings.has_model() { (state(visit, Service::Writer, view)) } @else { span.badge { (visit.word("health.no_model")) } }
                 }
             }
-            @if settings.model.helper_url.is_some() { (servers(visit, Duty::Helping, health.helper_in_use)) }
-            @if health.paused { li { span { (visit.word("health.pausable")) } span.badge.held { (visit.word("health.paused")) } } }
+            @if settings.model.helper_url.is_some() { (servers(visit, Duty::Helping, health.helper_in_use, view)) }
         }
     }
 }
 
-fn servers(visit: &Visit, duty: Duty, in_use: usize) -> Markup {
-    let (first, further) = match duty {
-        Duty::Helping => ("health.helper", "health.helper_fallback"),
-        _ => ("health.model", "health.fallback"),
+/// It is green only after an answer.
+fn state(visit: &Visit, service: Service, view: &View) -> Markup {
+    let is_capped = view.caps.iter().any(|it| matches!(it.cap, Cap::DailyCalls | Cap::DailySpend));
+    let (tint, state) = match view.models.last_answers.get(&service) {
+        _ if view.models.failing.contains_key(&service) => ("bad", visit.word("health.failing")),
+        _ if view.is_paused => ("held", visit.word("health.paused")),
+        _ if is_capped => ("held", visit.word("health.capped")),
+        _ if view.hanging_since.is_some() && service == Service::Writer => {
+            ("held", visit.word("health.slow"))
+        }
+        Some(&at) => ("good", visit.with("health.answered", visit.moment(at))),
+        None => ("", visit.word("health.untried")),
+    };
+    html! { span.badge.(tint) { (state) } }
+}
+
+fn servers(visit: &Visit, duty: Duty, in_use: usize, view: &View) -> Markup {
+    let (service, first, further) = match duty {
+        Duty::Helping => (Service::Helper, "health.helper", "health.helper_fallback"),
+        _ => (Service::Writer, "health.model", "health.fallback"),
     };
     html! {
         @for (place, label) in visit.config.settings.server_labels(duty).iter().enumerate() {
-            @let state = match place.cmp(&in_use) {
-                Ordering::Less => "health.down",
-                Ordering::Equal => "health.in_use",
-                Ordering::Greater => "health.standing_by",
-            };
             li {
                 span { (visit.word(if place == 0 { first } else { further })) " " span.quiet { (label) } }
-                span.badge.good[place == in_use].bad[place < in_use] { (visit.word(state)) }
-            }
-        }
-    }
-}
-
-fn usage(visit: &Visit, days: &[Usage]) -> Markup {
-    let purposes: BTreeSet<_> = days.iter().flat_map(|day| day.purposes.keys()).collect();
-    let names: Vec<_> = purposes.iter().map(ToString::to_string).collect();
-    let columns: Vec<_> =
-        ["day", "all"].into_iter().chain(names.iter().map(String::as_str)).collect();
-    let cell = |calls: u64, tokens: u64| html! { td.nowrap { (calls) " " small.quiet { (visit.with("health.tokens", tokens)) } } };
-    let rows = html! {
-        @for day in days {
-            tr {
-                td.nowrap { (day.day) }
-                (cell(day.purposes.values().map(|it| it.calls).sum(), day.purposes.values().map(|it| it.tokens).sum()))
-                @for purpose in &purposes {
-                    @if let Some(spent) = day.purposes.get(purpose) { (cell(spent.calls, spent.tokens)) } @else { td.quiet { "–" } }
+                @match place.cmp(&in_use) {
+                    Ordering::Less => span.badge.bad { (visit.word("health.down")) },
+                    Ordering::Equal => span { small.quiet { (visit.word("health.in_use")) } " " (state(visit, service, view)) },
+                    Ordering::Greater => span.badge { (visit.word("health.standing_by")) },
                 }
             }
-        }
-    };
-    html! {
-        @if days.is_empty() { (frame::empty(visit, "health.no_calls")) } @else {
-            (frame::table(visit, "purpose", &columns, rows))
-            @if visit.config.settings.built_in_writer().is_none() { p.quiet { (visit.with("health.cap", visit.config.settings.model.daily_calls)) } }
         }
     }
 }
 
 fn styles(visit: &Visit, styles: &[StyleTally]) -> Markup {
-    let rows = html! {
-        @for style in styles {
-            @let each = |total: u64| total.checked_div(style.replies).unwrap_or(0);
-            tr {
-                td { (visit.name("style", style.name())) }
-                td { (style.replies) }
-                td { (each(100 * style.answered)) "%" }
-                td { (each(100 * style.corrected)) "%" }
-                td { (each(style.tokens)) }
-            }
-        }
-    };
+    let rows = styles.iter().map(|style| {
+        let each = |total: u64| total.checked_div(style.replies).unwrap_or(0);
+        let cells = [
+            visit.name("style", style.name()),
+            style.replies.to_string(),
+            format!("{}%", each(100 * style.answered)),
+            format!("{}%", each(100 * style.corrected)),
+            each(style.tokens).to_string(),
+        ];
+        cells.map(|it| html! { (it) })
+    });
     html! {
         @if styles.is_empty() { (frame::empty(visit, "health.no_replies")) } @else {
             (frame::table(visit, "style", &["style", "replies", "answered", "corrected", "tokens"], rows))

@@ -3,7 +3,7 @@
 use chrono::{Days, NaiveDate, NaiveTime};
 use maud::{Markup, html};
 
-use super::{Page, frame};
+use super::{Page, frame, troubles};
 use crate::{
     config::{Portrait, Pursuit, Routine, Sleep},
     mind::views::life::{self, LifeView, Pastime, Stretch},
@@ -21,7 +21,7 @@ pub async fn show(visit: Visit) -> Page {
     let Some(view) = view else {
         return Ok(frame::page(&visit, "life", frame::empty(&visit, "life.nothing_yet")));
     };
-    let today = visit.zone().local(now).date();
+    let today = visit.today();
     let is_activity = |it: &&Stretch| matches!(it.pastime, Pastime::Activity(..));
     let plans =
         view.stretches.iter().filter(is_activity).filter(|it| it.start > now).take(PLANS_SHOWN);
@@ -32,6 +32,7 @@ pub async fn show(visit: Visit) -> Page {
         .filter(|it| matches!(it.pastime, Pastime::State("daydreaming")));
     let past: Vec<_> = view.stretches.iter().rev().filter(|it| it.end <= now).collect();
     let content = html! {
+        (troubles::banner(&visit).await?)
         (state(&visit, &view))
         section.card {
             h2 { (visit.word("life.rhythm")) }
@@ -85,15 +86,13 @@ fn routine(visit: &Visit, read: &Portrait) -> Markup {
         &read.activities,
         [&read.interests, &read.places, &read.company],
     );
-    let rows = html! {
-        @for ((key, read), in_force) in ROUTINE_KEYS.iter().zip(as_read).zip(in_force) {
-            tr {
-                td { code { (key) } }
-                td { bdi { (read) } }
-                td { @if in_force == read { span.quiet { (visit.word("routine.same")) } } @else { bdi { (in_force) } } }
-            }
-        }
-    };
+    let rows = ROUTINE_KEYS.iter().zip(as_read).zip(in_force).map(|((key, read), in_force)| {
+        [
+            html! { code { (key) } },
+            html! { bdi { (read) } },
+            html! { @if in_force == read { span.quiet { (visit.word("routine.same")) } } @else { bdi { (in_force) } } },
+        ]
+    });
     let by = if read.by_model.is_some() { "routine.by_model" } else { "routine.by_lists" };
     html! {
         section.card #routine {

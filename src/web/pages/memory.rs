@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::{
     Page, changes,
-    frame::{self, Names, ROWS},
+    frame::{self, ROWS},
+    names::Names,
     scope,
 };
 use crate::{
@@ -18,23 +19,34 @@ use crate::{
 
 pub async fn show(visit: Visit) -> Page {
     let (group_id, q) = (visit.asked::<String>("group_id")?, visit.asked::<String>("q")?);
-    // The change that has just been made.
-    let done = visit.asked::<changes::Done>("done")?;
     let failure = visit.bot.read(health::cause_of_failure).await?;
     let content = html! {
-        @if let Some(done) = done { p.notice role="status" { (visit.name("done", done)) } }
+        (changes::notice(&visit)?)
         (changes::retry_notice(&visit, failure.as_deref()))
-        form.filters role="search" {
-            (frame::same_character(&visit))
-            label { (visit.word("memory.scope")) input name="group_id" value=[&group_id] placeholder="telegram:123" required; }
-            label.wide { (visit.word("memory.query")) input type="search" name="q" value=[&q] maxlength="1000"; }
-            button.primary { (visit.word("memory.search")) }
-        }
         @if let Some(group_id) = &group_id {
             @let scope = operations::scope_of(&visit.bot, group_id.clone()).await?;
+            @let names = Names::of_chats(&visit, scope.chat().as_slice()).await?;
+            @let name = scope.chat().map_or(group_id.clone(), |it| names.chat(it));
+            .heading.section {
+                h2 { bdi { (name) } }
+                @if let Some(person) = scope.owner() { a href=(visit.link_to_person(person)) { (visit.word("memory.their_page")) } }
+                a href=(visit.link_to("/memory")) { (visit.word("memory.all_scopes")) }
+            }
+            form.filters role="search" {
+                (frame::same_character(&visit))
+                input type="hidden" name="group_id" value=(group_id);
+                label.wide { (visit.word("memory.query")) input type="search" name="q" value=[&q] maxlength="1000"; }
+                button.primary { (visit.word("memory.search")) }
+            }
             @if let Some(text) = q { (results(&visit, group_id, &visit.bot.search(Query::new(scope, text, ROWS)).await?)) }
             (scope::show(&visit, scope, group_id).await?)
+            @if let Some(person) = scope.owner() { (changes::erase_form(&visit, person, &name)) }
         } @else {
+            form.filters {
+                (frame::same_character(&visit))
+                label { (visit.word("memory.scope")) input name="group_id" placeholder="telegram:123" required; }
+                button { (visit.word("frame.show")) }
+            }
             (scopes(&visit, visit.asked("from")?).await?)
         }
     };
@@ -44,19 +56,20 @@ pub async fn show(visit: Visit) -> Page {
 async fn scopes(visit: &Visit, from: Option<Scope>) -> Result<Markup, Fault> {
     let scopes: Vec<ScopeInfo> =
         visit.bot.read(move |store| store.scan_from((), from).take(ROWS + 1).collect()).await?;
-    let names = Names::of(visit, scopes.iter().filter_map(|it| it.scope.owner()).collect()).await?;
+    let names =
+        Names::of_chats(visit, &Vec::from_iter(scopes.iter().filter_map(|it| it.scope.chat())))
+            .await?;
     let next =
         scopes.get(ROWS).map(|next| visit.link("/memory", &[("from", next.scope.to_string())]));
     Ok(html! {
         @if scopes.is_empty() { (frame::empty(visit, "memory.no_scopes")) }
         ul.tiles {
             @for info in scopes.iter().take(ROWS) {
-                @let (name, kind) = match info.scope.owner() {
-                    Some(owner) => (names.name(owner), format!("{} · {owner}", visit.word("people.dm"))),
-                    None if info.scope.is_group() => (info.name.clone(), visit.word("memory.group")),
-                    None => (info.name.clone(), visit.word("memory.named")),
+                @let (name, kind) = match info.scope.chat() {
+                    Some(chat) => (names.chat(chat), if chat.is_dm() { "people.dm" } else { "memory.group" }),
+                    None => (info.name.clone(), "memory.named"),
                 };
-                li { a.card href=(visit.link("/memory", &[("group_id", &info.name)])) { b { bdi { (name) } } small.quiet { (kind) } } }
+                li { a.card href=(visit.link("/memory", &[("group_id", &info.name)])) { b { bdi { (name) } } small.quiet { (visit.word(kind)) } } }
             }
         }
         (frame::pager(visit, from.map(|_| ("frame.first", visit.link_to("/memory"))), next))

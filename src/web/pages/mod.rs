@@ -1,7 +1,9 @@
 //! The dashboard's pages, rendered on the server. `maud` escapes every value that goes into one.
 
 mod changes;
+mod chat;
 mod collected;
+mod cost;
 mod decisions;
 mod deliberation;
 mod frame;
@@ -9,12 +11,15 @@ mod health;
 mod insights;
 mod life;
 mod memory;
+mod names;
 mod people;
+mod person;
 mod scope;
+mod troubles;
 
 use axum::{
     Router,
-    response::Html,
+    response::{Html, Redirect},
     routing::{get, post},
 };
 
@@ -35,6 +40,8 @@ pub fn routes() -> Router<Handles> {
         .route("/decisions", get(decisions::show))
         .route("/opinion", get(deliberation::show))
         .route("/memory", get(memory::show))
-        .route("/memory/change", post(changes::make))
+        .route("/memory/change", post(changes::make).get(async || Redirect::to("/memory")))
+        .route("/chat", get(chat::show).post(chat::play))
+        .route("/cost", get(cost::show))
         .route("/health", get(health::show))
 }

@@ -1,104 +1,109 @@
-//! People: for each chat, the learned hours, consent, and when it will next look.
+//! People: finding someone, and how things stand with each.
 
 use maud::{Markup, html};
 
 use super::{
     Page,
     frame::{self, ROWS, figure},
+    names::Names,
+    person,
 };
 use crate::{
-    chat::MemberId,
-    chat::{ChatId, PersonId},
-    memory::Scope,
-    mind::views::people::{self, MemberView},
+    chat::{MemberId, PersonId},
+    mind::{
+        admin::{self, Cause, Quietness},
+        views::people::{self, MemberView},
+    },
     web::{charts, fault::Fault, visit::Visit},
 };
 
-/// Where a page begins. It is a key, so a late page costs no more than the first.
-pub fn first_shown(visit: &Visit) -> Result<Option<MemberId>, Fault> {
-    let (chat, from) = (visit.asked::<Scope>("chat")?, visit.asked("from")?);
-    Ok(chat.and_then(|chat| MemberId::of(chat, from)))
-}
-
-pub fn showing_first(member: MemberId) -> [(&'static str, String); 2] {
-    [("chat", member.chat.to_string()), ("from", member.person.to_string())]
-}
-
 pub async fn show(visit: Visit) -> Page {
-    let (person, start, now) =
-        (visit.asked::<PersonId>("person")?, first_shown(&visit)?, visit.now);
-    let read = visit.bot.read(move |store| match person {
-        Some(person) => people::of_person(store, person, now),
-        None => people::page(store, start, ROWS + 1, now),
+    let wanted = visit.asked::<String>("person")?;
+    if let Some(person) = wanted.as_ref().and_then(|it| it.parse::<PersonId>().ok())
+        && let Some(page) = person::show(&visit, person).await?
+    {
+        return Ok(page);
+    }
+    let (page, now, name) = (visit.asked::<usize>("page")?.unwrap_or(0), visit.now, wanted.clone());
+    let read = visit.bot.read(move |store| {
+        let all = people::find(store, name.as_deref())?;
+        let (page, mut shown) = (page.min(all.len().saturating_sub(1) / ROWS), Vec::new());
+        for &person in all.iter().skip(page * ROWS).take(ROWS) {
+            let chat = people::chats_of(store, person)?.first().copied();
+            shown.push(people::view(store, chat.unwrap_or(MemberId::dm(person)), now)?);
+        }
+        Ok((all.len(), page, shown))
     });
-    let mut ties = read.await?;
-    let is_one_too_many = person.is_none() && ties.len() > ROWS;
-    let next = ties.pop_if(|_| is_one_too_many);
-    let next = next.map(|tie| visit.link("/people", &showing_first(tie.id)));
-    let first =
-        (start.is_some() || person.is_some()).then(|| ("frame.first", visit.link_to("/people")));
+    let (count, page, shown) = read.await?;
+    let ids = Vec::from_iter(shown.iter().map(|it| it.id));
+    let (names, quiet) = (Names::of(&visit, ids.clone()).await?, why_quiet(&visit, ids).await?);
+    let to = |page: usize| visit.here_with("page", &page.to_string());
+    let next = ((page + 1) * ROWS < count).then(|| to(page + 1));
     let content = html! {
-        form.filters {
+        form.filters role="search" {
             (frame::same_character(&visit))
-            label { (visit.word("frame.person")) input name="person" value=[person] placeholder="telegram:123"; }
-            button { (visit.word("frame.show")) }
+            (frame::person_input(&visit, wanted.as_deref()))
+            button { (visit.word("memory.search")) }
             a.button.aside href=(visit.link_to("/people/collected")) { (visit.word("collected.title")) }
         }
-        @if ties.is_empty() { (frame::empty(&visit, "people.nobody")) }
-        .columns { @for member in &ties { (card(&visit, member)) } }
-        (frame::pager(&visit, first, next))
+        @if count == 0 {
+            (frame::empty(&visit, if wanted.is_some() { "people.no_match" } else { "people.nobody" }))
+        } @else {
+            p.count { (visit.with("people.count", count)) @if count > ROWS { " · " (page * ROWS + 1) "–" (page * ROWS + shown.len()) } }
+        }
+        .columns {
+            @for (member, quiet) in shown.iter().zip(&quiet) {
+                article.card {
+                    .heading {
+                        h2 { a href=(visit.link_to_person(member.id.person)) { bdi { (names.person(member.id.person)) } } }
+                        (badge(&visit, member, quiet.as_ref()))
+                    }
+                    p.quiet { (visit.name("health", member.id.chat.platform().name())) " · " bdi { (names.place(&visit, member.id.chat)) } }
+                    (habits(&visit, member))
+                }
+            }
+        }
+        (frame::pager(&visit, page.checked_sub(1).map(|it| ("frame.back", to(it))), next))
     };
     Ok(frame::page(&visit, "people", content))
 }
 
-fn card(visit: &Visit, member: &MemberView) -> Markup {
-    let person = member.id.person.to_string();
-    let (place, group_id) = match member.id.chat {
-        ChatId::Dm(_) => (visit.word("people.dm"), person.clone()),
-        ChatId::Group(group) | ChatId::Server(group) => {
-            (visit.with("frame.in_group", group), group.to_string())
+pub async fn why_quiet(visit: &Visit, ids: Vec<MemberId>) -> Result<Vec<Option<Quietness>>, Fault> {
+    let language = visit.language;
+    let ask = visit
+        .bot
+        .request(move |cx| ids.into_iter().map(|id| admin::why_quiet(cx, id, language)).collect());
+    Ok(ask.await?)
+}
+
+/// It is green only if nothing but the moment stands in the way.
+pub fn badge(visit: &Visit, member: &MemberView, quiet: Option<&Quietness>) -> Markup {
+    use Cause::*;
+    let Some(silence) = quiet.map(|it| it.silence) else { return html! {} };
+    let standing = || visit.name("standing_with", silence.cause);
+    match silence.cause {
+        NeverAsked | NotAnswered | SaidNo | OtherSpeaker => html! { span.badge { (standing()) } },
+        Blocked | NotAdmitted | Unreachable => html! { span.badge.bad { (standing()) } },
+        Paused | Snoozed | ZoneUnknown | Unanswered | LongGone => html! {
+            span.badge.held { (standing()) @if let Some(until) = silence.until { " " (visit.with("life.until", visit.moment(until))) } }
+        },
+        QuietHours | TooSoon | Busy | Resting | BetterHour | NothingToSay | OnlyPlans | Free => {
+            html! { span.badge.good { (visit.name("consent", member.consent)) } }
         }
-    };
+    }
+}
+
+pub fn habits(visit: &Visit, member: &MemberView) -> Markup {
     let hours =
         visit.with("people.hours", member.zone.map_or("UTC".to_owned(), |zone| zone.to_string()));
-    let moment = |at: Option<_>| at.map_or("–".to_owned(), |at| visit.moment(at));
     html! {
-        article.card {
-            .heading {
-                h2 { bdi { @if member.name.is_empty() { (person) } @else { (member.name) } } }
-                span.badge.good[member.consent != "off"] { (visit.name("consent", member.consent)) }
-            }
-            p.quiet { (person) " · " (place) }
-            h3 { (hours) }
-            (charts::hours(&hours, &member.hours))
-            dl.figures {
-                (figure(&visit.word("people.confidence"), format!("{:.0}%", 100.0 * member.confidence)))
-                (figure(&visit.word("people.days_seen"), member.days_seen))
-                (figure(&visit.word("people.unanswered"), member.unanswered))
-            }
-            dl.figures {
-                (figure(&visit.word("people.last_heard"), moment(member.last_heard)))
-                (figure(&visit.word("people.next_look"), moment(member.next_look)))
-            }
-            @if !member.thoughts.is_empty() {
-                h3 { (visit.word("people.thoughts")) }
-                ul.plain {
-                    @for thought in &member.thoughts {
-                        li {
-                            (visit.name("reason", thought.reason)) br;
-                            small.quiet {
-                                (visit.with("decisions.looks_again", visit.moment(thought.looks_at))) " · "
-                                (visit.with("people.expires", visit.moment(thought.expires)))
-                            }
-                        }
-                    }
-                }
-            }
-            p.links {
-                a href=(visit.link("/decisions", &[("person", &person)])) { (visit.word("decisions.title")) }
-                a href=(visit.link("/memory", &[("group_id", &group_id)])) { (visit.word("memory.title")) }
-                a href=(visit.link("/memory", &[("group_id", &person)]) + "#erase") { (visit.word("change.erase_person")) }
-            }
+        h3 { (hours) }
+        (charts::hours(&hours, &member.hours))
+        dl.figures {
+            (figure(&visit.word("people.confidence"), format!("{:.0}%", 100.0 * member.confidence)))
+            (figure(&visit.word("people.days_seen"), member.days_seen))
+            (figure(&visit.word("people.unanswered"), member.unanswered))
+            (figure(&visit.word("people.last_heard"), member.last_heard.map_or("–".to_owned(), |at| visit.moment(at))))
         }
     }
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     memory::{Entity, Fact, FollowUp, FollowUpKind, RecordId, Scope},
-    mind::views::has_faded,
+    mind::{admin, views::has_faded},
     web::{
         charts::{self, Neighbour},
         fault::Fault,
@@ -34,14 +34,23 @@ pub async fn show(visit: &Visit, scope: Scope, group_id: &str) -> Result<Markup,
     });
     let (entities, mut facts, mut loops) = read.await?;
     loops.retain(|open| !has_faded(open, visit.now));
+    // One that has just been closed keeps its place, so that no other slides under the pointer.
+    let mut closed = Vec::new();
+    if visit.asked::<changes::Done>("done")?.is_some() {
+        closed = visit.bot.request(move |cx| admin::lately_closed(cx, scope)).await?;
+    }
+    let mut loops = Vec::from_iter(
+        loops.iter().map(|it| (it, false)).chain(closed.iter().map(|it| (it, true))),
+    );
+    loops.sort_by_key(|(it, _)| Reverse((it.person, it.id)));
     facts.sort_by_key(|fact| Reverse((fact.valid_at, fact.id)));
     Ok(html! {
         .columns {
             section.card #graph { h2 { (visit.word("memory.graph")) } (graph(visit, entities, &facts, entity)) }
-            section.card {
+            section.card #loops {
                 h2 { (visit.word("memory.loops")) }
                 @if loops.is_empty() { (frame::empty(visit, "memory.no_loops")) }
-                ul.rows { @for open in &loops { (follow_up(visit, group_id, open)) } }
+                ul.rows { @for &(it, is_closed) in &loops { (follow_up(visit, group_id, it, is_closed)) } }
             }
         }
         section.card {
@@ -50,7 +59,6 @@ pub async fn show(visit: &Visit, scope: Scope, group_id: &str) -> Result<Markup,
             (page.links(visit, facts.len()))
         }
         (insights::show(visit, scope, group_id).await?)
-        @if let Some(person) = scope.owner() { (changes::erase_form(visit, person)) }
     })
 }
 
@@ -120,7 +128,7 @@ pub fn validity(visit: &Visit, fact: &Fact) -> Markup {
     }
 }
 
-fn follow_up(visit: &Visit, group_id: &str, open: &FollowUp) -> Markup {
+fn follow_up(visit: &Visit, group_id: &str, open: &FollowUp, is_closed: bool) -> Markup {
     let (kind, due) = match &open.kind {
         FollowUpKind::Thread { .. } => ("thread", None),
         FollowUpKind::Plan { starts, .. } => ("plan", Some(*starts)),
@@ -132,18 +140,21 @@ fn follow_up(visit: &Visit, group_id: &str, open: &FollowUp) -> Markup {
     let text = open.words().map_or(visit.word("loop.greeting"), str::to_owned);
     let paused_until = open.paused_until.filter(|_| open.is_paused_at(visit.now));
     let controls = html! {
-        @if paused_until.is_some() {
+        @if is_closed {
+            (changes::button(visit, "reopen_loop"))
+        } @else if paused_until.is_some() {
             (changes::button(visit, "resume_loop"))
         } @else if kind != "reminder" {
             (changes::date_input(visit, "until", "loop.pause_until", 7))
             (changes::button(visit, "pause_loop"))
         }
-        (changes::button(visit, "close_loop"))
+        @if !is_closed { (changes::button(visit, "close_loop")) }
     };
     html! {
-        li {
+        li id=(format!("loop-{}", open.id)) {
             div {
-                span.badge { (visit.name("loop", kind)) } " " (text) br;
+                span.badge { (visit.name("loop", if is_closed { "closed" } else { kind })) } " "
+                @if is_closed { s { (text) } } @else { (text) } br;
                 small.quiet {
                     (visit.moment(open.opened))
                     @if let Some(due) = due { " · " (visit.with("loop.due", visit.moment(due))) }

@@ -73,6 +73,8 @@ fn every_link_and_form_of_a_page_stays_with_its_character() {
         "/memory?",
         "/memory?group_id=telegram:1&",
         "/health?",
+        "/chat?",
+        "/cost?",
     ] {
         let (status, html) = site.ask(&format!("GET {page}persona=vlad"), "");
         let (before, rest) = html.split_once("<nav class=\"characters\"").expect(&html);
@@ -92,7 +94,7 @@ fn every_link_and_form_of_a_page_stays_with_its_character() {
             );
         }
         assert_eq!(
-            html.matches("<form class=\"filters\"").count(),
+            html.matches("<form").count() - html.matches("method=\"post\"").count(),
             html.matches("name=\"persona\" value=\"vlad\"").count()
         );
     }

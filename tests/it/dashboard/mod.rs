@@ -1,8 +1,13 @@
-//! The dashboard, as `simulate --serve` shows it.
+//! The dashboard, as `simulate --serve` shows it and as a running bot does.
 
 mod browser;
 mod client;
+mod cost;
+mod people;
+mod plans;
 mod requests;
+mod sandbox;
+mod troubles;
 mod webdriver;
 
 use reqwest::RequestBuilder;
@@ -10,9 +15,10 @@ use serde_json::json;
 
 use crate::{
     harness::{Bot, wait_for},
-    stand_ins::{Answer, Model},
+    stand_ins::{Answer, Model, Platform, Telegram},
 };
 use client::Client;
+use webdriver::Browser;
 
 const TOKEN: &str = "the-token-of-this-test";
 const SCRIPT: &str = "<script>document.title='it ran'</script>";
@@ -20,7 +26,7 @@ const PLACE: &str = "<img src=x>Lisbon";
 /// Who is called [`SCRIPT`]. A scenario's names are numbered as they appear.
 const EVE: &str = "local:0";
 const EVES_MEMORY: &str = "/memory?group_id=local:0";
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 11] = [
     "/",
     "/people",
     "/people/collected",
@@ -28,11 +34,14 @@ const PAGES: [&str; 8] = [
     "/opinion",
     "/memory",
     EVES_MEMORY,
+    "/people?person=local:0",
+    "/chat",
+    "/cost",
     "/health",
 ];
 
 struct Site {
-    _bot: Bot,
+    bot: Bot,
     base: String,
     client: Client,
 }
@@ -50,7 +59,7 @@ impl Site {
         let base = wait_for("the link", || {
             Some(bot.log().split_once("Ctrl-C: ")?.1.split_once("/login")?.0.to_owned())
         });
-        Self { _bot: bot, base, client: Client::new() }
+        Self { bot, base, client: Client::new() }
     }
 
     /// The example week, after Eve has left markup in her name, a fact and a plan.
@@ -68,6 +77,44 @@ impl Site {
             ("14:01", SCRIPT, "remind me on 20 March at 9am to <b>renew</b> my passport"),
         ];
         Self::of(&model.config(), &lines, include_str!("../../../examples/week.jsonl"))
+    }
+
+    /// A running bot with Telegram. `more` goes on from the end of the `[model]` table.
+    fn live(model: &Model, more: &str) -> (Self, Telegram) {
+        let platform = Telegram::start();
+        let mut bot = Bot::new(&format!(
+            "web.token = {TOKEN:?}\naccess = {{ people = '*', groups = '*' }}\nlife.reply_delay = 'none'\n\
+             conversation.debounce_ms = 0\n{}{}{more}",
+            platform.config(),
+            model.config(),
+        ));
+        bot.start();
+        platform.ledger().wait_for_sign_in();
+        let base = wait_for("the address", || {
+            Some(bot.log().split_once("listening on ")?.1.split_once('\n')?.0.to_owned())
+        });
+        (Self { bot, base, client: Client::new() }, platform)
+    }
+
+    /// Signed in, and on this page.
+    fn visit(&self, path: &str) -> Browser {
+        let browser = Browser::start();
+        browser.open(&format!("{}/login?token={TOKEN}", self.base));
+        self.go(&browser, path);
+        browser
+    }
+
+    fn go(&self, browser: &Browser, path: &str) {
+        browser.open(&format!("{}{path}", self.base));
+    }
+
+    /// Loads the page until it shows these words, and returns all that it then shows.
+    #[track_caller]
+    fn wait_to_show(&self, browser: &Browser, path: &str, words: &str) -> String {
+        wait_for(&format!("{words:?} on {path}"), || {
+            self.go(browser, path);
+            Some(browser.text("main")).filter(|it| it.contains(words))
+        })
     }
 
     fn get(&self, path: &str) -> RequestBuilder {
@@ -89,4 +136,9 @@ impl Site {
         assert_eq!(answer.status, 200, "{path}: {}", answer.text);
         answer.text
     }
+}
+
+#[track_caller]
+fn assert_shows(text: &str, all: &[&str]) {
+    all.iter().for_each(|words| assert!(text.contains(words), "no {words:?} in:\n{text}"));
 }

@@ -47,7 +47,10 @@ fn decisions_are_filtered_by_person_and_outcome_and_show_their_evidence() {
     let wrote = site.page("/decisions?person=local:1&outcome=wrote");
     assert!(wrote.contains("job interview") && wrote.contains("episode:"), "{wrote}");
     assert!(!wrote.contains("考试") && !wrote.contains("badge held"), "{wrote}");
-    assert_eq!(site.send(site.get("/decisions?person=ana").bearer_auth(TOKEN)).status, 400);
+    assert_eq!(
+        site.page("/decisions?person=ANA&outcome=wrote").matches("<article").count(),
+        wrote.matches("<article").count()
+    );
 }
 
 #[test]
@@ -57,6 +60,21 @@ fn nothing_is_shown_without_the_token() {
         let answer = site.send(site.get(path).header("accept", "text/html"));
         assert_eq!(answer.status, 401, "{path}");
         assert!(!answer.text.contains("Eve") && !answer.headers.contains_key("set-cookie"));
+    }
+}
+
+#[test]
+fn signing_in_never_leads_to_another_site() {
+    let site = Site::of("", &HELLO, "");
+    let leads_to = |next: &str| {
+        site.send(site.get(&format!("/login?token={TOKEN}&next={next}"))).headers["location"]
+            .clone()
+    };
+    assert_eq!(leads_to("/people%3Fperson%3DEve"), "/people?person=Eve");
+    for next in
+        ["//example.org", "/%5Cexample.org", "/%09/example.org", "https://example.org", "/%0Ax"]
+    {
+        assert_eq!(leads_to(next), "/", "{next}");
     }
 }
 
@@ -88,13 +106,13 @@ fn the_cookie_changes_something_only_from_the_dashboard_itself() {
 fn a_fact_is_removed_a_loop_closed_and_a_low_spell_marked() {
     let site = Site::full();
     let removal = format!("change=remove_fact&id={}", site.id_beside("remove_fact"));
-    assert_eq!((site.change(&removal), site.change(&removal)), (303, 404));
+    assert_eq!((site.change(&removal), site.change(&removal)), (303, 303));
     assert_eq!(site.change(&format!("change=close_loop&id={}", site.id_beside("close_loop"))), 303);
     assert_eq!(site.change("change=mark_low_spell&from=2027-03-04&until=2027-03-02"), 400);
     assert_eq!(site.change("change=mark_low_spell&from=2027-03-02&until=2027-03-04"), 303);
 
     let page = site.page(EVES_MEMORY);
-    assert!(!page.contains("They live in") && !page.contains("close_loop"), "{page}");
+    assert!(!page.contains("They live in") && !page.contains("value=\"close_loop"), "{page}");
     assert!(page.contains("2027-03-02 – 2027-03-04"), "{page}");
 }
 

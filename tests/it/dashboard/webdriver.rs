@@ -66,7 +66,42 @@ impl Browser {
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
+        self.wait_until_settled();
         self.post(&format!("{}/click", self.find(selector)), json!({}));
+    }
+
+    /// As a hand does it: the second click comes to the same spot, whatever is there by then.
+    pub fn double_click(&self, selector: &str, pause_ms: u32) {
+        self.wait_until_settled();
+        let centre = self.evaluate(&format!(
+            "(it => (it.scrollIntoView({{block: 'center'}}), it.getBoundingClientRect()))(document.querySelector({}))",
+            json!(selector)
+        ));
+        let at = |start: &str, size: &str| {
+            (centre[start].as_f64().unwrap() + centre[size].as_f64().unwrap() / 2.0) as i64
+        };
+        let [down, up] = ["pointerDown", "pointerUp"].map(|it| json!({"type": it, "button": 0}));
+        let moves = json!([
+            {"type": "pointerMove", "x": at("x", "width"), "y": at("y", "height")},
+            down, up, {"type": "pause", "duration": pause_ms}, down, up,
+        ]);
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": moves}]}),
+        );
+    }
+
+    /// After a change, a page takes no click for a moment.
+    fn wait_until_settled(&self) {
+        wait_until("the page to settle", || self.evaluate("document.getAnimations().length") == 0);
+    }
+
+    #[track_caller]
+    pub fn wait_for_text(&self, selector: &str, words: &str) -> String {
+        let look = format!("document.querySelector({})?.innerText ?? ''", json!(selector));
+        wait_for(&format!("{words:?} in {selector}"), || {
+            self.evaluate(&look).as_str().filter(|it| it.contains(words)).map(str::to_owned)
+        })
     }
 
     #[track_caller]

@@ -5,7 +5,7 @@ use std::{fs, sync::Arc};
 use betimes::{
     chat::*,
     config::Source,
-    memory::Embedding,
+    memory::{Embedding, Embeddings},
     mind::{Event, Mind, Request, SendRequest},
     model::TextKind,
     runtime::{Observer, Outside, Simulation},
@@ -55,8 +55,9 @@ impl Outside for Helper {
         Some(Ok(Completion::of(json!({"facts": Vec::from_iter(facts)}).to_string())))
     }
 
-    fn embed(&mut self, texts: &[String], _: TextKind) -> ModelResult<Vec<Embedding>> {
-        Ok(texts.iter().map(|_| Embedding::quantise(&[3.0, -4.0])).collect())
+    fn embed(&mut self, texts: &[String], _: TextKind) -> ModelResult<Embeddings> {
+        let vectors = texts.iter().map(|_| Embedding::quantise(&[3.0, -4.0])).collect();
+        Ok(Embeddings::uncounted(vectors, texts))
     }
 }
 

@@ -47,9 +47,20 @@ struct Script {
     recordings: Vec<Recording>,
     synonyms: &'static [&'static str],
     broken_rules: Vec<&'static str>,
+    /// `None` unless it counts tokens.
+    counted: Option<Counted>,
 }
 
 type Rule = Box<dyn Fn(&Value) -> Option<Answer> + Send>;
+
+/// The tokens of all its answers together. `prompt` includes `cached`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counted {
+    pub prompt: u64,
+    pub cached: u64,
+    pub answer: u64,
+    pub embedded: u64,
+}
 
 /// A request for a transcription.
 #[derive(Clone, Debug)]
@@ -148,6 +159,16 @@ impl Model {
         let model = Self::start();
         model.shared.script().usual = Some(Answer::text(words));
         model
+    }
+
+    /// From now on each answer says how many tokens it took, by a rule that the bot cannot guess.
+    pub fn counting(self) -> Self {
+        self.shared.script().counted = Some(Counted::default());
+        self
+    }
+
+    pub fn counted(&self) -> Counted {
+        self.shared.script().counted.unwrap()
     }
 
     pub fn calls(&self) -> usize {
@@ -263,6 +284,27 @@ impl Script {
         self.scripted(&input.to_string()).unwrap_or(usual)
     }
 
+    fn count(&mut self, request: &Value, answer: Answer) -> Answer {
+        let Some(counted) = self.counted.as_mut().filter(|_| answer.status == 200) else {
+            return answer;
+        };
+        let mut body: Value = serde_json::from_str(&answer.body).unwrap();
+        let prompt = request.to_string().len() as u64 / 7;
+        if request["input"].is_null() {
+            let (cached, written) = (prompt / 3, answer.body.len() as u64 / 5);
+            (counted.prompt, counted.cached) = (counted.prompt + prompt, counted.cached + cached);
+            counted.answer += written;
+            body["usage"] = json!({
+                "prompt_tokens": prompt, "completion_tokens": written, "total_tokens": prompt + written,
+                "prompt_tokens_details": {"cached_tokens": cached},
+            });
+        } else {
+            counted.embedded += prompt;
+            body["usage"] = json!({"prompt_tokens": prompt, "total_tokens": prompt});
+        }
+        Answer { body: body.to_string(), ..answer }
+    }
+
     fn ruled(&self, request: &Value) -> Option<Answer> {
         self.rule.as_ref()?(request)
     }
@@ -274,13 +316,16 @@ impl Script {
 }
 
 async fn complete(State(shared): State<Arc<Shared>>, body: Body) -> impl IntoResponse {
-    let answer = shared.script().answer(body.json);
+    let answer = shared.script().answer(body.json.clone());
+    let answer = shared.script().count(&body.json, answer);
     give(answer).await
 }
 
 async fn embed(State(shared): State<Arc<Shared>>, body: Body) -> impl IntoResponse {
     let ruled = shared.script().ruled(&body.json);
-    give(ruled.unwrap_or_else(|| shared.script().embeddings(&body.json["input"]))).await
+    let answer = ruled.unwrap_or_else(|| shared.script().embeddings(&body.json["input"]));
+    let answer = shared.script().count(&body.json, answer);
+    give(answer).await
 }
 
 async fn transcribe(State(shared): State<Arc<Shared>>, body: Body) -> impl IntoResponse {

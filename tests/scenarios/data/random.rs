@@ -178,7 +178,7 @@ impl Play {
                 self.story.set_clock(now + Duration::minutes(minutes));
             }
             Turn::Model(Health::Sound) => self.story.model = Box::new(note_taker),
-            Turn::Model(Health::Failing) => self.story.answers(Err(ModelFailure::Empty)),
+            Turn::Model(Health::Failing) => self.story.answers(Err(ModelFailure::Empty(None))),
             Turn::Model(Health::Hanging) => self.story.model = Box::new(|_| None),
             Turn::Platform(health) => {
                 self.story.platform = Box::new(move |_| match health {

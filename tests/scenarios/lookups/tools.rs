@@ -98,7 +98,7 @@ fn a_restart_in_mid_call_still_ends_in_a_reply() {
 fn a_model_that_garbles_its_calls_is_asked_without_tools() {
     let mut story = with_the_sky("");
     story.model = Box::new(|it| match it.prompt.tools.offer {
-        Some(_) => Some(Err(ModelFailure::Empty)),
+        Some(_) => Some(Err(ModelFailure::Empty(None))),
         None => Some(Ok("No idea.".to_owned())),
     });
     story.say(ANA, ASKS);

@@ -109,7 +109,7 @@ impl Story {
         let mut model = std::mem::replace(&mut self.model, Box::new(|_| None));
         self.model = Box::new(move |it| {
             if text_of(it).contains("only SKIP") {
-                Some(Err(ModelFailure::Empty))
+                Some(Err(ModelFailure::Empty(None)))
             } else {
                 model(it)
             }

@@ -94,7 +94,7 @@ pub fn brief(cx: &mut Ctx, contact: &Contact, burst: &Burst) -> Result<Brief> {
     }
     let style = styles::of(cx, contact.id.person);
     let brief = contact.own.brief.brief(cx.now, &Context::of(cx.config), &situation, style);
-    journal::write(cx, contact.id, Happening::Brief(brief.clone()))?;
+    journal::announce(cx, Entry::new(cx.now, Some(contact.id), Happening::Brief(brief.clone())))?;
     Ok(brief)
 }
 

@@ -6,7 +6,10 @@ use super::{
     exchange::{Contact, Reply, Timer},
     receipts, refusal, reply,
 };
-use crate::mind::{kernel::budget::Refusal, shared::prelude::*};
+use crate::mind::{
+    kernel::{budget::Refusal, happening::Setback},
+    shared::prelude::*,
+};
 
 /// The waits before each further try.
 const RETRY_WAITS: [Duration; 5] = [
@@ -29,8 +32,9 @@ pub fn failed(cx: &mut Ctx, contact: &mut Contact, cause: &ModelFailure) -> Resu
     }
     let helped = repeat_help(cx, contact)?;
     refusal::note(cx, contact, cause)?;
+    let why = Setback::from(cause);
     if helped {
-        return give_up(cx, contact);
+        return fail(cx, contact, why);
     }
     let Some(Reply { burst, .. }) = &mut contact.own.exchange.answering else { return Ok(()) };
     let usual = RETRY_WAITS.get(usize::from(burst.failures)).copied();
@@ -39,38 +43,48 @@ pub fn failed(cx: &mut Ctx, contact: &mut Contact, cause: &ModelFailure) -> Resu
             let asked = Duration::from_std(retry_after.unwrap_or_default()).unwrap_or(LONGEST_WAIT);
             usual.map(|usual| usual.max(asked).min(LONGEST_WAIT))
         }
-        ModelFailure::Empty => usual.filter(|_| burst.failures == 0),
+        ModelFailure::Empty(_) => usual.filter(|_| burst.failures == 0),
         _ => None,
     };
     burst.failures = burst.failures.saturating_add(1);
     match (wait, cause) {
-        (Some(wait), _) => try_again(cx, contact, wait),
+        (Some(wait), _) => try_again(cx, contact, why, wait),
         (None, ModelFailure::Objected(_)) => {
             tell(cx, contact, Phrase::ModelObjected, None)?;
-            give_up(cx, contact)
+            fail(cx, contact, why)
         }
-        (None, _) => admit_defeat(cx, contact),
+        (None, _) => admit_defeat(cx, contact, why),
     }
 }
 
-fn try_again(cx: &mut Ctx, contact: &mut Contact, wait: Duration) -> Result<()> {
+fn try_again(cx: &mut Ctx, contact: &mut Contact, why: Setback, wait: Duration) -> Result<()> {
     let Some(Reply { burst, .. }) = &mut contact.own.exchange.answering else { return Ok(()) };
     if cx.now - *burst.failing_since.get_or_insert(cx.now) > PATIENCE {
-        return admit_defeat(cx, contact);
+        return admit_defeat(cx, contact, why);
     }
     if wait > UNNOTICED && !std::mem::replace(&mut burst.excused, true) {
         tell(cx, contact, Phrase::ModelDown { will_retry: true }, None)?;
+        journal::write(
+            cx,
+            contact.id,
+            Happening::ReplyFailed { why, retry_at: Some(cx.now + wait) },
+        )?;
     }
     contact.own.exchange.put_back();
     cx.store.set_timer(cx.now + wait, Timer::Reply(contact.id))
 }
 
-fn admit_defeat(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
+fn admit_defeat(cx: &mut Ctx, contact: &mut Contact, why: Setback) -> Result<()> {
     let phrase = match has_promised(contact) {
         true => Phrase::ModelGaveUp,
         false => Phrase::ModelDown { will_retry: false },
     };
     tell(cx, contact, phrase, None)?;
+    fail(cx, contact, why)
+}
+
+fn fail(cx: &mut Ctx, contact: &mut Contact, why: Setback) -> Result<()> {
+    journal::write(cx, contact.id, Happening::ReplyFailed { why, retry_at: None })?;
     give_up(cx, contact)
 }
 
@@ -79,16 +93,17 @@ fn has_promised(contact: &Contact) -> bool {
 }
 
 pub fn refused(cx: &mut Ctx, contact: &mut Contact, refusal: Refusal) -> Result<()> {
+    let why = Setback::from(refusal);
     if repeat_help(cx, contact)? {
-        return give_up(cx, contact);
+        return fail(cx, contact, why);
     }
     match refusal {
         Refusal::Outage { until } => {
             // Spread out, so that it is not always the same person's turn to try.
             let spread = Duration::seconds(cx.dice.random_range(1..=10));
-            return try_again(cx, contact, (until - cx.now).max(UNNOTICED) + spread);
+            return try_again(cx, contact, why, (until - cx.now).max(UNNOTICED) + spread);
         }
-        Refusal::KeyRejected => return admit_defeat(cx, contact),
+        Refusal::KeyRejected => return admit_defeat(cx, contact, why),
         Refusal::Paused if !std::mem::replace(&mut contact.person.told.paused, true) => {
             tell(cx, contact, Phrase::Paused, Some(Notice::Paused))?;
         }
@@ -97,11 +112,11 @@ pub fn refused(cx: &mut Ctx, contact: &mut Contact, refusal: Refusal) -> Result<
             tell(cx, contact, Phrase::CapReached { lifts }, Some(Notice::Cap))?;
         }
         Refusal::Paused | Refusal::Cap if has_promised(contact) => {
-            return admit_defeat(cx, contact);
+            return admit_defeat(cx, contact, why);
         }
         Refusal::Paused | Refusal::Cap => {}
     }
-    give_up(cx, contact)
+    fail(cx, contact, why)
 }
 
 /// Distress is never left with an excuse or with silence. False if there is none.

@@ -47,7 +47,7 @@ pub fn on_message(
 ) -> Result<Option<Arrival>> {
     parts::give_up_if_lost(cx, contact)?;
     speaking::note_message(contact, message);
-    super::stickers::note_message(cx, message);
+    super::stickers::note_message(cx, message)?;
     // A yes in reply to another message is to that one.
     let quoted = message.quote.as_ref().zip(questions::proposal(contact));
     if quoted.is_some_and(|(quote, it)| {

@@ -7,7 +7,10 @@ use super::{
     exchange::{Contact, Parts, Reply, Stage, Timer},
     refusal, reply, stickers, styles,
 };
-use crate::{chat::Form, mind::shared::prelude::*};
+use crate::{
+    chat::Form,
+    mind::{kernel::happening::Setback, shared::prelude::*},
+};
 
 const MOST_PARTS: usize = 3;
 const SHORT_CHARACTERS: usize = 400;
@@ -119,6 +122,13 @@ fn part_delivered(cx: &mut Ctx, contact: &mut Contact, delivered: &Delivered) ->
     let (id, place) = (contact.id, contact.place());
     let Some(parts) = parts(contact) else { return Ok(()) };
     parts.in_flight = false;
+    if !delivered.arrived && !parts.disowned {
+        journal::write(
+            cx,
+            id,
+            Happening::ReplyFailed { why: Setback::Undelivered, retry_at: None },
+        )?;
+    }
     if !delivered.arrived || parts.disowned {
         return finish(cx, contact);
     }
@@ -199,6 +209,7 @@ fn conclude(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     let place = sent.place.unwrap_or(contact.id.chat.into());
     let there = MemberId { chat: place.chat, ..contact.id };
     journal::write(cx, there, Happening::sent(sent.text.clone(), SentAs::Reply))?;
+    journal::file(cx, &Entry::new(cx.now, Some(contact.id), Happening::Brief(brief.clone())))?;
     rooms::tell_other_bots(cx, place, &sent.text, burst.last_message);
     contact.member.replies.note(cx.now);
     refusal::note_reply(contact, &burst, sent.id);

@@ -92,12 +92,13 @@ fn is_a_grave_group(cx: &Ctx, contact: &Contact) -> Result<bool> {
 #[derive(Default)]
 struct OwnersStickers(HashMap<AccountId, String>);
 
-pub fn note_message(cx: &mut Ctx, message: &Message) {
+pub fn note_message(cx: &mut Ctx, message: &Message) -> Result<()> {
     if let Some(id) = &message.sticker
-        && cx.settings.access.owners.contains(&message.from.id)
+        && roll::is_owner(cx, message.from.id)?
     {
         cx.transient_mut::<OwnersStickers>().0.insert(message.from.id, id.clone());
     }
+    Ok(())
 }
 
 pub fn last_from<'a>(cx: &'a Ctx, owner: AccountId) -> Option<&'a str> {

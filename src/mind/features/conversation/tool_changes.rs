@@ -99,7 +99,9 @@ pub fn on_tool_notice(cx: &mut Ctx, notice: ToolNotice, delivered: Delivered) ->
 /// They have said yes. False if they may no longer use it. The call is no part of a reply, so
 /// nothing breaks it off, and a restart does not make it again.
 pub fn use_tool(cx: &mut Ctx, contact: &mut Contact, proposal: Proposal) -> Result<bool> {
-    if cx.global.paused || !tool_rounds::servers(cx, contact).contains(&proposal.call.tool.server) {
+    if roll::is_paused(cx, Some(contact.id.person))?
+        || !tool_rounds::servers(cx, contact).contains(&proposal.call.tool.server)
+    {
         return Ok(false);
     }
     let prompt = Prompt::bare(Task::Tool(proposal.call.clone().into()));

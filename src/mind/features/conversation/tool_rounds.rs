@@ -121,7 +121,7 @@ pub fn on_calls(
     let allowed = servers(cx, contact);
     let Some(Burst { rounds, .. }) = contact.own.exchange.burst_mut() else { return Ok(()) };
     if rounds.count >= MOST_ROUNDS {
-        return failure::failed(cx, contact, &ModelFailure::Empty);
+        return failure::failed(cx, contact, &ModelFailure::Empty(None));
     }
     rounds.queue.clear();
     for call in calls.into_iter().filter(|it| allowed.contains(&it.tool.server)) {

@@ -16,7 +16,9 @@ pub fn on_answer(cx: &mut Ctx, contact: &mut Contact, _: ReplyCall, answer: Answ
         Ok(answer) => answer,
         Err(cause) => {
             // It may have garbled the call of a tool, and can do better without any.
-            if cause == ModelFailure::Empty && !tool_rounds::servers(cx, contact).is_empty() {
+            if matches!(cause, ModelFailure::Empty(_))
+                && !tool_rounds::servers(cx, contact).is_empty()
+            {
                 contact.own.exchange.burst_mut().into_iter().for_each(|it| it.rounds.end());
             }
             return failure::failed(cx, contact, &cause);
@@ -52,7 +54,7 @@ pub fn send(cx: &mut Ctx, contact: &mut Contact, answer: String) -> Result<()> {
             contact.own.exchange.waiting.iter_mut().for_each(|it| it.known.was_unfit = true);
             reply::at_once(cx, contact)
         }
-        Vetted::Empty => failure::failed(cx, contact, &ModelFailure::Empty),
+        Vetted::Empty => failure::failed(cx, contact, &ModelFailure::Empty(None)),
     }
 }
 

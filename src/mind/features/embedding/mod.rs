@@ -107,10 +107,10 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
 pub fn on_embedded(
     cx: &mut Ctx,
     Embed::Embedding(batch): Embed,
-    answer: ModelResult<Vec<Embedding>>,
+    answer: ModelResult<Embeddings>,
 ) -> Result<()> {
     let embeddings = match answer {
-        Ok(embeddings) => embeddings,
+        Ok(embeddings) => embeddings.vectors,
         Err(failure) => return failed(cx, &batch, &failure),
     };
     cx.global.provider.embeddings.has_worked = true;

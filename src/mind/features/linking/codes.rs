@@ -1,11 +1,7 @@
 //! The code that one account is given, the other sends, and the first then confirms.
 
-use rand::seq::IndexedRandom;
+use crate::{chat::code, mind::shared::prelude::*};
 
-use crate::mind::shared::prelude::*;
-
-/// Without those that are taken for one another. Eight of them are one in 10¹².
-const LETTERS: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
 const LENGTH: usize = 8;
 const LASTS: Duration = Duration::minutes(10);
 /// For so long it is told from one that never was.
@@ -89,10 +85,8 @@ pub fn on_code_timer(cx: &mut Ctx, Timer::LinkLapses(hash): Timer, _: Time) -> R
     cx.store.remove_all::<Guesses>(hash).map(drop)
 }
 
-/// In any letter case, and with or without its dash.
-fn hash(cx: &Ctx, code: &str) -> u64 {
-    let letters = code.chars().filter(char::is_ascii_alphanumeric);
-    cx.global.hash(&format!("link code {}", String::from_iter(letters).to_uppercase()))
+fn hash(cx: &Ctx, typed: &str) -> u64 {
+    cx.global.hash(&format!("link code {}", code::plain(typed)))
 }
 
 pub fn issue(cx: &mut Ctx, owner: PersonId, name: &str) -> Result<String> {
@@ -101,10 +95,7 @@ pub fn issue(cx: &mut Ctx, owner: PersonId, name: &str) -> Result<String> {
         cx.store.cancel_timer(&timer)?;
         on_code_timer(cx, timer, cx.now)?;
     }
-    let mut code = String::from_iter(
-        (0..LENGTH).filter_map(|_| LETTERS.choose(cx.dice)).map(|&it| char::from(it)),
-    );
-    code.insert(LENGTH / 2, '-');
+    let code = code::draw(cx.dice, LENGTH);
     let (hash, name) = (hash(cx, &code), name.to_owned());
     cx.store.put(&Code { hash, owner, name, ends: cx.now + LASTS, state: State::Open })?;
     cx.store.set_timer(cx.now + KNOWN_FOR, Timer::LinkLapses(hash)).map(|()| code)

@@ -19,13 +19,22 @@ pub fn check(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
         end.filter(|&end| end > now).map(|end| Stop::until(why, end))
     };
     let talking = contact.member.is_in_conversation(now).then(|| now + CONVERSATION_LOOK);
-    let occupied = contact.person.busy.map(|busy| busy.until).max(end_of_plan(cx, contact)?);
     let opened = contact.person.openers.latest(now);
     Ok(own_day(cx, contact)
         .or(before(Hold::InConversation, talking))
         .or(before(Hold::JustWrote, contact.member.last_heard.map(|at| at + AFTER_THEIR_MESSAGE)))
         .or(before(Hold::JustOpened, opened.map(|at| at + AFTER_AN_OPENER)))
-        .or(before(Hold::Busy, occupied)))
+        .or(occupied(cx, contact)?))
+}
+
+/// Without those that pass within minutes, and that asking `/why` would itself bring about.
+pub fn lasting(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
+    Ok(occupied(cx, contact)?.or_else(|| own_day(cx, contact)))
+}
+
+fn occupied(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
+    let end = contact.person.busy.map(|busy| busy.until).max(end_of_plan(cx, contact)?);
+    Ok(end.filter(|&end| end > cx.now).map(|end| Stop::until(Hold::Busy, end)))
 }
 
 /// When the interview or the exam that they are now sitting in is over.

@@ -32,7 +32,7 @@ pub fn permission(cx: &Ctx, contact: &Contact) -> Result<Option<Stop>> {
         Some(Stop::for_good(Hold::NoConsent))
     } else if let Some(end) = person.snoozed_until.filter(|&end| end > cx.now) {
         Some(Stop::until(Hold::Snoozed, end))
-    } else if cx.global.paused {
+    } else if roll::is_paused(cx, Some(contact.id.person))? {
         Some(Stop::until(Hold::Paused, cx.now + PAUSED_LOOK))
     } else {
         quiet::check(contact, cx.now)
@@ -97,7 +97,7 @@ pub fn ask_consent_once(cx: &mut Ctx, contact: &mut crate::mind::shared::Contact
     if !is_apt || contact.member.consent != Consent::Unasked || questions::is_waiting(contact) {
         return Ok(());
     }
-    contact.member.consent = Consent::Off;
+    (contact.member.consent, contact.member.owes_consent) = (Consent::Off, true);
     let voice = cx.voice(contact);
     let mut question = Outgoing::plain(contact.place(), voice.say(Phrase::AskConsent));
     question.buttons = vec![

@@ -16,7 +16,7 @@ use crate::{
     memory::EpisodeId,
 };
 pub use acts::{ActName, By, Level, Outcome};
-pub use reasons::{CallPurpose, Hold, Lookup, NoVerdict, Reason, Trigger};
+pub use reasons::{CallPurpose, Hold, Lookup, NoVerdict, Reason, Setback, Trigger};
 pub use topic::{Evidence, Friction, Source, Topic, Workings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,6 +79,11 @@ pub enum Happening {
         applied: bool,
     },
     Brief(Brief),
+    ReplyFailed {
+        why: Setback,
+        /// `None` once it has given up.
+        retry_at: Option<Time>,
+    },
     /// In place of a reply.
     Reacted {
         emoji: String,
@@ -150,6 +155,7 @@ impl Happening {
             Self::ModelCall { .. } | Self::Brief(_) | Self::Collected { .. } => false,
             Self::Act { .. } | Self::Reacted { .. } | Self::LookedUp { .. } => false,
             Self::Insight { .. } | Self::InsightRaised { .. } | Self::Unanswered { .. } => false,
+            Self::ReplyFailed { .. } => false,
             _ => true,
         }
     }

@@ -1,6 +1,6 @@
 //! The reasons that the journal gives.
 
-use crate::chat::Label;
+use crate::chat::{Label, ModelFailure};
 
 #[apply(Label!)]
 pub enum Reason {
@@ -88,6 +88,8 @@ pub enum CallPurpose {
     Extraction,
     Embedding,
     Caption,
+    /// The operator is trying a character on the dashboard.
+    Sandbox,
 }
 
 /// What came of a link, or of a call of a tool.
@@ -99,4 +101,32 @@ pub enum Lookup {
     Failed,
     /// The tool's server hung, died or could not be reached.
     Unanswered,
+}
+
+/// Why a reply did not reach them.
+#[apply(Label!)]
+pub enum Setback {
+    Unavailable,
+    TimedOut,
+    KeyRejected,
+    NoSuchModel,
+    Refused,
+    Empty,
+    Paused,
+    Cap,
+    Undelivered,
+}
+
+impl From<&ModelFailure> for Setback {
+    fn from(failure: &ModelFailure) -> Self {
+        use ModelFailure::*;
+        match failure {
+            Unavailable { .. } | AfterDetour(_) => Self::Unavailable,
+            TimedOut => Self::TimedOut,
+            KeyRejected(_) => Self::KeyRejected,
+            NoSuchModel { .. } => Self::NoSuchModel,
+            TooLarge(_) | Objected(_) | Refused(_) => Self::Refused,
+            Empty(_) => Self::Empty,
+        }
+    }
 }

@@ -45,6 +45,9 @@ pub struct ChatMember {
     /// The day under which its bookmark is filed.
     pub(in crate::mind::shared) active_on: Option<Time>,
     pub consent: Consent,
+    /// It is off only because they have not answered the question.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub owes_consent: bool,
     pub rapport: Rapport,
     /// When their latest conversation held something heavy, if it did.
     pub heavy_at: Option<Time>,

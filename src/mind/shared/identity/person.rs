@@ -57,6 +57,16 @@ impl Person {
         Ok(store.get::<Keyed<PersonId, Self>>(id)?.map(|keyed| keyed.record))
     }
 
+    pub fn all(store: &Store) -> impl Iterator<Item = Result<(PersonId, Self)>> {
+        store.scan::<Keyed<PersonId, Self>>(()).map(|keyed| keyed.map(|it| (it.id, it.record)))
+    }
+
+    /// From the keys alone, which is far quicker.
+    pub fn ids(store: &Store) -> Result<Vec<PersonId>> {
+        let keys = store.key_page::<Keyed<PersonId, Self>>((), None, usize::MAX)?;
+        Ok(keys.iter().filter_map(|key| key.split('/').nth(1)?.parse().ok()).collect())
+    }
+
     /// One that is not on offer counts as unknown.
     pub fn language(&self, config: &Config) -> Option<Language> {
         let known = [self.chosen_language, self.written_language, self.reported_language];

@@ -39,6 +39,7 @@ pub struct Servers {
 
 #[derive(Default)]
 struct Server {
+    name: Option<String>,
     owner: Option<UserId>,
     everyone: Permissions,
     admin_roles: HashSet<RoleId>,
@@ -58,6 +59,10 @@ impl Servers {
     pub fn is_open(&self, server: GuildId, channel: ChannelId) -> bool {
         let Some(Server { everyone, doors, .. }) = self.known.get(&server) else { return false };
         doors.get(&channel).is_some_and(|door| door.admits(*everyone))
+    }
+
+    pub fn name(&self, server: GuildId) -> Option<String> {
+        self.known.get(&server)?.name.clone()
     }
 
     pub fn is_admin(&self, server: GuildId, user: UserId, roles: &[RoleId]) -> bool {
@@ -114,6 +119,7 @@ impl Servers {
 impl Server {
     fn govern(&mut self, described: &wire::Server) {
         (self.owner, self.everyone) = (described.owner_id, Permissions::empty());
+        self.name.clone_from(&described.name);
         self.admin_roles.clear();
         described.roles.iter().for_each(|role| self.grant(described.id, role.id, role.permissions));
     }

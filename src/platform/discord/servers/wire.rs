@@ -22,6 +22,7 @@ pub enum News {
 #[derive(Deserialize)]
 pub struct Server {
     pub id: GuildId,
+    pub name: Option<String>,
     pub owner_id: Option<UserId>,
     /// One that cannot be read grants nothing.
     #[serde(default, with = "As::<VecSkipError<Same>>")]

@@ -229,5 +229,8 @@ fn user(id: i64) -> Value {
 }
 
 fn chat_object(id: i64) -> Value {
-    json!({"id": id, "type": if id > 0 { "private" } else { "supergroup" }})
+    match id {
+        1.. => json!({"id": id, "type": "private"}),
+        _ => json!({"id": id, "type": "supergroup", "title": "The Climbing Club"}),
+    }
 }
