@@ -27,6 +27,7 @@ struct Costs {
     peak_memory: f64,
     disk: f64,
     slowest_page: f64,
+    search_by_name: f64,
     message: f64,
     wake: f64,
 }
@@ -47,6 +48,7 @@ pub fn grow_to(size: i64) -> Result<()> {
     row("Peak resident memory with them, MB", each(|it| it.peak_memory), MEMORY_TARGET);
     row("Disk for a person with one exchange, KB", each(|it| it.disk), DISK_TARGET);
     row("The dashboard's slowest page, ms", each(|it| it.slowest_page), Target::AtMost(100.0));
+    row("Its search for a name, ms", each(|it| it.search_by_name), Target::None);
     row("A message and its reply, ms of CPU", each(|it| it.message), Target::None);
     row("The same, against a tenth of the people", growth(|it| it.message), Target::AtMost(1.5));
     row("A wake and its reminder, ms of CPU", each(|it| it.wake), Target::None);
@@ -75,8 +77,18 @@ fn stage(rig: &mut Rig, crowd: &[i64], known: usize) -> Result<Costs> {
     rig.stop()?;
     let later_start = rig.start("").as_secs_f64();
     let slowest_page = milliseconds(dashboard::slowest_page(rig)?);
+    let search_by_name = milliseconds(dashboard::search_by_name(rig)?);
     rig.stop()?;
-    Ok(Costs { first_start, later_start, peak_memory, disk, slowest_page, message, wake })
+    Ok(Costs {
+        first_start,
+        later_start,
+        peak_memory,
+        disk,
+        slowest_page,
+        search_by_name,
+        message,
+        wake,
+    })
 }
 
 /// Each sample is spread evenly over the crowd. Other work on the machine only adds to a cost.

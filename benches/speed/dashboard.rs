@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::rig::Rig;
 
-const PAGES: [&str; 12] = [
+const PAGES: [&str; 13] = [
     "/",
     "/people",
     "/people?person=telegram:100007",
@@ -17,9 +17,15 @@ const PAGES: [&str; 12] = [
     "/opinion",
     "/memory",
     "/memory?group_id=telegram:100007&q=today",
+    "/cost",
     "/health",
     "/metrics",
 ];
+
+/// It reads every name.
+pub fn search_by_name(rig: &Rig) -> Result<Duration> {
+    Ok(rig.visit("/people?person=nobody")?.1)
+}
 
 /// Each is asked for once, so none finds its records in the cache by having been seen before.
 pub fn slowest_page(rig: &Rig) -> Result<Duration> {

@@ -99,7 +99,7 @@ fn files(source: &Source, configs: &[Config]) -> Vec<Finding> {
     }
     if let Some(code) = &settings.access.owner_code {
         findings.push(Finding::Fine(format!(
-            "Owner code, which works once in a DM: {}",
+            "Owner code, to DM the bot unless it has been used already: {}",
             code.expose()
         )));
     }

@@ -34,7 +34,8 @@ impl Interview {
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T> {
         loop {
-            let answer = self.editor.readline(&format!("{question} [{usual}]: "))?;
+            let hint = if usual.is_empty() { String::new() } else { format!(" [{usual}]") };
+            let answer = self.editor.readline(&format!("{question}{hint}: "))?;
             match read(Some(answer.trim()).filter(|answer| !answer.is_empty()).unwrap_or(usual)) {
                 Ok(value) => return Ok(value),
                 Err(problem) => writeln!(io::stdout(), "  {problem}")?,
@@ -124,8 +125,7 @@ impl Draft {
             for (name, (section, key, secret)) in &self.secrets {
                 let secrets = folder.join("secrets");
                 DirBuilder::new().recursive(true).mode(0o700).create(&secrets)?;
-                private_file(&secrets, &format!("{}\n", secret.expose()))?
-                    .persist(secrets.join(name))?;
+                let name = save_secret(&secrets, name, secret)?;
                 whole.set(section, &format!("{key}_file"), format!("secrets/{name}"));
             }
             let config = private_file(folder, &whole.text)?;
@@ -134,6 +134,21 @@ impl Draft {
         };
         write().map(drop).with_context(|| path.display().to_string())
     }
+}
+
+/// Returns the file's name. Another secret under the usual one may belong to another bot.
+fn save_secret(folder: &Path, usual: &str, secret: &Secret) -> io::Result<String> {
+    let (mut name, mut number) = (usual.to_owned(), 1);
+    while folder.join(&name).exists() {
+        if fs::read_to_string(folder.join(&name)).is_ok_and(|it| Secret::from(it) == *secret) {
+            return Ok(name);
+        }
+        number += 1;
+        name = format!("{usual}-{number}");
+    }
+    private_file(folder, &format!("{}\n", secret.expose()))?
+        .persist_noclobber(folder.join(&name))?;
+    Ok(name)
 }
 
 fn private_file(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
@@ -145,6 +160,20 @@ fn private_file(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_second_bot_in_the_folder_leaves_the_secrets_of_the_first_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+        for (file, token) in [("a.toml", "first"), ("b.toml", "second"), ("c.toml", "first")] {
+            let mut draft = Draft::new();
+            draft.set_secret("telegram", "token", "telegram", Secret::from(token.to_owned()));
+            draft.write_new(&folder.path().join(file), 0o600).unwrap();
+            let Settings { telegram, .. } = toml::from_str(&read(file)).unwrap();
+            assert_eq!(read(telegram.token_file.unwrap().to_str().unwrap()).trim(), token);
+        }
+        assert_eq!(read("secrets/telegram").trim(), "first");
+    }
 
     #[test]
     fn an_answer_is_set_in_its_own_section() {

@@ -38,20 +38,19 @@ impl Server {
         Ok(Self { usual_model: Provider::at(&url).map_or("", |it| it.model), url })
     }
 
-    pub fn set_up(mut self, interview: &mut Interview, draft: &mut Draft) -> Result<()> {
-        loop {
-            let mut tried = draft.clone();
-            tried.set("model", "base_url", &*self.url);
-            if let Some(key) = interview.ask_secret("API key, or Enter if it needs none")? {
-                tried.set_secret("model", "api_key", "model", key);
-            }
-            let findings = self.choose_and_try(interview, &mut tried)?;
-            if report(&findings)? == 0 || interview.keeps_it()? {
-                *draft = tried;
-                return ask_for_price(interview, draft);
-            }
-            self = interview.ask("Provider", &self.url, Self::named)?;
+    /// Returns false, and changes nothing, if it has failed and they want to try again.
+    pub fn set_up(&self, interview: &mut Interview, draft: &mut Draft) -> Result<bool> {
+        let mut tried = draft.clone();
+        tried.set("model", "base_url", &*self.url);
+        if let Some(key) = interview.ask_secret("API key, or Enter if it needs none")? {
+            tried.set_secret("model", "api_key", "model", key);
         }
+        let findings = self.choose_and_try(interview, &mut tried)?;
+        if report(&findings)? > 0 && !interview.keeps_it()? {
+            return Ok(false);
+        }
+        *draft = tried;
+        ask_for_price(interview, draft).map(|()| true)
     }
 
     fn choose_and_try(&self, interview: &mut Interview, draft: &mut Draft) -> Result<Vec<Finding>> {
@@ -85,7 +84,12 @@ impl Server {
             let named = |it: &str| {
                 if it.is_empty() { Err("a name is needed".to_owned()) } else { Ok(it.to_owned()) }
             };
-            let usual = shown.first().map_or(self.usual_model, String::as_str);
+            // The first of several may be a model for embeddings or pictures.
+            let usual = match &shown[..] {
+                [] => self.usual_model,
+                [first, others @ ..] if others.is_empty() || first == self.usual_model => first,
+                _ => "",
+            };
             let answer = interview.ask("Which model", &printable(usual), named)?;
             let place = answer.parse::<usize>().ok().filter(|it| (1..=MOST_SHOWN).contains(it));
             if let Some(name) = place.and_then(|it| shown.get(it - 1)) {
@@ -121,6 +125,7 @@ fn ask_for_price(interview: &mut Interview, draft: &mut Draft) -> Result<()> {
     draft.set("model", "price", price);
     let read = |answer: &str| match &amounts(answer)?[..] {
         [_, _, ..] => Err("give one amount, or none".to_owned()),
+        [0.0] => Err("0 would stop every call; for no cap, answer none".to_owned()),
         one => Ok(one.first().copied()),
     };
     if let Some(cap) = interview.ask("The most to spend in a day", "1.00", read)? {
@@ -132,9 +137,15 @@ fn ask_for_price(interview: &mut Interview, draft: &mut Draft) -> Result<()> {
 /// As they are copied from a price list: "$0.10, $0.01, $0.40", or with decimal commas.
 fn amounts(answer: &str) -> Result<Vec<f64>, String> {
     let words = answer.split(|it: char| it.is_whitespace() || it == '/');
-    let numbers = words.map(|it| it.trim_matches(['$', '€', '£', '¥', ',']).replace(',', "."));
-    let read = |it: String| {
-        let number = it.parse().map_err(|_| format!("`{it}` is not an amount"))?;
+    let numbers = words.map(|it| it.trim_matches(['$', '€', '£', '¥', ',']));
+    let read = |it: &str| {
+        if it.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3) {
+            return Err(format!(
+                "the comma in `{it}` could mean two things; leave it out, or write a point"
+            ));
+        }
+        let number =
+            it.replace(',', ".").parse().map_err(|_| format!("`{it}` is not an amount"))?;
         Amount::try_from(number).map(|_| number).map_err(str::to_owned)
     };
     numbers.filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("none")).map(read).collect()
@@ -149,6 +160,6 @@ mod tests {
         for typed in ["0.1 0.4", "$0.10, $0.40", "0,10 € / 0,40 €"] {
             assert_eq!(amounts(typed), Ok(vec![0.1, 0.4]), "{typed}");
         }
-        assert!(["0.1,0.4", "-1", "cheap"].iter().all(|it| amounts(it).is_err()));
+        assert!(["0.1,0.4", "¥1,000", "-1", "cheap"].iter().all(|it| amounts(it).is_err()));
     }
 }

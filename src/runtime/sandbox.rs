@@ -11,7 +11,7 @@ use super::{Handle, Observer, Outside, Services, Simulation, call_model};
 use crate::{
     chat::{
         AccountId, Button, ChatId, Delivery, Duty, Incoming, Message, ModelFailure, ModelResult,
-        Origin, Platform, Sender, Time, Zone,
+        Origin, Platform, Sender, SentAs, Time, Zone,
     },
     config::Config,
     memory::Embeddings,
@@ -45,6 +45,11 @@ pub enum Line {
     },
     /// A brief, an act, a look-up, a failure or a decision.
     Noted(Box<Entry>),
+    /// What follows answers nothing.
+    Unasked {
+        at: Time,
+        is_reminder: bool,
+    },
     /// The real bot would not pay for a call.
     Refused(Refusal),
     /// A model's own words for it.
@@ -181,7 +186,14 @@ impl Stage {
 }
 
 impl Outside for Stage {
-    fn send(&mut self, _: Time, SendRequest { message, .. }: SendRequest) -> Option<Delivery> {
+    fn send(
+        &mut self,
+        at: Time,
+        SendRequest { message, sent_as, .. }: SendRequest,
+    ) -> Option<Delivery> {
+        if matches!(sent_as, SentAs::Opener | SentAs::Reminder) {
+            self.show(Line::Unasked { at, is_reminder: sent_as == SentAs::Reminder });
+        }
         if !message.text.is_empty() {
             self.show(Line::Sent {
                 text: message.text,

@@ -70,7 +70,8 @@ fn init_and_one_dm_give_a_bot_that_answers_its_owner_who_then_admits_others<P: P
     platform.dm(BO, "quince");
     ledger.wait_for_text(BO, "You said quince");
     platform.command(ANA, P::GROUP, "admit", "");
-    ledger.wait_for_text(P::GROUP, "may now talk to me");
+    let admitted = ledger.wait_for_text(P::GROUP, "may now talk to me").text;
+    assert!(admitted.contains("Climb"), "it goes by its title: {admitted}");
     platform.mention(STRANGER, "damson");
     ledger.wait_for_text(P::GROUP, "damson");
 
@@ -101,7 +102,7 @@ fn a_token_or_a_key_that_is_refused_is_asked_for_again() {
     terminal.answer("Which model [stand-in-2]", "");
     assert!(terminal.read_to("Try again").contains("rejected the key"));
     terminal.answer("keep it", "again");
-    terminal.answer("Provider", "");
+    terminal.answer("Model (", &model.url());
     terminal.answer("API key", KEY);
     terminal.answer("Which model", "other");
     terminal.answer("Price of input", "");

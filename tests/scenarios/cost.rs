@@ -53,11 +53,11 @@ fn the_cap_stops_replies_until_the_next_day_and_the_owner_hears_once() {
 }
 
 #[test]
-fn calls_that_are_under_way_count_so_that_a_crowd_cannot_pass_the_cap() {
+fn near_the_cap_a_crowd_gets_one_round_of_calls_at_a_time() {
     let mut story = priced("model.daily_spend = 0.5");
     story.model = Box::new(|_| None);
     (100..200).for_each(|it| drop(story.say(AccountId::new(Platform::Telegram, it), "hello")));
-    assert!((0.5..0.6).contains(&total(&story).cost.as_f64()) && story.requests.len() < 30);
+    assert_eq!(story.requests.iter().filter(|it| it.person.is_some()).count(), 8);
 }
 
 #[test]
@@ -106,7 +106,22 @@ fn a_reply_that_hangs_shows_long_before_its_time_out() {
         troubles::view(story.store(), &config(MODEL).settings, story.now()).unwrap().hanging_since
     };
     assert_eq!(hanging(story.pass("20s")), None);
+    story.say(BO, "hello?");
     assert_eq!(hanging(story.pass("20s")), Some(day(0, "09:00")));
     story.answer_last_call("I see.");
     assert_eq!(hanging(&story), None);
+}
+
+#[test]
+fn a_cap_shows_once_it_is_used_up_and_before_anyone_is_refused() {
+    let mut story = priced("model.daily_spend = 0.25");
+    let settings = config("model.daily_spend = 0.25");
+    let caps = |story: &Story| {
+        troubles::view(story.store(), &settings.settings, story.now()).unwrap().caps.len()
+    };
+    while total(&story).cost.as_f64() < 0.25 {
+        assert_eq!(caps(&story), 0);
+        assert_has(&story.say(BO, "hello"), "I see.");
+    }
+    assert_eq!(caps(&story), 1);
 }

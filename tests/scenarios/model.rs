@@ -85,7 +85,7 @@ fn at_a_cap_a_chat_hears_once_when_it_lifts_and_commands_go_on() {
             Story::new(&format!("{MODEL}model.{cap} = 2\naccess.owners = ['telegram:2']"));
         let said = ["a", "b", "c", "d"].map(|text| story.pass("1m").say_in_club(ANA, text));
         assert_has(&said[2], "until Tue 2 Mar, 00:00");
-        assert_has(&said[2], &format!("model.{cap} was reached"));
+        assert_eq!(said.concat().matches(&format!("model.{cap} was reached")).count(), 1);
         assert_eq!(said[3], "");
         assert_has(&story.restart_at(day(0, "10:00")).say(BO, "/usage"), "today: 2 of");
         assert_has(&story.at(day(1, "00:00")).say_in_club(ANA, "e"), "I see.");

@@ -121,3 +121,54 @@ fn admissions_and_a_persons_pause_hold_for_every_character_on_the_token() {
     assert_has(&story.say(BO, "hello"), "paused me");
     assert_has(&story.say(ANA, "hello"), "I see.");
 }
+
+#[test]
+fn off_wins_wherever_it_stands_and_a_late_button_lifts_no_block() {
+    let mut story = anas("");
+    story.say(ANA, "/admit 2 owner");
+    assert_has(&story.say(ANA, "/admit 2"), "an owner");
+    assert_has(&story.say(ANA, "/admit off 2 owner"), "may now DM me");
+    assert_has(&story.say(BO, "/usage"), "owners");
+
+    story.request(|cx| admin::block_person(cx, person(BO), true));
+    assert_has(&story.say(ANA, "/admit telegram:2"), "stays blocked");
+    assert_eq!(story.say(BO, "hello"), "");
+    story.say(ANA, "/admit telegram:2 unblock");
+    assert_has(&story.say(BO, "hello"), "I see.");
+}
+
+#[test]
+fn it_never_says_that_a_chat_is_out_in_which_it_still_answers() {
+    let mut story = Story::new(
+        "access = { owners = ['telegram:1', 'discord:1'], groups = ['telegram:-1007'] }",
+    );
+    let renumbered = GroupId::new(Platform::Telegram, -1007);
+    story.handle(Event::Incoming(Incoming::GroupMoved { from: CLUB, to: renumbered }));
+    let off = story.message(ANA, ChatId::Group(renumbered), "/admit off");
+    assert_has(&story.receive(off), "stays admitted");
+
+    let mut in_channel = |from, channel, text| {
+        let [channel, server] = [channel, 50].map(|it| GroupId::new(Platform::Discord, it));
+        let message =
+            story.message(AccountId::new(Platform::Discord, from), ChatId::Group(channel), text);
+        story.receive(Message { within: vec![server], ..message })
+    };
+    in_channel(1, 51, "/admit channel");
+    assert_has(&in_channel(2, 51, "/status"), "for me");
+    assert_lacks(&in_channel(2, 52, "/status"), "for me");
+    assert_has(&in_channel(1, 51, "/admit off"), "admitted separately");
+    assert_has(&in_channel(1, 51, "/admit channel off"), "no longer admitted");
+    assert_lacks(&in_channel(2, 51, "/status"), "for me");
+}
+
+#[test]
+fn nothing_that_a_paused_person_writes_in_their_dm_reaches_any_model() {
+    let mut story = Story::new(&format!("{MODEL}model.embeddings = 'small'"));
+    story.embedder = |_| Some(vec![1.0]);
+    (0..12).for_each(|_| drop(story.say(BO, "hello")));
+    story.pass("1h").request(|cx| admin::pause_person(cx, person(BO), true));
+    let calls = |story: &Story| (story.embedded.len(), story.requests.len());
+    let before = calls(&story);
+    story.say(BO, "marmalade");
+    assert_eq!(calls(story.pass("3h")), before);
+}

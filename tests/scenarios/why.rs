@@ -30,17 +30,20 @@ fn the_person_and_the_operator_get_the_same_sentence_as_things_change() {
 
 #[test]
 fn whenever_it_names_a_time_or_a_lasting_cause_it_keeps_to_that() {
-    let mut story = Story::new("").with_ana();
     let mut causes = Vec::new();
-    for _ in 0..24 * 25 {
-        let (silence, before) = (ask(&mut story).silence, story.openers().len());
-        causes.push(silence.cause);
-        let later = story.now() + Duration::hours(1);
-        // Its own day may end a little sooner than it expects.
-        if silence.until.is_none_or(|until| until > later) && silence.cause != Cause::Resting {
-            assert_eq!(story.at(later).openers().len(), before, "{silence:?}");
+    for said in ["hello", "job interview on 9 March at 3pm"] {
+        let mut story = Story::new("").with_ana();
+        story.say(ANA, said);
+        for _ in 0..24 * 25 {
+            let (silence, before) = (ask(&mut story).silence, story.openers().len());
+            causes.push(silence.cause);
+            let later = story.now() + Duration::hours(1);
+            // Its own day may end a little sooner than it expects.
+            if silence.until.is_none_or(|until| until > later) && silence.cause != Cause::Resting {
+                assert_eq!(story.at(later).openers().len(), before, "{silence:?}");
+            }
+            story.at(later);
         }
-        story.at(later);
     }
     assert!(
         [Cause::TooSoon, Cause::QuietHours, Cause::Unanswered].iter().all(|it| causes.contains(it))

@@ -131,7 +131,7 @@ fn ask_which(source: &Source, settings: &Settings) -> Result<Answer> {
 fn set_up_provider(interview: &mut Interview) -> Result<()> {
     let (mut draft, path) = (Draft::new(), Source::of_user());
     let question = format!("Provider ({}, or a URL)", providers::names());
-    interview.ask(&question, "ollama", Server::named)?.set_up(interview, &mut draft)?;
+    while !interview.ask(&question, "ollama", Server::named)?.set_up(interview, &mut draft)? {}
     draft.write_new(&path, 0o600)?;
     Ok(writeln!(io::stdout(), "Wrote {}.", path.display())?)
 }

@@ -89,16 +89,18 @@ fn ask_for_model(interview: &mut Interview, draft: &mut Draft) -> Result<()> {
         "built-in" | "builtin" | "local" if has_built_in => Ok(ModelSource::BuiltIn),
         _ => providers::Server::named(it).map(ModelSource::Server),
     };
-    match interview.ask(&question, usual, source)? {
-        ModelSource::None => {}
-        ModelSource::BuiltIn => {
-            for key in ["chat", "embeddings", "reranker", "transcription"] {
-                draft.set("local", key, "default");
+    loop {
+        match interview.ask(&question, usual, source)? {
+            ModelSource::Server(server) if !server.set_up(interview, draft)? => continue,
+            ModelSource::Server(_) | ModelSource::None => {}
+            ModelSource::BuiltIn => {
+                for key in ["chat", "embeddings", "reranker", "transcription"] {
+                    draft.set("local", key, "default");
+                }
             }
         }
-        ModelSource::Server(server) => server.set_up(interview, draft)?,
+        return Ok(());
     }
-    Ok(())
 }
 
 enum ModelSource {

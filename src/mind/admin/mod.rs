@@ -15,7 +15,7 @@ pub use super::{
         erasure::{erase_scope, go_on_with_any as go_on_erasing},
         extraction::retry_failed as retry_extraction,
     },
-    kernel::{AdminRequest, budget::spent_today, links::selves as linked_selves},
+    kernel::{AdminRequest, links::selves as linked_selves, money::spent_today},
     shared::recall::{book as book_search, prepare as prepare_search},
 };
 pub use adoption::{Adopt, Adoption, adopt};

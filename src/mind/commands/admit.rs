@@ -1,6 +1,5 @@
 //! `/admit`: an owner lets a person or a group in, or takes that back.
 
-use super::arguments::is_off;
 use crate::{
     config::AllowList,
     mind::shared::{person_of, prelude::*, titles},
@@ -18,9 +17,19 @@ enum Whom {
     Group(GroupId),
 }
 
+/// Of several words in one command, the last of these goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Wish {
+    Admit,
+    Unblock,
+    Owner,
+    Off,
+    NoOwner,
+}
+
 pub fn run(cx: &mut Ctx, contact: &Contact, message: &Message, argument: &str) -> Result<String> {
     let voice = cx.voice(contact);
-    let Some((whom, rank)) = read(message, argument) else {
+    let Some((whom, wish)) = read(message, argument) else {
         let is_asked = message.place.chat.is_dm() && argument.is_empty();
         let lines = if is_asked { listing(cx, voice)? } else { Vec::new() };
         return Ok(voice.say(Phrase::AdmitUsage { lines: &lines }));
@@ -29,8 +38,8 @@ pub fn run(cx: &mut Ctx, contact: &Contact, message: &Message, argument: &str) -
     for whom in whom {
         let outcome = match whom {
             Whom::Person(account) if account == message.from.id => "yourself",
-            Whom::Person(account) => set_person(cx, account, rank)?,
-            Whom::Group(group) => set_group(cx, group, rank.is_some())?,
+            Whom::Person(account) => set_person(cx, account, wish)?,
+            Whom::Group(group) => set_group(cx, message, group, wish == Wish::Admit)?,
         };
         let who = &name(cx, Some(message), whom)?;
         lines.push(voice.say(Phrase::Admitted { who, outcome }));
@@ -38,66 +47,103 @@ pub fn run(cx: &mut Ctx, contact: &Contact, message: &Message, argument: &str) -
     Ok(lines.join("\n"))
 }
 
-/// Whom it names, and what they are to be. In a group, naming nobody means the group.
-fn read(message: &Message, argument: &str) -> Option<(Vec<Whom>, Option<Rank>)> {
-    let (mut whom, mut rank, mut is_group) = (Vec::new(), Some(Rank::Admitted), false);
-    let mut rest = argument.to_owned();
+/// In a group, naming nobody means whoever it replies to, or else the group.
+fn read(message: &Message, argument: &str) -> Option<(Vec<Whom>, Wish)> {
+    let (mut whom, mut wishes, mut rest) = (Vec::new(), Vec::new(), argument.to_owned());
+    let (mut is_group, mut here) = (false, message.widest_group());
     for ping in &message.named {
         rest = rest.replace(&format!("@{}", ping.name), " ");
         whom.push(Whom::Person(ping.person));
     }
     for word in rest.split_whitespace().map(|it| it.trim_matches(AROUND_AN_ID)) {
         match &*word.to_lowercase() {
-            "owner" => rank = Some(Rank::Owner),
-            "group" | "server" | "channel" => is_group = true,
-            _ if is_off(word) => rank = None,
+            "owner" => wishes.push(Wish::Owner),
+            "unblock" => wishes.push(Wish::Unblock),
+            "off" => wishes.push(Wish::Off),
+            "group" | "server" => is_group = true,
+            "channel" => (is_group, here) = (true, message.place.chat.group()),
             _ => {
                 let bare = word.parse().ok().map(|it| AccountId::new(message.from.id.platform, it));
-                let id = bare.or(word.parse().ok())?;
-                // Only Telegram tells a group from a person by the id alone.
-                whom.push(match is_group || id.number < 0 {
-                    true => Whom::Group(GroupId::new(id.platform, id.number)),
-                    false => Whom::Person(id),
-                });
+                whom.push(Whom::Person(bare.or(word.parse().ok())?));
             }
         }
     }
-    if whom.is_empty() {
-        whom.push(Whom::Group(message.widest_group()?));
+    for whom in &mut whom {
+        // Only Telegram tells a group from a person by the id alone.
+        if let Whom::Person(id) = *whom
+            && (is_group || id.number < 0)
+        {
+            *whom = Whom::Group(GroupId::new(id.platform, id.number));
+        }
     }
+    if whom.is_empty() {
+        let answered = message.quote.as_ref().and_then(|it| it.account);
+        let answered = answered.filter(|&it| !is_group && it != message.from.id);
+        whom.push(answered.map(Whom::Person).or(here.map(Whom::Group))?);
+    }
+    let wish = match wishes.iter().copied().max().unwrap_or(Wish::Admit) {
+        Wish::Off if wishes.contains(&Wish::Owner) => Wish::NoOwner,
+        wish => wish,
+    };
     let has_group = whom.iter().any(|it| matches!(it, Whom::Group(_)));
-    (!has_group || rank != Some(Rank::Owner)).then_some((whom, rank))
+    (!has_group || matches!(wish, Wish::Admit | Wish::Off)).then_some((whom, wish))
 }
 
 /// Returns how things now stand, which the configuration has a say in.
-fn set_person(cx: &mut Ctx, account: AccountId, rank: Option<Rank>) -> Result<&'static str> {
+fn set_person(cx: &mut Ctx, account: AccountId, wish: Wish) -> Result<&'static str> {
+    // A button that is pressed late must neither cost an owner their rank nor lift a block.
     roll::change(cx, account, |it| {
-        // A button that is pressed late must not cost an owner their rank.
-        it.rank = rank.map(|rank| it.rank.map_or(rank, |held| held.max(rank)));
-        it.is_blocked &= rank.is_none();
+        it.is_blocked &= wish != Wish::Unblock;
+        it.rank = match wish {
+            Wish::Admit | Wish::Unblock => it.rank.max(Some(Rank::Admitted)),
+            Wish::Owner => Some(Rank::Owner),
+            Wish::NoOwner => it.rank.min(Some(Rank::Admitted)),
+            Wish::Off => None,
+        };
     })?;
     let (listed, dm) = (roll::of(cx, account)?, MemberId::dm(person_of(account)));
-    Ok(match (rank, listed.rank) {
-        (Some(_), _) if listed.is_blocked => "still_blocked",
-        (Some(_), held) => {
+    Ok(match (wish, listed.rank) {
+        _ if listed.is_blocked => "still_blocked",
+        _ if !admission::admits(cx, dm, &[])? => "out",
+        (Wish::Off, Some(_)) | (Wish::NoOwner, Some(Rank::Owner)) => "still_listed",
+        (Wish::Off, None) => "still_member",
+        (_, rank) => {
             admission::welcome(cx, account)?;
-            if held == Some(Rank::Owner) { "owner" } else { "person" }
+            if rank == Some(Rank::Owner) { "owner" } else { "person" }
         }
-        (None, _) if !admission::admits(cx, dm, &[])? => "out",
-        (None, Some(_)) => "still_listed",
-        (None, None) => "still_member",
     })
 }
 
-fn set_group(cx: &mut Ctx, group: GroupId, is_admitted: bool) -> Result<&'static str> {
-    // A group that has become a supergroup may be on the roll under either number.
-    let first = group_migration::inward(&cx.store, ChatId::Group(group))?.group().unwrap_or(group);
-    roll::set_group(cx, group, false)?;
-    roll::set_group(cx, first, is_admitted)?;
-    Ok(match roll::has_group(cx, group)? || roll::has_group(cx, first)? {
-        true if is_admitted => "group",
-        true => "still_listed",
-        false => "out",
+fn set_group(
+    cx: &mut Ctx,
+    message: &Message,
+    group: GroupId,
+    admits: bool,
+) -> Result<&'static str> {
+    // A group that has become a supergroup may be listed under either number.
+    let first = group_migration::inward(&cx.store, ChatId::Group(group))?;
+    let latest = group_migration::outward(&cx.store, first.into())?.chat;
+    let mut ids = Vec::from_iter([first, latest].into_iter().filter_map(ChatId::group));
+    if admits {
+        return ids
+            .iter()
+            .take(1)
+            .try_for_each(|&it| roll::set_group(cx, it, true))
+            .map(|()| "group");
+    }
+    let was_listed = admission::admits_group(cx, first, &ids)?;
+    ids.iter().try_for_each(|&it| roll::set_group(cx, it, false))?;
+    if admission::admits_group(cx, first, &ids)? {
+        return Ok("still_listed");
+    }
+    // The chat that this is said in may be admitted as a channel, or with its server.
+    let around = Vec::from_iter(message.within.iter().copied().chain(message.place.chat.group()));
+    if around.contains(&group) {
+        ids = around;
+    }
+    Ok(match (admission::admits_group(cx, first, &ids)?, was_listed) {
+        (false, true) => "out",
+        _ => "apart",
     })
 }
 

@@ -10,7 +10,10 @@ use crate::mind::{
         conversation::styles,
         extraction::{self, Backlog, Tally},
     },
-    kernel::usage::{self, DAYS_KEPT, Spent, Usage},
+    kernel::{
+        money,
+        usage::{self, DAYS_KEPT, Spent, Usage},
+    },
     shared::prelude::*,
 };
 
@@ -19,7 +22,7 @@ const PEOPLE_SHOWN: usize = 5;
 const DAYS_SHOWN: usize = 7;
 
 /// Of all the characters on its token.
-pub fn usage(cx: &Ctx, contact: &Contact) -> Result<String> {
+pub fn usage(cx: &mut Ctx, contact: &Contact) -> Result<String> {
     let (voice, spent) = (cx.private_voice(contact), budget::spending_of_all(cx, None)?);
     let mut lines = vec![voice.say(Phrase::Usage {
         calls: spent.calls,
@@ -31,7 +34,7 @@ pub fn usage(cx: &Ctx, contact: &Contact) -> Result<String> {
         extraction: extraction_line(cx, voice)?.as_deref(),
     })];
     if let Some(cap) = cx.settings.model.daily_spend {
-        let (spent, cap) = (&budget::money_of_all(cx)?.to_string(), &cap.0.to_string());
+        let (spent, cap) = (&money::spent_today(cx)?.money.to_string(), &cap.0.to_string());
         lines.push(voice.say(Phrase::UsageSpend { spent, cap }));
     }
     for (by, rows) in tables(cx)?.into_iter().filter(|(_, rows)| !rows.is_empty()) {

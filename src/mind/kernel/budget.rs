@@ -10,12 +10,11 @@ use super::{
     caps::{self, Cap},
     context::Ctx,
     happening::Setback,
-    links, provider, roll,
-    usage::Usage,
+    links, money, provider, roll,
     voice::Voice,
 };
 use crate::{
-    chat::{Amount, Bill, ChatId, Host, MemberId, Money, Outage, PersonId, Scope, Time},
+    chat::{ChatId, Host, MemberId, Outage, PersonId, Scope, Time},
     config::Phrase,
     store::{Record, Result, Store, alarm, record},
 };
@@ -95,26 +94,9 @@ fn spent_in(store: &Store, spender: Option<ChatId>, now: Time) -> Result<(u32, u
     Ok(store.get::<Carried>(hash)?.map_or((0, 0), |it| (it.calls, it.background)))
 }
 
-/// Today's, with that of the other characters on its token, and with the calls under way.
-pub fn money_of_all(cx: &Ctx) -> Result<Money> {
-    let mut all = Bill::default();
-    for store in cx.household_stores() {
-        if let Some(overall) = store.get::<Spending>(None)?.filter(|it| cx.now < it.until) {
-            all = all + Usage::on(store, overall.day)?.total().bill;
-        }
-    }
-    Ok(all.cost)
-}
-
-/// The calls and the money that the overall caps go by.
-pub fn spent_today(cx: &mut Ctx) -> Result<(u32, Money)> {
-    Ok((spending_of_all(cx, None)?.calls, money_of_all(cx)?))
-}
-
-/// Whether so many fifths of `model.daily_spend` are gone.
-fn has_spent(cx: &Ctx, fifths: u64) -> Result<bool> {
-    let Some(Amount(cap)) = cx.settings.model.daily_spend else { return Ok(false) };
-    Ok(money_of_all(cx)? >= cap.fifths(fifths))
+/// The day that a store's overall count is for, unless that is over.
+pub(super) fn current_day(store: &Store, now: Time) -> Result<Option<NaiveDate>> {
+    Ok(store.get::<Spending>(None)?.filter(|it| now < it.until).map(|it| it.day))
 }
 
 pub fn today(cx: &Ctx) -> NaiveDate {
@@ -172,7 +154,14 @@ pub fn spend_on_helper(cx: &mut Ctx, payer: Payer) -> Result<Option<Refusal>> {
 }
 
 /// Embeddings are cheap and many, so they are for no member, and count against the overall cap alone.
-pub fn spend_on_embedding(cx: &mut Ctx, priority: Priority) -> Result<Option<Refusal>> {
+pub fn spend_on_embedding(
+    cx: &mut Ctx,
+    scope: Scope,
+    priority: Priority,
+) -> Result<Option<Refusal>> {
+    if roll::is_paused(cx, scope.owner())? {
+        return Ok(Some(Refusal::Paused));
+    }
     match cx.settings.local.embeddings {
         Some(_) => take_built_in(cx, None),
         None => {
@@ -206,7 +195,7 @@ fn charge_despite_fallback(
 
 /// Whether a reply could be paid for now. It spends nothing.
 pub fn allows_a_reply(cx: &Ctx, member: MemberId) -> Result<bool> {
-    let mut is_within_caps = !has_spent(cx, 5)?;
+    let mut is_within_caps = !money::is_gone(cx)?;
     for (spender, cap, _) in Payer::of(Some(member), Priority::Reply).caps(cx)? {
         is_within_caps &= spending_of_all(cx, spender)?.calls < cap;
     }
@@ -247,7 +236,7 @@ fn take_built_in(cx: &mut Ctx, person: Option<PersonId>) -> Result<Option<Refusa
 pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>> {
     let payer = Payer::of(Some(member), Priority::Reply);
     spend_on_chat(cx, payer, |cx, payer| {
-        if has_spent(cx, 4)? {
+        if money::is_for_replies_only(cx)? {
             return Ok(Some(Refusal::Cap));
         }
         for (spender, cap, _) in payer.caps(cx)? {
@@ -263,7 +252,7 @@ pub fn spend_if_ample(cx: &mut Ctx, member: MemberId) -> Result<Option<Refusal>>
 /// False if the reply must do without. It takes nothing of the fifth that is kept for replies.
 pub fn spend_on_speech(cx: &mut Ctx, member: MemberId) -> Result<bool> {
     let caps = Payer::of(Some(member), Priority::Reply).caps(cx)?;
-    if roll::is_paused(cx, Some(member.person))? || has_spent(cx, 4)? {
+    if roll::is_paused(cx, Some(member.person))? || money::is_for_replies_only(cx)? {
         return Ok(false);
     }
     for &(spender, cap, _) in &caps {
@@ -319,11 +308,14 @@ fn charge_unless(cx: &mut Ctx, payer: Payer, resting: Option<Refusal>) -> Result
         return Ok(Some(refusal));
     }
     let background = payer.priority == Priority::Background;
-    if has_spent(cx, 5)? {
+    if money::is_gone(cx)? {
         return reached(cx, Cap::DailySpend);
     }
-    if background && has_spent(cx, 4)? {
+    if background && money::is_for_replies_only(cx)? {
         return Ok(Some(Refusal::Cap));
+    }
+    if money::is_spoken_for(cx)? {
+        return Ok(Some(Refusal::Outage { until: cx.now }));
     }
     let mut spent = Vec::new();
     for (spender, cap, name) in payer.caps(cx)? {
@@ -355,6 +347,17 @@ pub fn first_to_hear(cx: &mut Ctx, chat: ChatId) -> Result<bool> {
 pub fn mark_unheard(cx: &mut Ctx, chat: ChatId) -> Result<()> {
     let spending = spending(cx, Some(chat))?;
     cx.store.shared().put(&Spending { told: false, ..spending })
+}
+
+/// The owners hear of an overall cap as it is reached, and not only once someone is refused.
+pub(super) fn note_if_used_up(cx: &mut Ctx) -> Result<()> {
+    if money::is_gone(cx)? {
+        reached(cx, Cap::DailySpend)?;
+    }
+    if spending_of_all(cx, None)?.calls >= cx.settings.model.daily_calls {
+        reached(cx, Cap::DailyCalls)?;
+    }
+    Ok(())
 }
 
 fn reached(cx: &mut Ctx, cap: Cap) -> Result<Option<Refusal>> {

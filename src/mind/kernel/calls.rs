@@ -257,7 +257,8 @@ fn note_health(cx: &mut Ctx, call: &Call, failure: Option<&ModelFailure>) {
 /// One that an earlier version made has no time, and its estimate stands.
 fn book(cx: &mut Ctx, call: &Call, bill: Bill) -> Result<()> {
     let heading = call.heading().filter(|it| it.asked != Time::default());
-    heading.map_or(Ok(()), |it| usage::correct(cx, it, call.estimate, bill))
+    heading.map_or(Ok(()), |it| usage::correct(cx, it, call.estimate, bill))?;
+    if call.host == Host::Provider { budget::note_if_used_up(cx) } else { Ok(()) }
 }
 
 fn refund_if_free(cx: &mut Ctx, call: &Call, failure: &ModelFailure) -> Result<()> {

@@ -11,7 +11,6 @@ use crate::{
 
 /// Each is named as its key in `[model]`.
 #[apply(Label!)]
-#[expect(clippy::enum_variant_names, reason = "they are the keys")]
 pub enum Cap {
     DailyCalls,
     DailyCallsPerPerson,

@@ -14,6 +14,7 @@ pub mod group_migration;
 pub mod happening;
 pub mod household;
 pub mod links;
+pub mod money;
 mod notice;
 pub mod outbox;
 mod own_store;

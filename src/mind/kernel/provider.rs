@@ -77,6 +77,7 @@ pub fn outage_of_first(cx: &Ctx) -> Option<Outage> {
 }
 
 pub fn note_reply_asked(cx: &mut Ctx) {
+    cx.global.provider.troubles.note_reply_asked(cx.now);
     if cx.global.provider.unavailable >= OUTAGE_AFTER && budget::granted_host(cx) == Host::Provider
     {
         cx.global.provider.last_tried = cx.now;

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use chrono::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::happening::CallPurpose;
 use crate::chat::{Duty, Label, ModelFailure, ServerChange, Time};
+
+const RUN_ENDS_AFTER: Duration = Duration::minutes(2);
 
 /// Each may be another model, or on another server.
 #[apply(Label!)]
@@ -87,10 +90,19 @@ pub struct Troubles {
     pub failing: BTreeMap<Service, Trouble>,
     /// The first server's, while a fallback answers.
     pub bypassed: BTreeMap<Service, Trouble>,
+    /// The first and the latest of a run of replies that were asked for, none of which has ended.
+    pub unanswered: Option<(Time, Time)>,
 }
 
 impl Troubles {
+    /// Someone who writes on has their reply asked for afresh, so no one call shows a hang.
+    pub fn note_reply_asked(&mut self, now: Time) {
+        let run = self.unanswered.filter(|&(_, latest)| now - latest < RUN_ENDS_AFTER);
+        self.unanswered = Some((run.map_or(now, |(first, _)| first), now));
+    }
+
     pub fn note(&mut self, service: Service, failure: Option<&ModelFailure>, now: Time) {
+        self.unanswered.take_if(|_| service == Service::Writer);
         let Some(failure) = failure else {
             self.failing.remove(&service);
             self.last_answers.insert(service, now);

@@ -97,9 +97,9 @@ pub fn turn_away(cx: &mut Ctx, message: &Message) -> Result<()> {
     if let (ChatId::Group(group), false) = (message.place.chat, blocked) {
         cx.act(Action::GroupRefused { group, within: message.within.clone() });
     }
-    let is_told = cx.store.timer(&Timer::TurnedAway(person))?.is_some();
-    let asked =
-        !blocked && !(is_told && message.place.chat.is_dm()) && knocks::pass_on(cx, message)?;
+    let is_told =
+        message.place.chat.is_dm() && cx.store.timer(&Timer::TurnedAway(person))?.is_some();
+    let asked = !blocked && !is_told && knocks::pass_on(cx, message)?;
     let voice = cx.voice_for(message);
     let (text, purpose, mark) = match safety::help_for_stranger(cx, voice, message) {
         Some(help) => (help, Plain::Referral, Timer::Referred(person)),

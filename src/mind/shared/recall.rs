@@ -26,7 +26,7 @@ const QUOTED_CHARACTERS: usize = 240;
 pub fn prepare(cx: &mut Ctx, query: Query) -> Result<Recall> {
     let text = for_embedding(&query.text);
     let wanted = cx.settings.embedder_name().is_some() && !text.is_empty();
-    if !wanted || budget::spend_on_embedding(cx, Priority::Reply)?.is_some() {
+    if !wanted || budget::spend_on_embedding(cx, query.scope, Priority::Reply)?.is_some() {
         return Ok(Recall { query, embed: None });
     }
     usage::note_call(cx, None, Heading::of_nobody(cx, CallPurpose::Embedding), Bill::default())?;

@@ -2,7 +2,7 @@
 
 pub use crate::mind::kernel::{
     caps::{Cap, Reached},
-    trouble::{Service, Trouble, Troubles},
+    trouble::{Ailment, Service, Trouble, Troubles},
 };
 use crate::{
     config::Settings,
@@ -27,7 +27,8 @@ pub fn view(store: &Store, settings: &Settings, now: Time) -> Result<View> {
     for call in store.scan::<Call>(()).take(MOST_COUNTED) {
         let Call { purpose, asked, .. } = call?;
         if purpose == Some(CallPurpose::Reply) {
-            let silent_from = asked.max(answered.unwrap_or_default());
+            let first = models.unanswered.map_or(asked, |(first, _)| first.min(asked));
+            let silent_from = first.max(answered.unwrap_or_default());
             hanging_since = Some(silent_from).filter(|&from| now - from > HANGS_AFTER);
             break;
         }

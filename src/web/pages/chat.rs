@@ -104,6 +104,10 @@ fn line(visit: &Visit, line: &Line) -> Markup {
                     (decisions::particulars(visit, entry))
                 }
             }
+            Line::Unasked { at, is_reminder } => .behind {
+                span.badge.wrote { (visit.word(if *is_reminder { "loop.reminder" } else { "outcome.wrote" })) }
+                p { (visit.moment(*at)) }
+            },
             Line::Refused(refusal) => p.notice.bad { (visit.name("setback", Setback::from(*refusal))) },
             Line::Failed(cause) => p.notice.bad { (cause) },
             Line::Skipped { to } => p.skipped.quiet { (visit.with("chat.skipped", visit.moment(*to))) },

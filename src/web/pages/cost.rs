@@ -14,7 +14,7 @@ use crate::{
         admin,
         views::cost::{self, Spent, Usage},
     },
-    web::{charts, visit::Visit},
+    web::{charts, fault::Fault, visit::Visit},
 };
 
 pub async fn show(visit: Visit) -> Page {
@@ -62,9 +62,10 @@ pub async fn show(visit: Visit) -> Page {
     Ok(frame::page(&visit, "cost", content))
 }
 
-async fn caps(visit: &Visit) -> Result<Markup, crate::web::fault::Fault> {
-    let (model, (calls, money)) =
+async fn caps(visit: &Visit) -> Result<Markup, Fault> {
+    let (model, today) =
         (&visit.config.settings.model, visit.bot.request(admin::spent_today).await?);
+    let (calls, money) = (today.calls, today.money);
     let meter =
         |label, reading: String, share| charts::meter(&visit.word(label), &reading, 0.0, share);
     Ok(html! {

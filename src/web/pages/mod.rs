@@ -45,3 +45,52 @@ pub fn routes() -> Router<Handles> {
         .route("/cost", get(cost::show))
         .route("/health", get(health::show))
 }
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantNames;
+
+    use super::changes::Done;
+    use crate::{
+        chat::Language,
+        config::DashboardWords,
+        memory::{MatterKind, Relation},
+        mind::{
+            journal::*,
+            views::{self, troubles::*},
+        },
+    };
+
+    /// Another test holds the Chinese labels to the English ones.
+    #[test]
+    fn every_value_that_a_page_may_show_has_a_label() {
+        let (words, mut missing) = (DashboardWords::load(None).unwrap(), Vec::new());
+        for (table, keys) in [
+            ("act", ActName::VARIANTS),
+            ("act_by", By::VARIANTS),
+            ("act_outcome", Outcome::VARIANTS),
+            ("ailment", Ailment::VARIANTS),
+            ("cap", Cap::VARIANTS),
+            ("cure", Ailment::VARIANTS),
+            ("done", Done::VARIANTS),
+            ("hold", Hold::VARIANTS),
+            ("lookup", Lookup::VARIANTS),
+            ("loop", MatterKind::VARIANTS),
+            ("occasion", Reason::VARIANTS),
+            ("outcome", views::Outcome::VARIANTS),
+            ("purpose", CallPurpose::VARIANTS),
+            ("reason", Reason::VARIANTS),
+            ("relation", Relation::VARIANTS),
+            ("service", Service::VARIANTS),
+            ("setback", Setback::VARIANTS),
+            ("source", Source::VARIANTS),
+            ("trigger", Trigger::VARIANTS),
+            ("verdict", NoVerdict::VARIANTS),
+        ] {
+            let lacking =
+                keys.iter().filter(|key| words.get(Language::ENGLISH, table, key).is_none());
+            missing.extend(lacking.map(|key| format!("{table}.{key}")));
+        }
+        assert_eq!(missing, [""; 0]);
+    }
+}

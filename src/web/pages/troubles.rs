@@ -7,7 +7,10 @@ use maud::{Markup, html};
 use super::names::Names;
 use crate::{
     chat::{ChatId, Platform, Time},
-    mind::views::troubles::{self, Reached, Service, Trouble, View},
+    mind::{
+        admin,
+        views::troubles::{self, Reached, Service, Trouble, View},
+    },
     runtime::Outage,
     web::{fault::Fault, visit::Visit},
 };
@@ -53,6 +56,15 @@ pub async fn all(visit: &Visit, view: &View) -> Result<Vec<Problem>, Fault> {
         });
     }
     all.extend(view.caps.iter().map(|it| of_cap(visit, it)));
+    if let Some(cap) = visit.config.settings.model.daily_spend {
+        let today = visit.bot.request(admin::spent_today).await?;
+        all.extend(today.is_for_replies_only.then(|| Problem {
+            headline: visit.word("trouble.replies_only"),
+            cause: format!("{} / {}", today.money, cap.0),
+            since: None,
+            cure: visit.word("cure.replies_only"),
+        }));
+    }
     all.extend(view.is_paused.then(|| Problem {
         headline: visit.word("trouble.paused"),
         cause: String::new(),

@@ -113,8 +113,10 @@ fn begin(cx: &mut Ctx, contact: &mut Contact) -> Result<()> {
     if !cx.has_model() || !brings_its_own && acquaintance::is_better_listed(cx, contact, &said) {
         return fixed_reply::send(cx, contact, &reply.burst);
     }
-    let has_no_other =
-        !roll::is_paused(cx, Some(contact.id.person))? && cx.settings.local.chat.is_none();
+    if roll::is_paused(cx, Some(contact.id.person))? {
+        return failure::refused(cx, contact, budget::Refusal::Paused);
+    }
+    let has_no_other = cx.settings.local.chat.is_none();
     if let Some(refusal) = provider::resting(cx).filter(|_| has_no_other) {
         return failure::refused(cx, contact, refusal);
     }

@@ -94,7 +94,7 @@ pub fn on_chore(cx: &mut Ctx, scope: Scope) -> Result<()> {
     if texts.is_empty() {
         return first_lacking.map_or(Ok(()), |_| Chore::Embed.at(cx, scope, cx.now));
     }
-    if budget::spend_on_embedding(cx, Priority::Background)?.is_some() {
+    if budget::spend_on_embedding(cx, scope, Priority::Background)?.is_some() {
         return Chore::Embed.at(cx, scope, cx.now + TRY_AGAIN);
     }
     let job = Embed::Embedding(Embedded { scope, model, episodes });

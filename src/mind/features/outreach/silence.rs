@@ -3,6 +3,7 @@
 use super::{
     gates,
     hold::Stop,
+    reply_record::MOST_UNANSWERED,
     restraint,
     state::Contact,
     thought::{Thought, Timer},
@@ -52,22 +53,17 @@ impl Silence {
 }
 
 pub fn of(cx: &Ctx, contact: &Contact) -> Result<Silence> {
-    let mut timers = cx.store.timers_about::<Timer>(contact.id.person)?;
-    timers.retain(|(_, it)| it.member() == contact.id && !matches!(it, Timer::Birthday(_)));
-    let next = timers.into_iter().min_by_key(|it| it.0);
-    let thought = match &next {
-        Some((_, Timer::RecheckOpener(thought))) => thought.clone(),
-        _ => Thought::during(contact.id, Reason::Bored, cx.now..cx.now + Duration::days(1)),
-    };
-    let next = next.map(|it| it.0);
-    let stop = match restraint::check(cx, contact, &thought)? {
-        None => gates::lasting(cx, contact)?,
-        stop => stop,
-    };
     if roll::of(cx, contact.id.account())?.is_blocked {
         return Ok(Silence { cause: Cause::Blocked, until: None });
     }
-    if let Some(stop) = stop {
+    if let Some(stop) = restraint::permission(cx, contact)? {
+        return Ok(behind(contact, &stop));
+    }
+    let next = match soonest(cx, contact)? {
+        Soonest::At(at) => at,
+        Soonest::Held(silence) => return Ok(silence),
+    };
+    if let Some(stop) = gates::lasting(cx, contact)? {
         return Ok(behind(contact, &stop));
     }
     let held = journal::kept(&cx.store, Some(contact.id.person))?.into_iter().find_map(|it| {
@@ -75,8 +71,6 @@ pub fn of(cx: &Ctx, contact: &Contact) -> Result<Silence> {
         is_fresh.then_some(it.happening)
     });
     let cause = match held {
-        _ if next.is_none() && contact.id.chat.is_dm() => Cause::LongGone,
-        _ if next.is_none() => Cause::OnlyPlans,
         Some(Happening::Held { why, .. }) => match why {
             Hold::Friction | Hold::TheirNight | Hold::BetterHour | Hold::SecondOpinion => {
                 Cause::BetterHour
@@ -86,7 +80,41 @@ pub fn of(cx: &Ctx, contact: &Contact) -> Result<Silence> {
         },
         _ => Cause::Free,
     };
-    Ok(Silence { cause, until: next })
+    Ok(Silence { cause, until: Some(next) })
+}
+
+enum Soonest {
+    At(Time),
+    Held(Silence),
+}
+
+/// Of all its thoughts, since a plan may be asked after while small talk has to wait.
+fn soonest(cx: &Ctx, contact: &Contact) -> Result<Soonest> {
+    let small_talk = Thought::during(contact.id, Reason::Bored, cx.now..cx.now + Duration::days(1));
+    let (mut chances, mut is_any_ruled_out) = (Vec::new(), false);
+    for (at, timer) in cx.store.timers_about::<Timer>(contact.id.person)? {
+        let thought = match &timer {
+            _ if timer.member() != contact.id => continue,
+            Timer::Birthday(_) => continue,
+            Timer::ConsiderOpener(_) => &small_talk,
+            Timer::RecheckOpener(thought) => thought,
+        };
+        match restraint::check(cx, contact, thought)? {
+            None => chances.push((at, false)),
+            Some(Stop { until: Some(until), .. }) => chances.push((until.max(at), true)),
+            Some(_) => is_any_ruled_out = true,
+        }
+    }
+    let held = |cause, until| Soonest::Held(Silence { cause, until });
+    Ok(match chances.into_iter().min() {
+        Some((at, false)) if !is_any_ruled_out => Soonest::At(at),
+        Some((at, _)) => held(Cause::TooSoon, Some(at)),
+        None if is_any_ruled_out || contact.own.record.unanswered >= MOST_UNANSWERED => {
+            held(Cause::Unanswered, None)
+        }
+        None if contact.id.chat.is_dm() => held(Cause::LongGone, None),
+        None => held(Cause::OnlyPlans, None),
+    })
 }
 
 fn behind(contact: &Contact, &Stop { why, until, .. }: &Stop) -> Silence {
@@ -103,8 +131,6 @@ fn behind(contact: &Contact, &Stop { why, until, .. }: &Stop) -> Silence {
         Hold::Snoozed => Cause::Snoozed,
         Hold::QuietHours => Cause::QuietHours,
         Hold::ZoneUnknown => Cause::ZoneUnknown,
-        Hold::Unanswered if until.is_none() => Cause::Unanswered,
-        Hold::Unanswered | Hold::TooSoon | Hold::DailyLimit | Hold::WeeklyLimit => Cause::TooSoon,
         Hold::Busy => Cause::Busy,
         _ => Cause::Resting,
     };

@@ -83,15 +83,6 @@ impl ChatMember {
         Ok(store.get_or_fail::<Keyed<MemberId, Self>>(id)?.map(|keyed| keyed.record))
     }
 
-    /// In the order of their keys.
-    pub fn from_on(
-        store: &Store,
-        from: Option<MemberId>,
-    ) -> impl Iterator<Item = Result<(MemberId, Self)>> {
-        let members = store.scan_from::<Keyed<MemberId, Self>>((), from);
-        members.map(|keyed| keyed.map(|keyed| (keyed.id, keyed.record)))
-    }
-
     pub fn all_of(store: &Store, person: PersonId) -> Result<Vec<(MemberId, Self)>> {
         let members = store.all_about::<Keyed<MemberId, Self>>(person)?;
         Ok(members.into_iter().map(|keyed| (keyed.id, keyed.record)).collect())

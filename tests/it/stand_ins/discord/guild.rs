@@ -33,7 +33,8 @@ impl Guild {
     /// As a session is first told of it.
     pub fn described(&self) -> Value {
         json!({
-            "id": Discord::SERVER.to_string(), "owner_id": OWNER.to_string(), "roles": Self::roles(),
+            "id": Discord::SERVER.to_string(), "name": "Climbers",
+            "owner_id": OWNER.to_string(), "roles": Self::roles(),
             "channels": CHANNELS.map(|id| self.channel(id)),
             "threads": [self.channel(Discord::THREAD)],
         })
@@ -53,6 +54,7 @@ impl Guild {
         let (kind, parent) = thread.map_or((0, CATEGORY), |(_, kind)| (*kind, Discord::GROUP));
         let mut channel = json!({
             "id": id.to_string(), "type": kind, "flags": 0, "parent_id": parent.to_string(),
+            "name": "general",
             "guild_id": Discord::SERVER.to_string(),
         });
         let overwrite = |role: i64, allow: u64, deny: u64| json!({"id": role.to_string(), "type": 0, "allow": allow.to_string(), "deny": deny.to_string()});
