@@ -164,8 +164,8 @@ fn the_health_page_shows_which_is_in_use_and_a_reload_starts_afresh() {
         write!(stream, "GET /health HTTP/1.1\r\nHost: {address}\r\n{head}\r\n\r\n").unwrap();
         stream.read_to_string(&mut page).unwrap();
         ["stand-in (127", "spare (127"].map(|label| {
-            let row = page.split_once(label).expect(&page).1.split_once("</span></li>").unwrap().0;
-            row.rsplit('>').next().unwrap().to_owned()
+            let row = page.split_once(label).expect(&page).1.split_once("</li>").unwrap().0;
+            ["In use", "Standing by", "Down"].into_iter().find(|it| row.contains(it)).expect(row)
         })
     };
     assert_eq!(states(), ["In use", "Standing by"]);
