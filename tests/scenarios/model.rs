@@ -17,6 +17,13 @@ fn without_a_model_every_message_is_answered_and_the_notice_comes_once() {
 }
 
 #[test]
+fn without_a_model_a_plan_is_acknowledged_once() {
+    let answer = Story::new("").say(ANA, "my driving test is tomorrow at 2");
+    assert_has(&answer, "it goes well");
+    assert_eq!(answer.matches("driving test").count(), 1, "{answer}");
+}
+
+#[test]
 fn an_idle_bot_calls_no_model_and_a_reply_costs_one_call() {
     let mut story = Story::new(MODEL);
     story.pass("7d").say(ANA, "hello");
