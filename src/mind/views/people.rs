@@ -32,19 +32,30 @@ pub struct Hour {
     pub is_night: bool,
 }
 
-/// Those whose name or id holds `wanted`, or else everyone. A second account counts as the first.
-/// Only a search reads any record of theirs.
-pub fn find(store: &Store, wanted: Option<&str>) -> Result<Vec<PersonId>> {
-    let mut found = match wanted.map(folded) {
-        None => Person::ids(store)?,
-        Some(wanted) => {
-            let is_meant = |(id, it): &(PersonId, Person)| {
-                [&id.to_string(), &it.name].iter().any(|it| folded(it).contains(&wanted))
-            };
-            let matches = Person::all(store).filter(|it| it.as_ref().map_or(true, is_meant));
-            matches.map(|it| Ok(it?.0)).collect::<Result<_>>()?
-        }
+pub struct Found {
+    pub people: Vec<PersonId>,
+    /// False if there are more than were asked for.
+    pub is_all: bool,
+}
+
+/// Reads only the keys of the first accounts, so that a large store costs no more.
+pub fn first(store: &Store, most: usize) -> Result<Found> {
+    let accounts = Person::ids(store, most.saturating_add(1))?;
+    Ok(Found { is_all: accounts.len() <= most, people: each_once(store, accounts)? })
+}
+
+/// Those whose name or id holds `wanted`. It reads everyone's record.
+pub fn find(store: &Store, wanted: &str) -> Result<Vec<PersonId>> {
+    let wanted = folded(wanted);
+    let is_meant = |(id, it): &(PersonId, Person)| {
+        [&id.to_string(), &it.name].iter().any(|it| folded(it).contains(&wanted))
     };
+    let matches = Person::all(store).filter(|it| it.as_ref().map_or(true, is_meant));
+    each_once(store, matches.map(|it| Ok(it?.0)).collect::<Result<_>>()?)
+}
+
+/// A second account counts as the first.
+fn each_once(store: &Store, mut found: Vec<PersonId>) -> Result<Vec<PersonId>> {
     let firsts: HashMap<_, _> = links::all(store)?.iter().map(|it| (it.second, it.first)).collect();
     let mut seen = HashSet::new();
     found.iter_mut().for_each(|it| *it = firsts.get(it).copied().unwrap_or(*it));

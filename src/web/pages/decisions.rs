@@ -28,8 +28,7 @@ pub async fn show(visit: Visit) -> Page {
         let Some(name) = name else {
             return decisions::latest(store, None, &outcomes, page.reach());
         };
-        let found =
-            name.parse().map_or_else(|_| people::find(store, Some(&name)), |id| Ok(vec![id]))?;
+        let found = name.parse().map_or_else(|_| people::find(store, &name), |id| Ok(vec![id]))?;
         let mut all = Vec::new();
         for &person in found.iter().take(NAMESAKES) {
             all.extend(decisions::latest(store, Some(person), &outcomes, page.reach())?);

@@ -12,10 +12,13 @@ use crate::{
     chat::{MemberId, PersonId},
     mind::{
         admin::{self, Cause, Quietness},
-        views::people::{self, MemberView},
+        views::people::{self, Found, MemberView},
     },
     web::{charts, fault::Fault, visit::Visit},
 };
+
+/// Without a name to look for, the count stops this far beyond the page's start.
+const COUNTED_AHEAD: usize = 1000;
 
 pub async fn show(visit: Visit) -> Page {
     let wanted = visit.asked::<String>("person")?;
@@ -26,15 +29,18 @@ pub async fn show(visit: Visit) -> Page {
     }
     let (page, now, name) = (visit.asked::<usize>("page")?.unwrap_or(0), visit.now, wanted.clone());
     let read = visit.bot.read(move |store| {
-        let all = people::find(store, name.as_deref())?;
+        let Found { people: all, is_all } = match name {
+            Some(name) => Found { people: people::find(store, &name)?, is_all: true },
+            None => people::first(store, page.saturating_mul(ROWS).saturating_add(COUNTED_AHEAD))?,
+        };
         let (page, mut shown) = (page.min(all.len().saturating_sub(1) / ROWS), Vec::new());
         for &person in all.iter().skip(page * ROWS).take(ROWS) {
             let chat = people::chats_of(store, person)?.first().copied();
             shown.push(people::view(store, chat.unwrap_or(MemberId::dm(person)), now)?);
         }
-        Ok((all.len(), page, shown))
+        Ok((all.len(), is_all, page, shown))
     });
-    let (count, page, shown) = read.await?;
+    let (count, is_all, page, shown) = read.await?;
     let ids = Vec::from_iter(shown.iter().map(|it| it.id));
     let (names, quiet) = (Names::of(&visit, ids.clone()).await?, why_quiet(&visit, ids).await?);
     let to = |page: usize| visit.here_with("page", &page.to_string());
@@ -49,7 +55,7 @@ pub async fn show(visit: Visit) -> Page {
         @if count == 0 {
             (frame::empty(&visit, if wanted.is_some() { "people.no_match" } else { "people.nobody" }))
         } @else {
-            p.count { (visit.with("people.count", count)) @if count > ROWS { " · " (page * ROWS + 1) "–" (page * ROWS + shown.len()) } }
+            p.count { (visit.with(if is_all { "people.count" } else { "people.at_least" }, count)) @if count > ROWS { " · " (page * ROWS + 1) "–" (page * ROWS + shown.len()) } }
         }
         .columns {
             @for (member, quiet) in shown.iter().zip(&quiet) {

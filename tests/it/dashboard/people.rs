@@ -144,3 +144,12 @@ fn a_persons_page_has_their_reminders_notes_thoughts_acts_and_every_character() 
     assert_shows(&site.wait_to_show(&browser, "/memory", "Book club"), &["Eve"]);
     assert!(!browser.text(".tiles").contains("local:"));
 }
+
+#[test]
+fn a_long_list_is_counted_only_so_far_and_still_pages_to_its_end() {
+    let names = Vec::from_iter((0..1010).map(|it| format!("Zoë {it}")));
+    let site = Site::of("", &Vec::from_iter(names.iter().map(|it| ("12:00", &**it, "/start"))), "");
+    assert_shows(&site.page("/people"), &["People: at least 1001 · 1–20"]);
+    assert_shows(&site.page("/people?page=999"), &["People: 1010 · 1001–1010"]);
+    assert_shows(&site.page("/people?person=zoe"), &["People: 1010 · 1–20"]);
+}

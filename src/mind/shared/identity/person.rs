@@ -62,8 +62,8 @@ impl Person {
     }
 
     /// From the keys alone, which is far quicker.
-    pub fn ids(store: &Store) -> Result<Vec<PersonId>> {
-        let keys = store.key_page::<Keyed<PersonId, Self>>((), None, usize::MAX)?;
+    pub fn ids(store: &Store, most: usize) -> Result<Vec<PersonId>> {
+        let keys = store.key_page::<Keyed<PersonId, Self>>((), None, most)?;
         Ok(keys.iter().filter_map(|key| key.split('/').nth(1)?.parse().ok()).collect())
     }
 
