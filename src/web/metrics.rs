@@ -26,6 +26,8 @@ use crate::{
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// The same text passes as the older format, which a browser shows and does not download.
 const PLAIN: &str = "text/plain; version=0.0.4; charset=utf-8";
+/// Each of them is six series for Prometheus to keep.
+const MOST_PEOPLE: usize = 100;
 
 type Labels = Vec<(&'static str, String)>;
 type Samples<T = u64> = Vec<(Labels, T)>;
@@ -76,7 +78,7 @@ impl Reading {
                 health: health::view(store)?,
                 troubles: troubles::view(store, &config.settings, now)?,
                 days: cost::days(store, today)?,
-                people: cost::people(store, today)?,
+                people: cost::people(store, today)?.into_iter().take(MOST_PEOPLE).collect(),
                 opinions_left: decisions::opinions_left(store, budget, now)?.into(),
             })
         });

@@ -55,6 +55,18 @@ fn the_metrics_match_what_the_provider_counted() {
 }
 
 #[test]
+fn the_metrics_name_a_hundred_people_at_most() {
+    let model = Model::start();
+    let (site, platform) = Site::live(&model, "");
+    platform.ledger().entries().has_no_limits = true;
+    for person in 200..305 {
+        platform.dm(person, "hello");
+        platform.ledger().wait_for(person, "an answer", |_| true);
+    }
+    assert_eq!(site.page("/metrics").matches("betimes_person_calls{").count(), 100);
+}
+
+#[test]
 #[ignore = "needs Chromium and chromedriver; .ci/run installs them and runs it"]
 fn the_cost_page_matches_what_the_provider_counted() {
     let (site, model) = a_week();
