@@ -52,9 +52,10 @@ impl Run {
         calls.filter(|call| call["purpose"].as_str().is_some_and(&is_counted)).count() as f64
     }
 
+    /// The stand-in repeats itself, so most go out in a fixed phrase, after their call.
     fn calls_for_each(&self, kind: &str) -> f64 {
-        let is_worded = |entry: &&Value| entry["as"] == kind && entry["text"] == REPLY;
-        self.calls(|purpose| purpose == kind) / self.journal.iter().filter(is_worded).count() as f64
+        let sent = self.journal.iter().filter(|entry| entry["as"] == kind).count();
+        self.calls(|purpose| purpose == kind) / sent as f64
     }
 }
 

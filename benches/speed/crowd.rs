@@ -15,6 +15,7 @@ const AT_ONCE: usize = 1000;
 /// Of each kind, for a cost.
 const SAMPLES: usize = 3;
 const MEMORY_TARGET: Target = Target::AtMost(150.0);
+const PAGE_TARGET: Target = Target::AtMost(100.0);
 const DISK_TARGET: Target = Target::AtMost(6.0);
 /// Time enough for all to be set before the first is due.
 const REMINDER: &str = "/remind in 10 seconds stretch";
@@ -27,6 +28,7 @@ struct Costs {
     peak_memory: f64,
     disk: f64,
     slowest_page: f64,
+    cost_by_person: f64,
     search_by_name: f64,
     message: f64,
     wake: f64,
@@ -47,7 +49,8 @@ pub fn grow_to(size: i64) -> Result<()> {
     row(name, each(|it| it.first_start), Target::AtMost(1.0));
     row("Peak resident memory with them, MB", each(|it| it.peak_memory), MEMORY_TARGET);
     row("Disk for a person with one exchange, KB", each(|it| it.disk), DISK_TARGET);
-    row("The dashboard's slowest page, ms", each(|it| it.slowest_page), Target::AtMost(100.0));
+    row("The dashboard's Cost page or metrics, ms", each(|it| it.cost_by_person), PAGE_TARGET);
+    row("Its slowest other page, ms", each(|it| it.slowest_page), PAGE_TARGET);
     row("Its search for a name, ms", each(|it| it.search_by_name), Target::None);
     row("A message and its reply, ms of CPU", each(|it| it.message), Target::None);
     row("The same, against a tenth of the people", growth(|it| it.message), Target::AtMost(1.5));
@@ -76,7 +79,8 @@ fn stage(rig: &mut Rig, crowd: &[i64], known: usize) -> Result<Costs> {
     peak_memory = peak_memory.max(rig.megabytes("VmHWM")?);
     rig.stop()?;
     let later_start = rig.start("").as_secs_f64();
-    let slowest_page = milliseconds(dashboard::slowest_page(rig)?);
+    let slowest_page = milliseconds(dashboard::slowest_other_page(rig)?);
+    let cost_by_person = milliseconds(dashboard::cost_by_person(rig)?);
     let search_by_name = milliseconds(dashboard::search_by_name(rig)?);
     rig.stop()?;
     Ok(Costs {
@@ -85,6 +89,7 @@ fn stage(rig: &mut Rig, crowd: &[i64], known: usize) -> Result<Costs> {
         peak_memory,
         disk,
         slowest_page,
+        cost_by_person,
         search_by_name,
         message,
         wake,

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::rig::Rig;
 
-const PAGES: [&str; 13] = [
+const PAGES: [&str; 11] = [
     "/",
     "/people",
     "/people?person=telegram:100007",
@@ -17,17 +17,26 @@ const PAGES: [&str; 13] = [
     "/opinion",
     "/memory",
     "/memory?group_id=telegram:100007&q=today",
-    "/cost",
     "/health",
-    "/metrics",
 ];
+
+/// These rank everyone who has written that day, which here is the whole crowd.
+const BY_PERSON: [&str; 2] = ["/cost", "/metrics"];
 
 /// It reads every name.
 pub fn search_by_name(rig: &Rig) -> Result<Duration> {
     Ok(rig.visit("/people?person=nobody")?.1)
 }
 
+pub fn cost_by_person(rig: &Rig) -> Result<Duration> {
+    slowest(rig, &BY_PERSON)
+}
+
+pub fn slowest_other_page(rig: &Rig) -> Result<Duration> {
+    slowest(rig, &PAGES)
+}
+
 /// Each is asked for once, so none finds its records in the cache by having been seen before.
-pub fn slowest_page(rig: &Rig) -> Result<Duration> {
-    PAGES.iter().try_fold(Duration::ZERO, |slowest, page| Ok(rig.visit(page)?.1.max(slowest)))
+fn slowest(rig: &Rig, pages: &[&str]) -> Result<Duration> {
+    pages.iter().try_fold(Duration::ZERO, |slowest, page| Ok(rig.visit(page)?.1.max(slowest)))
 }
