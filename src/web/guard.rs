@@ -16,6 +16,7 @@ use super::{
     fault::Fault,
     holder::Holder,
     rate_limit::RateLimit,
+    sessions::Sessions,
     visit::{Wanted, cookie, header_text, own_address},
 };
 use crate::{
@@ -23,24 +24,22 @@ use crate::{
     runtime::Handle,
 };
 
-/// Kept as hashes, which compare in constant time.
+/// Kept as a hash, which compares in constant time.
 #[derive(Clone)]
 pub struct Token {
     hash: blake3::Hash,
-    /// The cookie's value, from which the token cannot be had.
-    pass: blake3::Hash,
+    sessions: Sessions,
     /// Cookies ignore ports, so two bots on one host need two names.
     cookie_name: String,
 }
 
 impl Token {
     pub fn new(secret: &Secret) -> Self {
-        let derive =
-            |purpose| blake3::Hash::from(blake3::derive_key(purpose, secret.expose().as_bytes()));
+        let name = blake3::derive_key("betimes cookie name 1", secret.expose().as_bytes());
         Self {
             hash: blake3::hash(secret.expose().as_bytes()),
-            pass: derive("betimes cookie 1"),
-            cookie_name: format!("betimes_{}", &derive("betimes cookie name 1").to_hex()[..4]),
+            sessions: Sessions::new(),
+            cookie_name: format!("betimes_{}", hex::encode(&name[..2])),
         }
     }
 
@@ -59,7 +58,7 @@ impl Token {
     }
 
     fn is_in_cookie(&self, headers: &HeaderMap) -> bool {
-        cookie(headers, &self.cookie_name).and_then(|it| it.parse().ok()) == Some(self.pass)
+        cookie(headers, &self.cookie_name).is_some_and(|pass| self.sessions.has(pass))
     }
 }
 
@@ -160,12 +159,16 @@ pub async fn sign_in(
     if !offered.is_ok_and(|offered| token.is(&offered.token)) {
         return unauthorised("that is not the token; `betimes check` prints it");
     }
-    let cookie = format!("{}={}; Path=/; HttpOnly; SameSite=Lax", token.cookie_name, token.pass);
+    let (name, pass) = (&token.cookie_name, token.sessions.begin());
+    let cookie = format!("{name}={pass}; Path=/; HttpOnly; SameSite=Lax");
     let next = next.ok().and_then(|it| own_address(it.0.next?));
     ([(header::SET_COOKIE, cookie)], Redirect::to(next.as_deref().unwrap_or("/"))).into_response()
 }
 
-pub async fn sign_out(State(token): State<Token>) -> impl IntoResponse {
+pub async fn sign_out(State(token): State<Token>, headers: HeaderMap) -> impl IntoResponse {
+    if let Some(pass) = cookie(&headers, &token.cookie_name) {
+        token.sessions.end(pass);
+    }
     let cookie = format!("{}=; Path=/; HttpOnly; SameSite=Lax; Max-Age=0", token.cookie_name);
     ([(header::SET_COOKIE, cookie)], Redirect::to("/"))
 }

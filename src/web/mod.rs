@@ -13,6 +13,7 @@ mod operations;
 mod pages;
 mod rate_limit;
 mod response;
+mod sessions;
 mod visit;
 
 use std::{

@@ -103,6 +103,20 @@ fn the_cookie_changes_something_only_from_the_dashboard_itself() {
 }
 
 #[test]
+fn signing_out_ends_every_copy_of_that_cookie_and_no_other() {
+    let site = Site::of("", &HELLO, "");
+    let [laptop, phone] = [(); 2].map(|()| {
+        let signed_in = site.send(site.get(&format!("/login?token={TOKEN}")));
+        signed_in.headers["set-cookie"].to_str().unwrap().split_once(';').unwrap().0.to_owned()
+    });
+    let people = |cookie| site.send(site.get("/people").header("cookie", cookie)).status;
+    assert_eq!([&laptop, &phone].map(people), [200, 200]);
+
+    site.send(site.post("/logout", "").header("cookie", &laptop).header("origin", &site.base));
+    assert_eq!([&laptop, &phone].map(people), [401, 200]);
+}
+
+#[test]
 fn a_fact_is_removed_a_loop_closed_and_a_low_spell_marked() {
     let site = Site::full();
     let removal = format!("change=remove_fact&id={}", site.id_beside("remove_fact"));
