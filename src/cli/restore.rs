@@ -37,6 +37,7 @@ pub fn run(source: &Source, options: &Options) -> Result<()> {
     let Options { file, old_key, chat, persona } = options;
     let configs = Vec::from_iter(source.load_all()?.into_iter().map(Arc::new));
     let main = if *chat { Whose::Chat } else { Whose::Bot }.folder(&configs[0].settings);
+    main.can_take_a_new_store()?;
     let wanted = match persona {
         Some(meant) => vec![(folders::persona_named(&main, &configs[0], meant)?, file.clone())],
         None => all_that_have_a_backup(&main, &configs[0], file.as_deref())?,

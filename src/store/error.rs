@@ -91,6 +91,10 @@ pub enum OpenError {
         "the key file {0} is missing, and the store cannot be read without it; put it back, or point key_file at it"
     )]
     KeyMissing(PathBuf),
+    #[error(
+        "the key file {key} is missing, and a new key would not open {store}; put the key back, or move that store away"
+    )]
+    KeyStillNeeded { key: PathBuf, store: PathBuf },
     #[error("the key in {0} is not this store's; point key_file at the one that it was made with")]
     KeyWrong(PathBuf),
     #[error(

@@ -69,7 +69,20 @@ impl Folder {
         if self.has_store() || self.has_lost_its_store() {
             return Ok(());
         }
+        self.can_take_a_new_store()?;
         Seal::from_file_or_new(&self.key_file).map(drop)
+    }
+
+    /// A new store makes a missing key, which would lock out any character whose store is still here.
+    pub fn can_take_a_new_store(&self) -> Result<(), OpenError> {
+        if self.key_file.try_exists().unwrap_or(true) {
+            return Ok(());
+        }
+        let everyone = [PersonaId::default()].into_iter().chain(self.personas());
+        match everyone.map(|id| self.of_persona(&id)).find(Self::has_store) {
+            Some(it) => Err(OpenError::KeyStillNeeded { store: it.store_path(), key: it.key_file }),
+            None => Ok(()),
+        }
     }
 
     /// A secret that lasts as long as the key does, and is stored nowhere.
@@ -118,6 +131,7 @@ impl Folder {
         if self.has_store() {
             return Ok(());
         }
+        self.can_take_a_new_store()?;
         let seal = Seal::from_file_or_new(&self.key_file)?;
         drop(draft.store(seal, ErasureLog::read(self)?.last())?);
         draft.put_in_place()

@@ -42,3 +42,22 @@ fn a_damaged_store_is_named_costs_no_other_its_backup_and_is_restored_alone() {
     assert_eq!((said.matches("Restored").count(), said.matches("Left").count()), (1, 2), "{said}");
     assert_eq!(words_stored(&bot), ["quince", "garlic", "saffron"]);
 }
+
+#[test]
+fn no_new_key_is_made_while_any_character_has_a_store_under_the_old_one() {
+    let bot = stocked();
+    bot.output(&["export", "all.backup"]);
+    fs::rename(bot.path("key"), bot.path("old")).unwrap();
+    fs::remove_dir_all(bot.path("data/store")).unwrap();
+    fs::remove_dir_all(bot.path("data/backups")).ok();
+    bot.refuses(&["import", "line.jsonl"], &["a new key would not open"]);
+
+    let restore = ["restore", "all.backup", "--old-key", "old"];
+    for store in ["data/personas/mira/store", "data/personas/vlad/store"] {
+        bot.refuses(&restore, &[store, "move that store away"]);
+        assert!(!bot.path("key").exists() && !bot.path("data/store").exists());
+        fs::remove_dir_all(bot.path(store)).unwrap();
+    }
+    bot.output(&restore);
+    assert_eq!(words_stored(&bot), ["quince", "garlic", "saffron"]);
+}
