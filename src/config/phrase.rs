@@ -176,7 +176,7 @@ pub enum Phrase<'a> {
     QuietUsage,
     ZoneSet { zone: &'a str, now: &'a str },
     ZoneUsage { zone: Option<&'a str> },
-    LanguageSet,
+    LanguageSet { language: &'a str },
     LanguageUsage,
     NoVoice,
     VoiceSet { choice: &'a str },

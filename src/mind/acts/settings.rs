@@ -146,7 +146,8 @@ pub fn follow_limits(cx: &mut Ctx, person: PersonId) -> Result<()> {
 
 pub fn language(cx: &Ctx, contact: &mut Contact, language: Language) -> Deed {
     let before = contact.person.chosen_language.replace(language);
-    Deed::done(cx.say(contact, Phrase::LanguageSet), [Reversal::Language(before)])
+    let receipt = Phrase::LanguageSet { language: cx.config.own_name_of(language) };
+    Deed::done(cx.say(contact, receipt), [Reversal::Language(before)])
 }
 
 pub fn call_me(cx: &Ctx, contact: &mut Contact, name: &str) -> Deed {

@@ -145,6 +145,15 @@ fn the_operators_words_and_key_file_are_used() {
 }
 
 #[test]
+fn an_added_language_without_phrases_is_confirmed_by_its_own_name() {
+    let bot = Bot::new("words_dir = \"mine\"");
+    fs::create_dir_all(bot.path("mine/it")).unwrap();
+    bot.write("mine/it/language.toml", "name = \"Italiano\"");
+    let said = bot.run_with_input(&["chat"], "/language it\n/language fr\n").stdout;
+    assert!(said.contains("Italiano it is.") && said.contains("Va pour le français."), "{said}");
+}
+
+#[test]
 fn with_nothing_to_serve_run_says_where_to_put_a_token() {
     let mut bot = Bot::unconfigured();
     bot.set_env("BETIMES_WEB__LISTEN", "");
