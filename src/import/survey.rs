@@ -90,7 +90,9 @@ impl Census {
         *if message.has_text() { &mut self.messages } else { &mut self.passed_over } += 1;
         if let Some(id) = message.author {
             let (name, messages) = self.authors.entry(id).or_default();
-            message.episode.speaker.name().unwrap_or_default().clone_into(name);
+            if let Some(latest) = message.episode.speaker.name().filter(|it| !it.is_empty()) {
+                latest.clone_into(name);
+            }
             *messages += 1;
         } else if let (Kind::WhatsApp, Some(name)) = (kind, message.episode.speaker.name()) {
             *self.names.entry(name.to_owned()).or_default() += 1;

@@ -68,13 +68,14 @@ fn accounts(exports: &[Export]) -> Vec<String> {
         let Some(platform) = survey.kind.platform() else { continue };
         for (&number, (name, messages)) in survey.chats.iter().flat_map(|chat| &chat.authors) {
             let author = authors.entry(AccountId::new(platform, number)).or_default();
-            *author = (name, author.1 + messages);
+            *author = (if name.is_empty() { author.0 } else { name }, author.1 + messages);
         }
     }
     let owners: Vec<_> = exports.iter().filter_map(|export| export.survey.owner).collect();
     let mut authors = Vec::from_iter(authors);
     authors.sort_by_key(|(id, (_, messages))| Reverse((owners.contains(id), *messages)));
-    let line = |(id, (name, messages))| {
+    let line = |(id, (name, messages)): (_, (&str, _))| {
+        let name = if name.is_empty() { "(no name)" } else { name };
         let owner = if owners.contains(&id) { " (the account's owner)" } else { "" };
         format!("{id}  {name}{owner}: {}", counted(messages, "message"))
     };

@@ -43,6 +43,14 @@ fn chat_of(messages: i64) -> String {
 }
 
 #[test]
+fn an_author_is_listed_by_any_name_that_the_export_has_for_them() {
+    let nameless = chat_of(2);
+    assert!(import(&Bot::new(""), &nameless, &[]).contains("telegram:101  (no name): 2 messages"));
+    let named_once = nameless.replacen(r#""from_id""#, r#""from":"Ana","from_id""#, 1);
+    assert!(import(&Bot::new(""), &named_once, &[]).contains("telegram:101  Ana: 2 messages"));
+}
+
+#[test]
 fn it_lists_the_authors_and_then_the_chats_of_the_one_chosen() {
     let bot = Bot::new("");
     let authors = import(&bot, ACCOUNT, &[]);
